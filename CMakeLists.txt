@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.18)
+project(clconform VERSION 0.1.0 LANGUAGES C DESCRIPTION "Checks what an OpenCL driver says about itself")
+
+option(CLCONFORM_SELFTESTS "Build the self-tests, which need cmocka and Python" OFF)
+option(CLCONFORM_WERROR "Treat compiler warnings as errors" OFF)
+option(CLCONFORM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The program defines clGetDeviceInfo and its kin. A driver or loader must never bind to those.
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wmissing-prototypes
+                        -Wstrict-prototypes -Wvla -Wno-overlength-strings $<$<BOOL:${CLCONFORM_WERROR}>:-Werror>)
+endif()
+if(CLCONFORM_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+
+find_path(OPENCL_INCLUDE_DIR CL/cl.h)
+if(NOT OPENCL_INCLUDE_DIR)
+    message(FATAL_ERROR "The Khronos OpenCL headers were not found. Install opencl-c-headers, or set OPENCL_INCLUDE_DIR.")
+endif()
+add_library(opencl_headers INTERFACE)
+target_include_directories(opencl_headers SYSTEM INTERFACE ${OPENCL_INCLUDE_DIR})
+
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+find_library(JANSSON_LIBRARY jansson)
+if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
+    message(FATAL_ERROR "Jansson was not found. Install libjansson-dev, or set CMAKE_PREFIX_PATH.")
+endif()
+add_library(jansson INTERFACE)
+target_include_directories(jansson SYSTEM INTERFACE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(jansson INTERFACE ${JANSSON_LIBRARY})
+
+add_subdirectory(harness)
+
+if(CLCONFORM_SELFTESTS)
+    enable_testing()
+    add_subdirectory(selftest)
+endif()

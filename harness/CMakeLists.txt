@@ -1,0 +1,14 @@
+# One target a folder, and each sees only the headers of those it names: a wrong include is a build error.
+
+add_library(clconform_include INTERFACE)
+target_include_directories(clconform_include INTERFACE include)
+target_link_libraries(clconform_include INTERFACE opencl_headers)
+
+function(add_part name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+    add_library(clconform_${name} STATIC ${sources})
+    target_include_directories(clconform_${name} PUBLIC ${name})
+    target_link_libraries(clconform_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_part(base clconform_include Threads::Threads ${CMAKE_DL_LIBS})

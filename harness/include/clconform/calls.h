@@ -1,0 +1,32 @@
+/* Calling a driver so that a crash or a hang can be pinned on the call.
+
+   Core functions need nothing: clCreateBuffer() and the rest are the harness's own wrappers around the loader's. If the
+   loader lacks one, the wrapper gives CL_BLOCKED and the test is skipped. */
+#ifndef CLCONFORM_CALLS_H
+#define CLCONFORM_CALLS_H
+
+#include "clconform/opencl.h"
+
+/* Put these around a call through an extension's function pointer. Any thread may. */
+void call_enter(const char *function);
+void call_leave(void);
+
+/* One independent step of a test:
+
+       if (attempt_begin("cl_khr_fp16", "building its probes")) {
+           ...
+           attempt_end();
+       }
+
+   If the driver crashes or hangs inside, the finding has this subject, and the test runs again in a new worker, where
+   attempt_begin() gives false for the same two strings. Outside an attempt, a crash ends the test. Attempts nest, and
+   belong to the thread that the test began on. */
+bool attempt_begin(const char *subject, const char *step);
+void attempt_end(void);
+
+typedef void (*any_function)(void);
+
+/* Gives CL_SUCCESS with the driver's pointer, which may be NULL, or CL_BLOCKED if asking for it crashes the driver. */
+cl_int extension_function(cl_platform_id platform, const char *name, any_function *function);
+
+#endif

@@ -1,0 +1,86 @@
+/* Declaring rules and tests. Each registers itself, so there is no list to keep. */
+#ifndef CLCONFORM_DECLARE_H
+#define CLCONFORM_DECLARE_H
+
+#include "clconform/opencl.h"
+
+/* MUST gives an error. SHOULD gives a warning: for advice, and wherever the specification is unclear. */
+enum level { MUST, SHOULD };
+
+/* The tests that can raise a rule. A baseline needs this to tell "fixed" from "not run". */
+enum rule_reach { REACH_FILE, REACH_SUITE, REACH_ALL };
+
+struct rule {
+    const char *id;
+    const char *file;
+    enum rule_reach reach;
+    enum level level;
+    const char *spec;  /* as spec_url() reads it, such as "api#CL_DEVICE_NAME" */
+    const char *text;  /* the requirement, in one or two plain sentences */
+    const char *binds; /* such as "OpenCL 3.0 and later"; NULL for every version */
+};
+
+/* Findings that arise outside any test, or that block other tests, are filed under the test that hosts their kind. */
+enum host { HOSTS_NOTHING, HOSTS_DISCOVERY, HOSTS_ANSWERS, HOSTS_CONTEXT, HOSTS_REQUIRED };
+
+struct test {
+    const char *name; /* "suite.test" */
+    const char *file;
+    int (*on_device)(cl_device_id device, cl_context context, cl_command_queue queue, int num_elements);
+    int (*on_platform)(cl_platform_id platform);
+    const char *summary;
+    const char *needs; /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
+    bool queries_only; /* gets no context or queue, so it runs even where none can be made */
+    unsigned cost;     /* 0, or its rough time in kernel builds: --quick leaves it out, the dearest start first */
+    bool alone;        /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
+    enum host hosts;
+};
+
+/* What a test returns. TEST_PASS means "ran to its end": the verdict comes from the checks. */
+enum { TEST_PASS = 0, TEST_FAIL = 1, TEST_SKIPPED_ITSELF = -100 };
+
+void catalog_add_rule(const struct rule *rule);
+void catalog_add_test(const struct test *test);
+
+#define DEFINE_RULE_(storage, name, extent, ...)                      \
+    storage const struct rule rule_##name;                            \
+    BEFORE_MAIN(register_rule_##name)                                 \
+    {                                                                 \
+        catalog_add_rule(&rule_##name);                               \
+    }                                                                 \
+    RULE_STORAGE_##storage const struct rule rule_##name = {          \
+        .id = #name, .file = __FILE__, .reach = (extent), __VA_ARGS__ \
+    }
+#define RULE_STORAGE_static static
+#define RULE_STORAGE_extern
+
+/* A rule for the tests of this file. As a value, it is `&rule_<name>`. */
+#define RULE(name, ...) DEFINE_RULE_(static, name, REACH_FILE, __VA_ARGS__)
+/* A rule for several files of one suite, or for a helper. The other files name it with DECLARE_RULE. */
+#define SHARED_RULE(name, ...) DEFINE_RULE_(extern, name, REACH_SUITE, __VA_ARGS__)
+/* A rule that the harness raises on behalf of any test. */
+#define HARNESS_RULE(name, ...) DEFINE_RULE_(extern, name, REACH_ALL, __VA_ARGS__)
+#define DECLARE_RULE(name) extern const struct rule rule_##name
+
+#define DEFINE_TEST_(id, entry, parameters, ...)                                               \
+    static int test_##id parameters;                                                           \
+    BEFORE_MAIN(register_test_##id)                                                            \
+    {                                                                                          \
+        static const struct test declared = {                                                  \
+            .name = CLCONFORM_SUITE "." #id, .file = __FILE__, .entry = test_##id, __VA_ARGS__ \
+        };                                                                                     \
+        catalog_add_test(&declared);                                                           \
+    }                                                                                          \
+    static int test_##id parameters
+
+/* A test that runs once for each device. The build defines CLCONFORM_SUITE for each suite's folder. */
+#define TEST(id, ...)                                                                  \
+    DEFINE_TEST_(id, on_device,                                                        \
+                 (MAYBE_UNUSED cl_device_id device, MAYBE_UNUSED cl_context context,   \
+                  MAYBE_UNUSED cl_command_queue queue, MAYBE_UNUSED int num_elements), \
+                 __VA_ARGS__)
+
+/* A test that runs once for each platform, with or without devices. */
+#define PLATFORM_TEST(id, ...) DEFINE_TEST_(id, on_platform, (MAYBE_UNUSED cl_platform_id platform), __VA_ARGS__)
+
+#endif

@@ -1,0 +1,22 @@
+/* The Khronos headers, with every deprecated function visible and the tokens that older headers lack. */
+#ifndef CLCONFORM_OPENCL_H
+#define CLCONFORM_OPENCL_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#define CL_ENABLE_BETA_EXTENSIONS
+
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+#include "clconform/common.h"
+#include "clconform/generated/tokens.h"
+
+#define OPENCL_VERSION(major, minor) CL_MAKE_VERSION(major##U, minor##U, 0U)
+
+#endif

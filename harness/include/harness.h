@@ -1,0 +1,15 @@
+/* Everything a test may use. docs/writing-tests.md shows how. */
+#ifndef CLCONFORM_HARNESS_H
+#define CLCONFORM_HARNESS_H
+
+#include "clconform/calls.h"
+#include "clconform/checks.h"
+#include "clconform/cleanup.h"
+#include "clconform/declare.h"
+#include "clconform/names.h"
+#include "clconform/observe.h"
+#include "clconform/opencl.h"
+#include "clconform/record.h"
+#include "clconform/registry.h"
+
+#endif
