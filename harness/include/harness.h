@@ -9,6 +9,7 @@
 #include "clconform/names.h"
 #include "clconform/observe.h"
 #include "clconform/opencl.h"
+#include "clconform/programs.h"
 #include "clconform/record.h"
 #include "clconform/registry.h"
 

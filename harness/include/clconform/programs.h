@@ -1,0 +1,108 @@
+/* Building programs and running kernels. Everything given out here lasts until the test ends. */
+#ifndef CLCONFORM_PROGRAMS_H
+#define CLCONFORM_PROGRAMS_H
+
+#include "clconform/opencl.h"
+
+struct version_list {
+    const cl_version *items;
+    size_t count;
+};
+
+/* The versions of OpenCL C that a build can ask for, oldest first; none without an OpenCL C compiler. */
+struct version_list device_c_versions(cl_device_id device);
+/* The last of those, or 0. */
+cl_version device_newest_c_version(cl_device_id device);
+/* Such as "-cl-std=CL3.0". Empty for OpenCL C 1.0, which has no such option. */
+const char *c_version_option(cl_version c_version);
+
+struct build {
+    cl_int error;
+    cl_program program; /* NULL on failure */
+    const char *log;    /* the compiler's, after a failure; never NULL */
+};
+
+/* Neither records anything. `options` may be NULL. */
+struct build build_source(cl_context context, cl_device_id device, const char *source, const char *options);
+struct build build_program(cl_program program, cl_device_id device, const char *options);
+/* For a finding: the error's name and the line of the log that says most. */
+const char *build_failure_text(struct build build);
+
+enum argument_kind { ARGUMENT_VALUE, ARGUMENT_DATA, ARGUMENT_SVM };
+
+struct argument {
+    enum argument_kind kind;
+    size_t size;
+    void *pointer;
+};
+
+/* A variable: a number, a cl_mem, a sampler. */
+#define VALUE_ARGUMENT(variable) ((struct argument){ ARGUMENT_VALUE, sizeof(variable), &(variable) })
+#define LOCAL_ARGUMENT(bytes) ((struct argument){ ARGUMENT_VALUE, (bytes), NULL })
+/* Host memory that is copied to a new buffer before the kernel runs, and back after it. */
+#define DATA_ARGUMENT(data, bytes) ((struct argument){ ARGUMENT_DATA, (bytes), (data) })
+#define SVM_ARGUMENT(address) ((struct argument){ ARGUMENT_SVM, 0, (address) })
+
+/* A zeroed launch is one work-item without arguments. */
+struct launch {
+    const struct argument *arguments;
+    size_t argument_count;
+    cl_uint dimensions;
+    size_t global[3];
+    size_t local[3]; /* zeros: the driver chooses */
+};
+
+/* Sets the arguments, runs the kernel and waits for it. Gives the first error, or the command's status if that is
+   negative, and records nothing. */
+cl_int run_kernel(cl_context context, cl_command_queue queue, cl_kernel kernel, struct launch launch);
+
+/* Compiling is nearly all that a run costs, so many probes share one program and one kernel. Only if that fails are
+   they split, until the guilty ones are found. */
+
+enum probe_outcome {
+    PROBE_BLOCKED,   /* it crashed the driver, or no probe at all can work; either has its finding already */
+    PROBE_UNTRIED,   /* so much failed that the search gave up, which has a finding too */
+    PROBE_EXCUSED,   /* another probe of the same subject failed, and one finding is enough */
+    PROBE_NOT_BUILT, /* see `failure` */
+    PROBE_NOT_RUN,   /* see `failure` */
+    PROBE_DONE,      /* built and, if it has a body, ran */
+};
+
+struct probe {
+    const char *subject;      /* the claim: an extension, a feature or a query */
+    const char *name;         /* what is tried, such as "half4 fma(half4, half4, half4)"; may be NULL */
+    const char *declarations; /* at program scope, whole kernels too; may be NULL */
+    /* Statements for the shared kernel, or NULL. They see `global uint *out`, which points to this probe's words,
+       `local uint *shared` with PROBE_SHARED_WORDS words, and the batch's parameters. They must not return. */
+    const char *body;
+    size_t word_count;
+    const cl_uint *input; /* what the words hold at first; NULL for zeros */
+
+    /* Set by run_probes(). */
+    enum probe_outcome outcome;
+    const char *failure;  /* for a finding */
+    const cl_uint *words; /* after the kernel */
+    cl_program program;   /* that holds its declarations */
+};
+
+enum { PROBE_SHARED_WORDS = 64 };
+
+struct probe_batch {
+    const char *name;       /* differs between the batches of a test; the subject where no one probe is guilty */
+    const char *options;    /* may be NULL, as may the next two */
+    const char *preamble;   /* stands before all declarations */
+    const char *parameters; /* more of them for the shared kernel, such as "write_only image2d_t picture" */
+    const struct argument *arguments;
+    size_t argument_count;
+    size_t work_items; /* of the one work-group, lowered to what the kernel allows; 0 for one */
+    struct probe *probes;
+    size_t probe_count;
+};
+
+/* The caller judges each outcome, so that the finding has the caller's rule. */
+void run_probes(cl_device_id device, cl_context context, cl_command_queue queue, struct probe_batch batch);
+
+/* Whether the outcome is the probe's own: PROBE_NOT_BUILT, PROBE_NOT_RUN or PROBE_DONE. */
+bool probe_was_judged(const struct probe *probe);
+
+#endif
