@@ -12,3 +12,4 @@ function(add_part name)
 endfunction()
 
 add_part(base clconform_include Threads::Threads ${CMAKE_DL_LIBS})
+add_part(spec clconform_base)

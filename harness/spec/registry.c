@@ -1,0 +1,73 @@
+#include "tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_query(const void *id, const void *query)
+{
+    cl_uint wanted = *(const cl_uint *)id;
+    cl_uint found = ((const struct query *)query)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+static int compare_extension(const void *name, const void *extension)
+{
+    return strcmp(name, ((const struct extension *)extension)->name);
+}
+
+static int compare_group(const void *type, const void *group)
+{
+    return strcmp(type, ((const struct token_group *)group)->type);
+}
+
+const struct query *registry_queries(enum query_owner owner, size_t *count)
+{
+    *count = owner == OF_PLATFORM ? platform_query_count : device_query_count;
+    return owner == OF_PLATFORM ? platform_query_table : device_query_table;
+}
+
+const struct query *registry_query(enum query_owner owner, cl_uint id)
+{
+    size_t count;
+    const struct query *queries = registry_queries(owner, &count);
+    return bsearch(&id, queries, count, sizeof *queries, compare_query);
+}
+
+const struct extension *registry_extensions(size_t *count)
+{
+    *count = extension_count;
+    return extension_table;
+}
+
+const struct extension *registry_extension(const char *name)
+{
+    return bsearch(name, extension_table, extension_count, sizeof *extension_table, compare_extension);
+}
+
+const struct token_group *registry_tokens(const char *type)
+{
+    return bsearch(type, token_group_table, token_group_count, sizeof *token_group_table, compare_group);
+}
+
+const struct token *token_find(const struct token_group *group, cl_ulong value)
+{
+    for (size_t i = 0; group && i < group->count; i++) {
+        if (group->tokens[i].value == value)
+            return &group->tokens[i];
+    }
+    return NULL;
+}
+
+const char *error_name(cl_int code)
+{
+    for (size_t i = 0; i < error_count; i++) {
+        if (error_table[i].code == code)
+            return error_table[i].name;
+    }
+    return NULL;
+}
+
+cl_version registry_newest_version(void)
+{
+    return newest_core_version;
+}
