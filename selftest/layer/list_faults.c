@@ -1,0 +1,19 @@
+/* Prints the declared faults for the self-tests: one a line, with tabs between the fields. */
+#include <stdio.h>
+
+#include "internal.h"
+
+int main(void)
+{
+    size_t count;
+    const struct catalog_entry *entries = catalog_entries(&count);
+    for (size_t i = 0; i < count; i++) {
+        const struct fault *fault = entries[i].fault;
+        const char *lists[] = { fault->expect, fault->on, fault->tests, fault->arguments, fault->environment };
+        printf("%s\t%d\t%d", fault->name, fault->legal, fault->exit_status);
+        for (size_t field = 0; field < COUNT(lists); field++)
+            printf("\t%s", lists[field] ? lists[field] : "");
+        printf("\n");
+    }
+    return 0;
+}

@@ -1,0 +1,100 @@
+"""What the self-tests share: paths, and running clconform on PoCL with or without faults."""
+
+import functools
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE_DIR = Path(__file__).resolve().parent.parent
+BUILD_DIR = Path(os.environ.get("CLCONFORM_BUILD_DIR", SOURCE_DIR / "build")).resolve()
+CLCONFORM = BUILD_DIR / "clconform"
+FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
+POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
+
+# The user's settings that would change which devices a run sees or how it reports.
+_FOREIGN_SETTINGS = ("CL_", "OCL_ICD_", "OPENCL_", "POCL_DEVICES", "CLCONFORM_FAULT", "NO_COLOR")
+
+# Rules that a test marked with @triggers shows to fire, and the findings of the runs since that test began.
+TRIGGERED_RULES = set()
+_findings_seen = set()
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    result: dict  # None if no result file was written
+    fired: set  # the faults that changed something
+
+    @property
+    def output(self):
+        return self.stdout + self.stderr
+
+    @property
+    def tests(self):
+        """Every test of every platform and device."""
+        platforms = self.result["platforms"] if self.result else []
+        return [test for platform in platforms for owner in [platform, *platform["devices"]] for test in owner["tests"]]
+
+    @property
+    def findings(self):
+        return [finding for test in self.tests for finding in test["findings"]]
+
+    @property
+    def finding_ids(self):
+        return {finding["id"] for finding in self.findings}
+
+
+def environment(faults=(), env=None):
+    """The environment of a run on PoCL alone. `faults` is a list or "a,b". In `env`, None removes a variable."""
+    settings = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_SETTINGS)}
+    settings["OCL_ICD_VENDORS"] = POCL_ICD
+    if faults:
+        settings["OPENCL_LAYERS"] = str(FAULT_LAYER)
+        settings["CLCONFORM_FAULT"] = faults if isinstance(faults, str) else ",".join(faults)
+    settings.update(env or {})
+    return {name: str(value) for name, value in settings.items() if value is not None}
+
+
+def run(*arguments, faults=(), env=None, result=True, timeout=300, **options):
+    """Runs clconform. With `result`, it adds --json and parses that file. `options` go to subprocess.run."""
+    with tempfile.TemporaryDirectory(prefix="clconform-") as folder:
+        result_file, log = Path(folder, "result.json"), Path(folder, "fired")
+        command = [CLCONFORM, *arguments, *(["--json", result_file] if result else [])]
+        settings = environment(faults, {"CLCONFORM_FAULT_LOG": log, **(env or {})})
+        done = subprocess.run(command, env=settings, capture_output=True, timeout=timeout, check=False, **options)
+        written = result_file.read_text(encoding="utf-8") if result_file.exists() else ""
+        finished = Run(
+            status=done.returncode,
+            stdout=done.stdout.decode(errors="replace"),
+            stderr=done.stderr.decode(errors="replace"),
+            result=json.loads(written) if written else None,
+            fired=set(log.read_text().split()) if log.exists() else set(),
+        )
+    if finished.result and "summary" in finished.result:
+        _findings_seen.update(finished.finding_ids)
+    return finished
+
+
+def rule_of(finding_id):
+    return finding_id.partition("/")[0]
+
+
+def triggers(*rules):
+    """Marks a test as the proof of these rules. It fails unless its calls of run() yield a finding of each."""
+    TRIGGERED_RULES.update(rules)
+
+    def decorate(test):
+        @functools.wraps(test)
+        def checked(self):
+            _findings_seen.clear()
+            test(self)
+            self.assertLessEqual(set(rules), set(map(rule_of, _findings_seen)))
+
+        return checked
+
+    return decorate
