@@ -36,7 +36,8 @@ bool name_set_has(const struct name_set *set, const char *name);
 void name_set_free(struct name_set *set);
 
 /* Evaluates a dependency expression of the registry: names joined by + (and) and , (or), left to right, with
-   parentheses. "CL_VERSION_1_2" holds from that version on; `has_extension` decides any other name. */
+   parentheses. "CL_VERSION_1_2" holds from that version on; `has_extension` decides any other name. NULL and ""
+   hold, and a malformed expression does not. */
 bool dependency_holds(const char *expression, cl_version version,
                       bool (*has_extension)(const void *data, const char *name), const void *data);
 
