@@ -71,3 +71,22 @@ cl_version registry_newest_version(void)
 {
     return newest_core_version;
 }
+
+/* An experimental extension may drop anything in its next revision, and any other in its next major revision. */
+static bool may_have_changed(const struct extension *known, cl_version listed_revision)
+{
+    if (!known || known->revision == 0)
+        return false;
+    return known->experimental ? listed_revision > known->revision
+                               : CL_VERSION_MAJOR(listed_revision) > CL_VERSION_MAJOR(known->revision);
+}
+
+enum demand provider_demand(const struct provider *provider, cl_version listed_revision)
+{
+    if (listed_revision != 0 && listed_revision < provider->since_revision)
+        return DEMAND_NONE;
+    if (provider->unclear || (listed_revision == 0 && provider->since_revision != 0) ||
+        may_have_changed(registry_extension(provider->extension), listed_revision))
+        return DEMAND_UNCLEAR;
+    return DEMAND_REQUIRED;
+}

@@ -27,11 +27,6 @@ struct device_list {
 cl_int platform_devices(cl_platform_id platform, struct device_list *devices);
 
 /* Whether a query has to answer, by the version and the extensions. This never blocks a test. */
-enum demand {
-    DEMAND_NONE,    /* nothing provides it, though a driver may answer all the same */
-    DEMAND_UNCLEAR, /* provided by an extension whose text or revision leaves room for a refusal: a warning */
-    DEMAND_REQUIRED,
-};
 enum demand record_demand(const struct record *record, cl_uint query);
 
 /* Reading answers. Each gives CL_SUCCESS; CL_BLOCKED if a demanded answer is unusable; or, for an unusable answer that
