@@ -46,7 +46,8 @@ cl_version version_without_patch(cl_version version)
 bool il_version_parse(const char *word, size_t *prefix_length, cl_version *version)
 {
     const char *underscore = strrchr(word, '_');
-    if (!underscore || underscore == word)
+    /* With a separator in it, this is several words that are not split by spaces. */
+    if (!underscore || underscore == word || strpbrk(word, ",; \t\n\v\f\r"))
         return false;
     cl_version found;
     const char *end = read_version(underscore + 1, &found);
