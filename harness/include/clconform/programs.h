@@ -61,22 +61,30 @@ cl_int run_kernel(cl_context context, cl_command_queue queue, cl_kernel kernel, 
 
 enum probe_outcome {
     PROBE_BLOCKED,   /* it crashed the driver, or no probe at all can work; either has its finding already */
-    PROBE_UNTRIED,   /* so much failed that the search gave up, which has a finding too */
-    PROBE_EXCUSED,   /* another probe of the same subject failed, and one finding is enough */
+    PROBE_EXCUSED,   /* a probe of its subject, or of one that it relies on, failed: one finding is enough */
     PROBE_NOT_BUILT, /* see `failure` */
     PROBE_NOT_RUN,   /* see `failure` */
     PROBE_DONE,      /* built and, if it has a body, ran */
 };
 
+/* All but the subject may be left out. */
 struct probe {
-    const char *subject;      /* the claim: an extension, a feature or a query */
-    const char *name;         /* what is tried, such as "half4 fma(half4, half4, half4)"; may be NULL */
-    const char *declarations; /* at program scope, whole kernels too; may be NULL */
-    /* Statements for the shared kernel, or NULL. They see `global uint *out`, which points to this probe's words,
-       `local uint *shared` with PROBE_SHARED_WORDS words, and the batch's parameters. They must not return. */
+    const char *subject;          /* the claim: an extension, a feature or a query */
+    const char *const *relies_on; /* other subjects, then NULL; their probes should come earlier in the batch */
+    const char *name;             /* what is tried, such as "half4 fma(half4, half4, half4)" */
+    const char *declarations;     /* at program scope, whole kernels too */
+
+    /* Statements for the shared kernel. They see `global uint *out`, which points to this probe's words and is aligned
+       to 16 bytes, `local uint *shared` with PROBE_SHARED_WORDS words, and the batch's parameters. They must not
+       return. */
     const char *body;
     size_t word_count;
     const cl_uint *input; /* what the words hold at first; NULL for zeros */
+
+    /* Statements that must compile and link, and never run. Neighbours with equal parameters share a kernel. */
+    const char *unrun;
+    const char *unrun_parameters;
+    const char *function; /* the built-in that it calls, by which a linker's log points to it */
 
     /* Set by run_probes(). */
     enum probe_outcome outcome;
@@ -88,7 +96,7 @@ struct probe {
 enum { PROBE_SHARED_WORDS = 64 };
 
 struct probe_batch {
-    const char *name;       /* differs between the batches of a test; the subject where no one probe is guilty */
+    const char *name;       /* differs between the batches of a test; the subject of a crash that no one probe causes */
     const char *options;    /* may be NULL, as may the next two */
     const char *preamble;   /* stands before all declarations */
     const char *parameters; /* more of them for the shared kernel, such as "write_only image2d_t picture" */

@@ -1,0 +1,219 @@
+#include "probe_program.h"
+
+#include "buffer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SHARED_KERNEL "probes"
+/* Each probe is a file of its own to the compiler, so that its messages tell which one is meant. */
+#define PROBE_FILE "probe_%zu.cl"
+
+/* The kernel's first word shows that it ran, and in which byte order. */
+#define RAN_MARK 0x01020304U
+#define SWAPPED_RAN_MARK 0x04030201U
+
+/* Optimisers slow down on long functions, and drivers on many kernels. */
+enum { UNRUN_PER_KERNEL = 96, ALIGNMENT_IN_WORDS = 4 };
+
+static const char *or_empty(const char *string)
+{
+    return string ? string : "";
+}
+
+static size_t words_taken(const struct probe *probe)
+{
+    return (probe->word_count + ALIGNMENT_IN_WORDS - 1) / ALIGNMENT_IN_WORDS * ALIGNMENT_IN_WORDS;
+}
+
+static void add_file_name(struct buffer *source, const struct probe_bench *bench, const struct probe *probe)
+{
+    buffer_printf(source, "#line 1 \"" PROBE_FILE "\"\n", (size_t)(probe - bench->batch.probes));
+}
+
+static void add_declarations(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
+{
+    const char *previous = "";
+    for (size_t i = 0; i < set.count; i++) {
+        const char *declarations = set.items[i]->declarations;
+        if (!declarations || strcmp(declarations, previous) == 0)
+            continue;
+        add_file_name(source, bench, set.items[i]);
+        buffer_printf(source, "%s\n", declarations);
+        previous = declarations;
+    }
+}
+
+/* These go in kernels: some drivers drop any other function that nothing calls, unlinked. */
+static void add_unrun_kernels(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
+{
+    const char *parameters = NULL;
+    size_t in_kernel = 0;
+    for (size_t i = 0; i < set.count; i++) {
+        const struct probe *probe = set.items[i];
+        if (!probe->unrun)
+            continue;
+        add_file_name(source, bench, probe);
+        if (!parameters || in_kernel == UNRUN_PER_KERNEL ||
+            strcmp(parameters, or_empty(probe->unrun_parameters)) != 0) {
+            buffer_printf(source, "%skernel void unrun_%zu(%s) {\n", parameters ? "}\n" : "", i,
+                          probe->unrun_parameters ? probe->unrun_parameters : "void");
+            parameters = or_empty(probe->unrun_parameters);
+            in_kernel = 0;
+        }
+        buffer_printf(source, "{ %s }\n", probe->unrun);
+        in_kernel++;
+    }
+    if (parameters)
+        buffer_add_string(source, "}\n");
+}
+
+static void add_shared_kernel(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
+{
+    const char *parameters = bench->batch.parameters;
+    buffer_printf(source,
+                  "#line 1 \"shared.cl\"\n"
+                  "kernel void " SHARED_KERNEL "(global uint *all_words%s%s) {\n"
+                  "local uint4 aligned_shared[%d];\n"
+                  "local uint *shared = (local uint *)aligned_shared;\n",
+                  parameters ? ", " : "", or_empty(parameters), PROBE_SHARED_WORDS / 4);
+    size_t offset = ALIGNMENT_IN_WORDS;
+    for (size_t i = 0; i < set.count; i++) {
+        const struct probe *probe = set.items[i];
+        if (probe->body) {
+            add_file_name(source, bench, probe);
+            buffer_printf(source, "{ global uint *out = all_words + %zu;\n%s\n}\n", offset, probe->body);
+        }
+        offset += words_taken(probe);
+    }
+    buffer_printf(source, "if (get_local_id(0) == 0) all_words[0] = %uU;\n}\n", RAN_MARK);
+}
+
+static struct build build_set(const struct probe_bench *bench, struct probe_set set, bool runs)
+{
+    struct buffer source = { 0 };
+    buffer_printf(&source, "%s\n", or_empty(bench->batch.preamble));
+    add_declarations(&source, bench, set);
+    add_unrun_kernels(&source, bench, set);
+    if (runs)
+        add_shared_kernel(&source, bench, set);
+    struct build build = build_source(bench->context, bench->device, buffer_string(&source), bench->batch.options);
+    buffer_free(&source);
+    return build;
+}
+
+/* Some drivers look for a kernel's functions only when it is created. */
+static cl_int create_unrun_kernels(cl_program program, struct probe_set set)
+{
+    bool has_unrun = false;
+    for (size_t i = 0; i < set.count; i++)
+        has_unrun |= set.items[i]->unrun != NULL;
+    if (!has_unrun)
+        return CL_SUCCESS;
+
+    cl_uint count = 0;
+    cl_int error = clCreateKernelsInProgram(program, 0, NULL, &count);
+    if (error != CL_SUCCESS)
+        return error;
+    return clCreateKernelsInProgram(program, count, scratch((count + (size_t)1) * sizeof(cl_kernel)), NULL);
+}
+
+static cl_int choose_work_items(const struct probe_bench *bench, cl_kernel kernel, size_t *work_items)
+{
+    *work_items = 1;
+    if (bench->batch.work_items <= 1)
+        return CL_SUCCESS;
+
+    struct answer sizes;
+    size_t most = 0;
+    cl_int error = record_answer(device_record(bench->device), CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes);
+    if (error == CL_SUCCESS)
+        error = clGetKernelWorkGroupInfo(kernel, bench->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+    if (sizes.count > 0 && answer_element(sizes, 0) < most)
+        most = (size_t)answer_element(sizes, 0);
+    if (most > 0)
+        *work_items = most < bench->batch.work_items ? most : bench->batch.work_items;
+    return error;
+}
+
+static cl_int launch_shared_kernel(const struct probe_bench *bench, cl_program program, struct argument words)
+{
+    struct argument *arguments = scratch((bench->batch.argument_count + 1) * sizeof *arguments);
+    arguments[0] = words;
+    for (size_t i = 0; i < bench->batch.argument_count; i++)
+        arguments[i + 1] = bench->batch.arguments[i];
+    struct launch launch = { .arguments = arguments,
+                             .argument_count = bench->batch.argument_count + 1,
+                             .dimensions = 1 };
+
+    cl_int error = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, SHARED_KERNEL, &error);
+    if (error == CL_SUCCESS)
+        error = choose_work_items(bench, kernel, &launch.global[0]);
+    launch.local[0] = launch.global[0];
+    return error != CL_SUCCESS ? error : run_kernel(bench->context, bench->queue, kernel, launch);
+}
+
+static void swap_bytes(cl_uint *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        words[i] = words[i] >> 24 | (words[i] >> 8 & 0xFF00U) | (words[i] << 8 & 0xFF0000U) | words[i] << 24;
+}
+
+/* Gives what went wrong, or NULL. */
+static const char *run_set(const struct probe_bench *bench, struct probe_set set, cl_program program)
+{
+    size_t count = ALIGNMENT_IN_WORDS;
+    for (size_t i = 0; i < set.count; i++)
+        count += words_taken(set.items[i]);
+    cl_uint *words = scratch(count * sizeof *words);
+    cl_uint *next = words + ALIGNMENT_IN_WORDS;
+    for (size_t i = 0; i < set.count; i++) {
+        struct probe *probe = set.items[i];
+        if (probe->input)
+            memcpy(next, probe->input, probe->word_count * sizeof *next);
+        probe->words = next;
+        next += words_taken(probe);
+    }
+
+    cl_int error = launch_shared_kernel(bench, program, DATA_ARGUMENT(words, count * sizeof *words));
+    if (error != CL_SUCCESS)
+        return text("%s when it is run", error_text(error));
+    if (words[0] == SWAPPED_RAN_MARK)
+        swap_bytes(words, count);
+    return words[0] == RAN_MARK ? NULL : "the kernel completed without writing its result";
+}
+
+struct probe_result probe_program_try(const struct probe_bench *bench, struct probe_set set)
+{
+    bool runs = set.count == 0;
+    for (size_t i = 0; i < set.count; i++)
+        runs |= set.items[i]->body != NULL;
+
+    struct build build = build_set(bench, set, runs);
+    if (build.error != CL_SUCCESS)
+        return (struct probe_result){ PROBE_NOT_BUILT, build_failure_text(build), build.log };
+    cl_int error = create_unrun_kernels(build.program, set);
+    if (error != CL_SUCCESS)
+        return (struct probe_result){ PROBE_NOT_BUILT, text("%s when its kernel is created", error_text(error)), "" };
+    const char *failure = runs ? run_set(bench, set, build.program) : NULL;
+    if (failure)
+        return (struct probe_result){ PROBE_NOT_RUN, failure, "" };
+
+    for (size_t i = 0; i < set.count; i++)
+        set.items[i]->program = build.program;
+    return (struct probe_result){ PROBE_DONE, NULL, "" };
+}
+
+bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe)
+{
+    char sought[128];
+    snprintf(sought, sizeof sought, PROBE_FILE, (size_t)(probe - bench->batch.probes));
+    if (strstr(log, sought))
+        return true;
+    if (!probe->function)
+        return false;
+    /* Linkers give overloaded functions by their mangled names. */
+    snprintf(sought, sizeof sought, "_Z%zu%s", strlen(probe->function), probe->function);
+    return strstr(log, sought) != NULL;
+}

@@ -1,0 +1,217 @@
+/* The search for the guilty probes of a batch. It ends for a subject with its first guilty probe, so a subject costs
+   builds in the logarithm of its probes, and about one where the compiler's log points to the probe. */
+#include "probe_program.h"
+
+#include <string.h>
+
+HARNESS_RULE(compiler_works, .level = MUST, .spec = "api#CL_DEVICE_COMPILER_AVAILABLE",
+             .text = "A device with a compiler builds and runs a kernel that uses nothing optional, in each version of "
+                     "OpenCL C that it offers.");
+
+/* Past this many failed builds, a failing set of one subject is blamed as a whole. */
+enum { MOST_FAILURES = 48, LOGGED_BYTES = 4000 };
+
+struct search {
+    struct probe_bench bench;
+    bool *open; /* for each probe of the batch, whether its outcome is still to be found */
+    size_t failures;
+    bool compiler_tried;
+};
+
+static void settle(struct search *search, struct probe_set set);
+
+static bool *openness(const struct search *search, const struct probe *probe)
+{
+    return &search->open[probe - search->bench.batch.probes];
+}
+
+static struct probe_set empty_set(size_t room)
+{
+    return (struct probe_set){ scratch((room + 1) * sizeof(struct probe *)), 0 };
+}
+
+static struct probe_set still_open(const struct search *search, struct probe_set set)
+{
+    struct probe_set open = empty_set(set.count);
+    for (size_t i = 0; i < set.count; i++) {
+        if (*openness(search, set.items[i]))
+            open.items[open.count++] = set.items[i];
+    }
+    return open;
+}
+
+static struct probe_set of_subject(struct probe_set set, const char *subject)
+{
+    struct probe_set chosen = empty_set(set.count);
+    for (size_t i = 0; i < set.count; i++) {
+        if (strcmp(set.items[i]->subject, subject) == 0)
+            chosen.items[chosen.count++] = set.items[i];
+    }
+    return chosen;
+}
+
+static void close_probe(struct search *search, struct probe *probe, enum probe_outcome outcome)
+{
+    probe->outcome = outcome;
+    *openness(search, probe) = false;
+}
+
+static bool needs_subject(const struct probe *probe, const char *subject)
+{
+    for (const char *const *other = probe->relies_on; other && *other; other++) {
+        if (strcmp(*other, subject) == 0)
+            return true;
+    }
+    return strcmp(probe->subject, subject) == 0;
+}
+
+static void convict(struct search *search, struct probe *guilty, struct probe_result result)
+{
+    guilty->failure = result.failure;
+    close_probe(search, guilty, result.outcome);
+    for (size_t i = 0; i < search->bench.batch.probe_count; i++) {
+        struct probe *other = &search->bench.batch.probes[i];
+        if (search->open[i] && needs_subject(other, guilty->subject))
+            close_probe(search, other, PROBE_EXCUSED);
+    }
+}
+
+/* Tells one set from another in a later worker, and a reader what was going on. */
+static const char *step_text(const struct search *search, struct probe_set set)
+{
+    const struct probe_batch *batch = &search->bench.batch;
+    const char *name = set.items[0]->name ? set.items[0]->name : set.items[0]->subject;
+    size_t number = (size_t)(set.items[0] - batch->probes) + 1;
+    if (set.count == 1)
+        return text("trying %s (probe %zu of %s)", name, number, batch->name);
+    return text("trying %s (probe %zu of %s) and %zu more", name, number, batch->name, set.count - 1);
+}
+
+static bool has_one_subject(struct probe_set set)
+{
+    return of_subject(set, set.items[0]->subject).count == set.count;
+}
+
+static struct probe_result try_set(struct search *search, struct probe_set set)
+{
+    struct probe_result result = { PROBE_BLOCKED, NULL, "" };
+    if (!attempt_begin(has_one_subject(set) ? set.items[0]->subject : search->bench.batch.name, step_text(search, set)))
+        return result;
+    result = probe_program_try(&search->bench, set);
+    attempt_end();
+
+    if (result.outcome == PROBE_DONE) {
+        search->compiler_tried = true;
+        for (size_t i = 0; i < set.count; i++)
+            close_probe(search, set.items[i], PROBE_DONE);
+    } else if (search->failures++ == 0 && *result.log) {
+        log_info("The log of the first build of %s that failed:\n%.*s", search->bench.batch.name, LOGGED_BYTES,
+                 result.log);
+    }
+    return result;
+}
+
+/* Before a probe takes the blame, a program without any must work. If it does not, every probe is blocked. */
+static bool compiler_may_work(struct search *search)
+{
+    if (search->compiler_tried)
+        return true;
+    search->compiler_tried = true;
+
+    const char *subject = "CL_DEVICE_COMPILER_AVAILABLE";
+    const char *options = quoted(search->bench.batch.options ? search->bench.batch.options : "");
+    if (attempt_begin(subject, text("trying an empty kernel with the options %s", options))) {
+        struct probe_result result = probe_program_try(&search->bench, empty_set(0));
+        attempt_end();
+        if (check_that(compiler_works, subject, result.outcome == PROBE_DONE,
+                       text("an empty kernel builds and runs with the options %s", options), result.failure))
+            return true;
+    }
+    memset(search->open, 0, search->bench.batch.probe_count * sizeof *search->open);
+    return false;
+}
+
+static struct probe_set suspects_in(const struct search *search, struct probe_set set, const char *log)
+{
+    struct probe_set suspects = empty_set(set.count);
+    for (size_t i = 0; *log && i < set.count; i++) {
+        if (probe_log_points_to(&search->bench, log, set.items[i]))
+            suspects.items[suspects.count++] = set.items[i];
+    }
+    return suspects;
+}
+
+static void settle_each_subject(struct search *search, struct probe_set set)
+{
+    for (set = still_open(search, set); set.count > 0; set = still_open(search, set))
+        settle(search, of_subject(set, set.items[0]->subject));
+}
+
+/* The first part of a failed set to try by itself: between two subjects if it can, so that each is searched once. */
+static size_t first_part(struct probe_set set)
+{
+    size_t middle = set.count / 2;
+    for (size_t distance = 0; distance < middle; distance++) {
+        size_t sides[] = { middle - distance, middle + distance + (middle + distance + 1 < set.count) };
+        for (size_t i = 0; i < ARRAY_COUNT(sides); i++) {
+            if (strcmp(set.items[sides[i] - 1]->subject, set.items[sides[i]]->subject) != 0)
+                return sides[i];
+        }
+    }
+    return middle;
+}
+
+/* Leaves no probe of the set open. */
+static void settle(struct search *search, struct probe_set set)
+{
+    set = still_open(search, set);
+    if (set.count == 0)
+        return;
+    struct probe_result result = try_set(search, set);
+    if (result.outcome == PROBE_DONE)
+        return;
+
+    struct probe_set suspects = suspects_in(search, set, result.log);
+    if (suspects.count == 0 && !compiler_may_work(search))
+        return;
+
+    if (set.count == 1 || (result.outcome == PROBE_BLOCKED && has_one_subject(set))) {
+        convict(search, set.items[0], result);
+    } else if (result.outcome == PROBE_BLOCKED) {
+        /* Every crash costs a worker and every hang a timeout, so halving would be dear. */
+        settle_each_subject(search, set);
+    } else if (search->failures > MOST_FAILURES && has_one_subject(set)) {
+        struct probe *first = suspects.count > 0 ? suspects.items[0] : set.items[0];
+        result.failure = text("it, or one of %zu tried with it, gave %s", set.count - 1, result.failure);
+        convict(search, first, result);
+    } else if (suspects.count > 0 && suspects.count < set.count) {
+        /* A function is mostly missing in all of its overloads, so its first is the best guess. */
+        for (; suspects.count > 0; suspects = still_open(search, suspects)) {
+            struct probe_set together = of_subject(suspects, suspects.items[0]->subject);
+            settle(search, (struct probe_set){ together.items, 1 });
+            settle(search, together);
+        }
+        settle(search, set);
+    } else {
+        size_t first = first_part(set);
+        settle(search, (struct probe_set){ set.items, first });
+        settle(search, (struct probe_set){ set.items + first, set.count - first });
+    }
+}
+
+void run_probes(cl_device_id device, cl_context context, cl_command_queue queue, struct probe_batch batch)
+{
+    struct search search = { .bench = { device, context, queue, batch }, .open = scratch(batch.probe_count + 1) };
+    struct probe_set all = empty_set(batch.probe_count);
+    for (; all.count < batch.probe_count; all.count++) {
+        all.items[all.count] = &batch.probes[all.count];
+        batch.probes[all.count].outcome = PROBE_BLOCKED;
+        search.open[all.count] = true;
+    }
+    settle(&search, all);
+}
+
+bool probe_was_judged(const struct probe *probe)
+{
+    return probe->outcome == PROBE_NOT_BUILT || probe->outcome == PROBE_NOT_RUN || probe->outcome == PROBE_DONE;
+}
