@@ -125,6 +125,9 @@ TEST(opencl_c_features, .needs = "CL_VERSION_3_0", .queries_only = true,
     for (size_t i = 0; i < ARRAY_COUNT(c_features); i++)
         check_feature(record, list, &c_features[i]);
     check_int64(record, list);
+    bool writes_3d = record_has_extension(record, "cl_khr_3d_image_writes");
+    check_listed_if(list, "__opencl_c_3d_image_writes", writes_3d,
+                    writes_3d ? "cl_khr_3d_image_writes is" : "cl_khr_3d_image_writes is not");
     check_newer_language_is_whole(record, list);
 
     /* The other dependencies between features follow from those between their queries. */

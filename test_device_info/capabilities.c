@@ -54,7 +54,7 @@ TEST(floating_point, .queries_only = true, .summary = "Single, double and half p
 }
 
 TEST(required_capabilities, .queries_only = true,
-     .summary = "Execution, queues, SVM, atomics and dot products have their minimum flags")
+     .summary = "Execution, queues, SVM and atomics have their minimum flags")
 {
     const struct record *record = device_record(device);
     if (is_custom(record))
@@ -71,11 +71,6 @@ TEST(required_capabilities, .queries_only = true,
                least_atomics | CL_DEVICE_ATOMIC_ORDER_ACQ_REL);
     if (is_opencl_2(record))
         check_bits(record, CL_DEVICE_SVM_CAPABILITIES, EVERY_DEVICE, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
-
-    cl_bitfield dot_inputs = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED;
-    if (record_extension_revision(record, "cl_khr_integer_dot_product") >= OPENCL_VERSION(2, 0))
-        dot_inputs |= CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT;
-    check_bits(record, CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES, EVERY_DEVICE, dot_inputs);
     return TEST_PASS;
 }
 

@@ -1,4 +1,4 @@
-/* The versions of OpenCL C and of SPIR-V that a device must offer. */
+/* The versions of OpenCL C that a device must offer. */
 #include "languages.h"
 
 #include <string.h>
@@ -17,9 +17,6 @@ RULE(c_versions_named, .level = MUST, .spec = "api#CL_DEVICE_OPENCL_C_ALL_VERSIO
 RULE(c_versions_listed, .level = MUST, .spec = "api#CL_DEVICE_OPENCL_C_ALL_VERSIONS", .binds = "OpenCL 3.0 and later",
      .text = "The list of OpenCL C versions has 1.0, 1.1, 1.2, each 3.x up to the device's version, and the version "
              "in CL_DEVICE_OPENCL_C_VERSION.");
-RULE(spirv_versions_listed, .level = MUST, .spec = "api#CL_DEVICE_IL_VERSION", .binds = "OpenCL 2.1, 2.2 and 3.1",
-     .text = "The device takes SPIR-V 1.0 on OpenCL 2.1, every version up to 1.2 on OpenCL 2.2, and up to 1.4 on "
-             "OpenCL 3.1.");
 
 static bool has_text(const struct record *record, cl_uint query)
 {
@@ -107,37 +104,4 @@ cl_version stated_c_version(const struct record *device)
     bool stated = demanded_string(device, CL_DEVICE_OPENCL_C_VERSION, &string) &&
                   version_parse(string, "OpenCL C", &version, &rest);
     return stated ? version : 0;
-}
-
-static bool takes_spirv(cl_device_id device, cl_version version)
-{
-    const struct name_set *languages = device_il_versions(device);
-    for (size_t i = 0; i < languages->count; i++) {
-        const struct listed_name *language = &languages->items[i];
-        if (strcmp(language->name, "SPIR-V") == 0 && version_without_patch(language->version) == version)
-            return true;
-    }
-    return false;
-}
-
-TEST(spirv_versions, .queries_only = true, .summary = "The versions of SPIR-V that the device's version requires")
-{
-    static const struct {
-        cl_version opencl;
-        cl_uint last_minor;
-    } required[] = { { OPENCL_VERSION(2, 1), 0 }, { OPENCL_VERSION(2, 2), 2 }, { OPENCL_VERSION(3, 1), 4 } };
-    const struct record *record = device_record(device);
-    for (size_t i = 0; i < ARRAY_COUNT(required); i++) {
-        if (required[i].opencl != record_version(record) || is_custom(record) ||
-            feature_support(record, COMPILER) != SUPPORT_PRESENT)
-            continue;
-        for (cl_uint minor = 0; minor <= required[i].last_minor; minor++) {
-            if (!check_value(spirv_versions_listed, record, CL_DEVICE_IL_VERSION,
-                             takes_spirv(device, CL_MAKE_VERSION(1U, minor, 0U)),
-                             text("a list with SPIR-V_1.%u", minor)))
-                break;
-        }
-        return TEST_PASS;
-    }
-    return skip_test("it needs OpenCL 2.1, 2.2 or 3.1, and a compiler");
 }

@@ -1,0 +1,204 @@
+/* Wrong lists of platforms and devices, and contexts and queues that name the wrong owner. */
+#include <string.h>
+
+#include "fault.h"
+
+struct device_call {
+    cl_platform_id platform;
+    cl_device_type type;
+    cl_uint capacity;
+    cl_device_id *devices;
+    cl_uint *count;
+};
+
+static cl_int (*misbehave)(struct device_call call);
+
+static cl_int pass_on(struct device_call call)
+{
+    return below.clGetDeviceIDs(call.platform, call.type, call.capacity, call.devices, call.count);
+}
+
+static cl_int CL_API_CALL get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                                         cl_device_id *devices, cl_uint *count)
+{
+    FIRED(clGetDeviceIDs);
+    return misbehave((struct device_call){ platform, type, capacity, devices, count });
+}
+
+/* The body that follows is the driver's clGetDeviceIDs. */
+#define DEVICE_IDS_FAULT(name, ...)              \
+    static cl_int name(struct device_call call); \
+    FAULT(name, __VA_ARGS__)                     \
+    {                                            \
+        misbehave = name;                        \
+        HOOK(clGetDeviceIDs, get_device_ids);    \
+    }                                            \
+    static cl_int name(struct device_call call)
+
+static cl_int as_type(struct device_call call, cl_device_type asked, cl_device_type served)
+{
+    if (call.type == asked)
+        call.type = served;
+    return pass_on(call);
+}
+
+/* arrayfire/arrayfire#572 */
+DEVICE_IDS_FAULT(success_with_no_gpu, .expect = "device_ids_not_found/CL_DEVICE_TYPE_GPU")
+{
+    if (call.type != CL_DEVICE_TYPE_GPU)
+        return pass_on(call);
+    if (call.count)
+        *call.count = 0;
+    return CL_SUCCESS;
+}
+
+DEVICE_IDS_FAULT(cpu_listed_as_accelerator, .expect = "device_ids_not_found/CL_DEVICE_TYPE_ACCELERATOR")
+{
+    return as_type(call, CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU);
+}
+
+DEVICE_IDS_FAULT(one_of_two_cpus_listed, .environment = TWO_DEVICES,
+                 .expect = "device_ids_match_type/CL_DEVICE_TYPE_CPU")
+{
+    cl_int error = pass_on(call);
+    if (call.type == CL_DEVICE_TYPE_CPU && call.count)
+        *call.count = 1;
+    return error;
+}
+
+DEVICE_IDS_FAULT(accelerator_listed_as_gpu, .on = "gpu_and_accelerator",
+                 .expect = "device_ids_match_type/CL_DEVICE_TYPE_GPU")
+{
+    return as_type(call, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL);
+}
+
+#define BAD_DEFAULT "device_ids_default/CL_DEVICE_TYPE_DEFAULT"
+
+DEVICE_IDS_FAULT(no_default_device, .expect = BAD_DEFAULT)
+{
+    return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_GPU);
+}
+
+DEVICE_IDS_FAULT(two_default_devices, .environment = TWO_DEVICES, .expect = BAD_DEFAULT)
+{
+    return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_ALL);
+}
+
+DEVICE_IDS_FAULT(custom_default_device, .on = "custom_and_cpu", .expect = BAD_DEFAULT)
+{
+    return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_CUSTOM);
+}
+
+DEVICE_IDS_FAULT(types_compared_for_equality, .expect = "device_ids_combined_types/clGetDeviceIDs")
+{
+    return as_type(call, CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_GPU);
+}
+
+DEVICE_IDS_FAULT(count_of_stored_devices, .environment = TWO_DEVICES, .expect = "device_ids_capacity/clGetDeviceIDs")
+{
+    cl_int error = pass_on(call);
+    if (error == CL_SUCCESS && call.devices && call.count && *call.count > call.capacity)
+        *call.count = call.capacity;
+    return error;
+}
+
+DEVICE_IDS_FAULT(one_device_past_the_list, .environment = TWO_DEVICES, .expect = "device_ids_capacity/clGetDeviceIDs")
+{
+    if (call.capacity == 1 && call.type == CL_DEVICE_TYPE_ALL)
+        call.capacity = 2;
+    return pass_on(call);
+}
+
+DEVICE_IDS_FAULT(type_zero_not_found, .expect = "device_ids_invalid_type/clGetDeviceIDs")
+{
+    return as_type(call, 0, CL_DEVICE_TYPE_GPU);
+}
+
+DEVICE_IDS_FAULT(unassigned_type_not_found, .expect = "device_ids_invalid_type/clGetDeviceIDs")
+{
+    cl_int error = pass_on(call);
+    return error == CL_INVALID_DEVICE_TYPE && call.type != 0 ? CL_DEVICE_NOT_FOUND : error;
+}
+
+/* The second finding shows that the test goes on after the crash. */
+DEVICE_IDS_FAULT(crash_on_type_zero, .expect = "crash/clGetDeviceIDs device_ids_invalid_value/clGetDeviceIDs")
+{
+    if (call.type == 0)
+        crash();
+    return call.devices || call.count ? pass_on(call) : CL_SUCCESS;
+}
+
+DEVICE_IDS_FAULT(device_list_without_room_accepted, .expect = "device_ids_invalid_value/clGetDeviceIDs")
+{
+    if (call.capacity == 0)
+        call.devices = NULL;
+    return pass_on(call);
+}
+
+static cl_int CL_API_CALL accept_no_outputs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
+{
+    FIRED(clGetPlatformIDs);
+    return platforms || count ? below.clGetPlatformIDs(capacity, platforms, count) : CL_SUCCESS;
+}
+
+FAULT(platform_call_without_outputs_accepted, .expect = "platform_ids_invalid_value/clGetPlatformIDs")
+{
+    HOOK(clGetPlatformIDs, accept_no_outputs);
+}
+
+static cl_int CL_API_CALL echo_capacity(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
+{
+    FIRED(clGetPlatformIDs);
+    cl_int error = below.clGetPlatformIDs(capacity, platforms, count);
+    if (platforms && count)
+        *count = capacity;
+    return error;
+}
+
+FAULT(platform_count_is_the_capacity, .expect = "platform_ids_listed/clGetPlatformIDs")
+{
+    HOOK(clGetPlatformIDs, echo_capacity);
+}
+
+static cl_int CL_API_CALL zero_context_answers(cl_context context, cl_context_info query, size_t value_size,
+                                               void *value, size_t *size_ret)
+{
+    FIRED(clGetContextInfo);
+    cl_int error = below.clGetContextInfo(context, query, value_size, value, size_ret);
+    if (value)
+        memset(value, 0, value_size);
+    return error;
+}
+
+FAULT(context_of_no_device,
+      .expect = "context_names_device/CL_CONTEXT_DEVICES context_names_device/CL_CONTEXT_NUM_DEVICES")
+{
+    HOOK(clGetContextInfo, zero_context_answers);
+}
+
+static cl_int CL_API_CALL swap_queue_owners(cl_command_queue queue, cl_command_queue_info query, size_t value_size,
+                                            void *value, size_t *size_ret)
+{
+    FIRED(clGetCommandQueueInfo);
+    if (query == CL_QUEUE_DEVICE || query == CL_QUEUE_CONTEXT)
+        query = query == CL_QUEUE_DEVICE ? CL_QUEUE_CONTEXT : CL_QUEUE_DEVICE;
+    return below.clGetCommandQueueInfo(queue, query, value_size, value, size_ret);
+}
+
+FAULT(queue_swaps_its_owners, .expect = "queue_names_owners/CL_QUEUE_DEVICE queue_names_owners/CL_QUEUE_CONTEXT")
+{
+    HOOK(clGetCommandQueueInfo, swap_queue_owners);
+}
+
+static cl_int CL_API_CALL refuse_context_devices(cl_context context, cl_context_info query, size_t value_size,
+                                                 void *value, size_t *size_ret)
+{
+    FIRED(clGetContextInfo);
+    return query == CL_CONTEXT_DEVICES ? CL_INVALID_VALUE
+                                       : below.clGetContextInfo(context, query, value_size, value, size_ret);
+}
+
+FAULT(context_query_refused, .expect = "call_succeeds/clGetContextInfo")
+{
+    HOOK(clGetContextInfo, refuse_context_devices);
+}
