@@ -24,12 +24,6 @@ LEGAL(versions_with_patch_numbers)
     set_uint(DEVICES, CL_DEVICE_NUMERIC_VERSION, VERSION(3, 0, 19));
 }
 
-LEGAL(no_built_in_kernels)
-{
-    set_string(DEVICES, CL_DEVICE_BUILT_IN_KERNELS, "");
-    set_empty(DEVICES, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION);
-}
-
 LEGAL(root_partition_type_empty)
 {
     set_empty(DEVICES, CL_DEVICE_PARTITION_TYPE);
