@@ -21,6 +21,9 @@ void release_later(void (*function)(void *argument), void *argument);
 void own_event(cl_event event);
 void own_mem_object(cl_mem memory);
 
+/* Takes one reference out of this care, for an object that is kept from test to test. */
+void keep_object(void *object);
+
 /* Zeroed memory, never NULL. */
 void *scratch(size_t size);
 

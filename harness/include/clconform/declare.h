@@ -23,6 +23,8 @@ struct rule {
 /* Findings that arise outside any test, or that block other tests, are filed under the test that hosts their kind. */
 enum host { HOSTS_NOTHING, HOSTS_DISCOVERY, HOSTS_ANSWERS, HOSTS_CONTEXT, HOSTS_REQUIRED };
 
+struct name_set;
+
 struct test {
     const char *name; /* "suite.test" */
     const char *file;
@@ -34,6 +36,8 @@ struct test {
     unsigned cost;     /* 0, or its rough time in kernel builds: --quick leaves it out, the dearest start first */
     bool alone;        /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
     enum host hosts;
+    /* For `list`: adds every extension, beside those it needs, for which the test may call note_exercised(). */
+    void (*exercises)(struct name_set *extensions);
 };
 
 /* What a test returns. TEST_PASS means "ran to its end": the verdict comes from the checks. */

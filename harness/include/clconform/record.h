@@ -26,11 +26,12 @@ struct device_list {
 /* Every root device, custom ones included, whichever the user selected. CL_SUCCESS or CL_BLOCKED. */
 cl_int platform_devices(cl_platform_id platform, struct device_list *devices);
 
-/* Whether a query has to answer, by the version and the extensions. This never blocks a test. */
+/* Whether a query has to answer, by the version and the extensions. It blocks the test where those are unknown. */
 enum demand record_demand(const struct record *record, cl_uint query);
 
 /* Reading answers. Each gives CL_SUCCESS; CL_BLOCKED if a demanded answer is unusable; or, for an unusable answer that
-   nothing demands, an error code. On failure the output is zero or empty. A test may go on to other queries. */
+   nothing demands, an error code. On failure the output is zero or empty. A test may go on to other queries.
+   Where the demand is unclear, CL_BLOCKED fails nothing: a test that stops there is skipped. */
 
 struct answer {
     const void *bytes; /* aligned for any type */

@@ -1,0 +1,150 @@
+#include "escape.h"
+
+#include "allocate.h"
+
+#include <string.h>
+
+/* The length of the well-formed character at the start, or 0. */
+static size_t decode_utf8(const unsigned char *bytes, size_t size, uint32_t *code_point)
+{
+    static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
+    *code_point = bytes[0];
+    if (bytes[0] < 0x80)
+        return 1;
+    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > size)
+        return 0;
+    *code_point &= 0xFFU >> (length + 1);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        *code_point = *code_point << 6 | (bytes[i] & 0x3FU);
+    }
+    bool surrogate = *code_point >= 0xD800 && *code_point <= 0xDFFF;
+    return *code_point < smallest[length] || *code_point > 0x10FFFF || surrogate ? 0 : length;
+}
+
+static bool is_control(uint32_t c)
+{
+    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x061C || c == 0x200E || c == 0x200F ||
+           (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
+}
+
+static bool passes(uint32_t code_point, enum escaping escaping)
+{
+    if (escaping == ESCAPE_WORD)
+        return code_point > ' ' && code_point < 0x7F;
+    return escaping == ESCAPE_CONTROLS ? !is_control(code_point) : code_point != 0;
+}
+
+void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escaping escaping)
+{
+    size_t clean_from = 0;
+    for (size_t at = 0; at < size;) {
+        uint32_t code_point;
+        size_t length = decode_utf8((const unsigned char *)bytes + at, size - at, &code_point);
+        if (length && passes(code_point, escaping)) {
+            at += length;
+            continue;
+        }
+        buffer_add(out, bytes + clean_from, at - clean_from);
+        buffer_printf(out, "\\x%02x", (unsigned char)bytes[at]);
+        clean_from = ++at;
+    }
+    buffer_add(out, bytes + clean_from, size - clean_from);
+}
+
+char *copy_escaped(const char *string, size_t longest, enum escaping escaping)
+{
+    size_t size = strlen(string);
+    bool cut = size > longest;
+    if (cut)
+        for (size = longest; size && longest - size < 3 && (string[size] & 0xC0) == 0x80;)
+            size--;
+    struct buffer out = { 0 };
+    add_escaped(&out, string, size, escaping);
+    if (cut)
+        buffer_add_string(&out, "...");
+    return buffer_take(&out);
+}
+
+/* Takes one conversion from the format and gives what follows it. Only the conversions that reports use are known. */
+static const char *add_conversion(struct buffer *out, const char *format, va_list *arguments)
+{
+    bool left_aligned = *format == '-';
+    format += left_aligned;
+    size_t width = 0;
+    if (*format == '*') {
+        width = (size_t)va_arg(*arguments, int);
+        format++;
+    }
+    for (; *format >= '0' && *format <= '9'; format++)
+        width = width * 10 + (size_t)(*format - '0');
+    int precision = 6;
+    if (*format == '.') {
+        precision = format[1] - '0';
+        format += 2;
+    }
+
+    struct buffer piece = { 0 };
+    if (*format == 's') {
+        const char *string = va_arg(*arguments, const char *);
+        add_escaped(&piece, string, strlen(string), ESCAPE_CONTROLS);
+    } else if (*format == 'z') {
+        buffer_printf(&piece, "%zu", va_arg(*arguments, size_t));
+        format++;
+    } else if (*format == 'd') {
+        buffer_printf(&piece, "%d", va_arg(*arguments, int));
+    } else if (*format == 'f') {
+        buffer_printf(&piece, "%.*f", precision, va_arg(*arguments, double));
+    } else if (*format == '%') {
+        buffer_add_char(&piece, '%');
+    } else {
+        abort();
+    }
+    buffer_printf(out, left_aligned ? "%-*s" : "%*s", (int)width, buffer_string(&piece));
+    buffer_free(&piece);
+    return format + 1;
+}
+
+void print_safely(FILE *stream, const char *format, ...)
+{
+    struct buffer out = { 0 };
+    va_list arguments;
+    va_start(arguments, format);
+    while (*format) {
+        size_t plain = strcspn(format, "%");
+        buffer_add(&out, format, plain);
+        format += plain;
+        if (*format)
+            format = add_conversion(&out, format + 1, &arguments);
+    }
+    va_end(arguments);
+    fputs(buffer_string(&out), stream);
+    buffer_free(&out);
+}
+
+void add_shell_word(struct buffer *out, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
+    if (*word && !word[strspn(word, plain)]) {
+        buffer_add_string(out, word);
+        return;
+    }
+    buffer_add_char(out, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            buffer_add_string(out, "'\\'");
+        buffer_add_char(out, *word);
+    }
+    buffer_add_char(out, '\'');
+}
+
+void add_utf8(struct buffer *out, uint32_t code_point)
+{
+    static const unsigned char first_byte[] = { 0x00, 0xC0, 0xE0, 0xF0 };
+    unsigned following = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
+    buffer_add_char(out, (char)(first_byte[following] | code_point >> 6 * following));
+    while (following--)
+        buffer_add_char(out, (char)(0x80 | (code_point >> 6 * following & 0x3F)));
+}

@@ -1,0 +1,29 @@
+/* Making any bytes safe to store and to show. What is escaped is written \xNN, byte by byte. */
+#ifndef CLCONFORM_ESCAPE_H
+#define CLCONFORM_ESCAPE_H
+
+#include "buffer.h"
+
+#include <stdio.h>
+
+enum escaping {
+    ESCAPE_INVALID,  /* only NUL and what is not UTF-8 */
+    ESCAPE_CONTROLS, /* also what a terminal would act on, line ends and changes of writing direction included */
+    ESCAPE_WORD,     /* all but printable ASCII, and spaces too */
+};
+
+void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escaping escaping);
+
+/* An escaped copy. Past `longest` bytes of input it is cut, between characters, and ends in "...". */
+char *copy_escaped(const char *string, size_t longest, enum escaping escaping);
+
+/* fprintf for a terminal or a log, with %s, %d, %zu and %.Nf only. Every string argument has its control characters
+   escaped, so it may come from anyone. */
+void print_safely(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds a word so that a POSIX shell reads it back whole. */
+void add_shell_word(struct buffer *out, const char *word);
+
+void add_utf8(struct buffer *out, uint32_t code_point);
+
+#endif

@@ -1,0 +1,39 @@
+/* The operating system: time, files, libraries and locks. Paths are UTF-8. */
+#ifndef CLCONFORM_OS_H
+#define CLCONFORM_OS_H
+
+#include "clconform/common.h"
+
+#include <stdio.h>
+
+double os_seconds(void); /* from a clock that never goes back */
+unsigned os_core_count(void);
+
+bool os_is_terminal(FILE *stream);
+unsigned os_terminal_width(FILE *stream);
+/* Gives a private stream to standard output, and sends all that is printed there from now on to standard error. */
+FILE *os_claim_stdout(void);
+
+/* On failure these set errno. */
+enum path_kind { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE };
+enum path_kind os_path_kind(const char *path);
+FILE *os_open_file(const char *path, const char *mode);
+bool os_replace_file(const char *from, const char *to); /* in one step, keeping the permissions of `to` */
+bool os_remove_file(const char *path);
+bool os_may_write(const char *path);
+char *os_real_path(const char *path); /* with links followed; a copy of `path` if it does not exist */
+bool os_list_folder(const char *path, void (*visit)(void *data, const char *name), void *data);
+unsigned long os_process_id(void);
+
+typedef void (*os_function)(void);
+void *os_library_open(const char *name, char **why); /* NULL on failure, and the caller frees `why` */
+os_function os_library_function(void *library, const char *name);
+/* The names of the system's OpenCL loader, best first, then NULL. */
+extern const char *const os_opencl_libraries[];
+
+/* A thread that holds a mutex may lock it again. */
+struct os_mutex *os_mutex_create(void);
+void os_mutex_lock(struct os_mutex *mutex);
+void os_mutex_unlock(struct os_mutex *mutex);
+
+#endif

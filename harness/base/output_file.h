@@ -1,0 +1,17 @@
+/* Writing a file so that a failure never destroys the one that was there. */
+#ifndef CLCONFORM_OUTPUT_FILE_H
+#define CLCONFORM_OUTPUT_FILE_H
+
+#include "clconform/common.h"
+
+#include <stdio.h>
+
+/* The path "-" is standard output. On failure each gives false and a message, which the caller frees. */
+
+/* Finds out before a long run whether the path can be written. It leaves nothing behind. */
+bool output_file_probe(const char *path, char **error);
+
+bool output_file_write(const char *path, FILE *standard_output, void (*write)(FILE *stream, const void *data),
+                       const void *data, char **error);
+
+#endif

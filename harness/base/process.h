@@ -1,0 +1,38 @@
+/* Starting this program again as a child, and the two ends of the link to it: a pipe each way, a pipe for whatever the
+   child prints, and a little shared memory that outlives a crash. */
+#ifndef CLCONFORM_PROCESS_H
+#define CLCONFORM_PROCESS_H
+
+#include "clconform/common.h"
+
+/* Call first in main(). */
+void process_init(const char *argv0);
+const char *process_own_path(void);
+
+/* From here on, Ctrl-C, SIGTERM and a lost terminal only set a flag, and end any children_wait(). */
+void process_catch_interrupts(void);
+int process_interrupted(void); /* the signal's number, or 0 */
+
+struct child;
+enum child_stream { CHILD_MESSAGES, CHILD_OUTPUT };
+
+/* Starts this program with one argument. NULL on failure, with errno set. */
+struct child *child_start(const char *argument, size_t shared_size);
+void *child_shared(struct child *child);
+void child_send(struct child *child, const void *bytes, size_t size);
+size_t child_read(struct child *child, enum child_stream stream, void *bytes, size_t capacity); /* never waits */
+/* NULL while it runs; then how it ended, such as "was killed by SIGSEGV". */
+const char *child_ending(struct child *child);
+bool child_ended_well(const struct child *child);
+/* Ends the child and all that it started. */
+void child_kill(struct child *child);
+void child_free(struct child *child);
+/* Returns once a child has something to read or has ended, on an interrupt, or after that time. */
+void children_wait(struct child *const *children, size_t count, double seconds);
+
+/* In the child: gives the shared memory, or NULL if child_start() did not start this process. */
+void *parent_attach(size_t shared_size);
+bool parent_send(const void *bytes, size_t size);
+size_t parent_read(void *bytes, size_t capacity); /* waits; 0 once the parent is gone */
+
+#endif

@@ -1,0 +1,18 @@
+/* Reading a file that a person saved, with whatever editor. */
+#ifndef CLCONFORM_TEXT_FILE_H
+#define CLCONFORM_TEXT_FILE_H
+
+#include "buffer.h"
+
+/* On failure each of these gives false and a message for the user, which the caller frees. */
+
+/* Reads the file as UTF-8 with "\n" line ends and no byte order mark. It may be UTF-16, with CRLF or CR line ends. */
+bool text_file_read(const char *path, size_t largest_size, struct buffer *text, char **error);
+
+/* The same for bytes in memory. `name` is for the message. */
+bool text_decode(const char *name, const char *bytes, size_t size, struct buffer *text, char **error);
+
+/* Cuts the next line off the text, in place, and trims it. NULL at the end. */
+char *next_line(char **text);
+
+#endif

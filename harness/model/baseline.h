@@ -1,0 +1,50 @@
+/* Baseline files: findings that are accepted for now, tests that must not run, and extensions to assume. */
+#ifndef CLCONFORM_BASELINE_H
+#define CLCONFORM_BASELINE_H
+
+#include "run.h"
+
+enum action { ACTION_FAIL, ACTION_FLAKY, ACTION_SKIP, ACTION_ASSUME };
+
+enum section_key { KEY_PLATFORM, KEY_DEVICE, KEY_DRIVER, KEY_TYPE, KEY_TARGET, KEY_COUNT };
+
+struct section {
+    const char *globs[KEY_COUNT]; /* NULL matches anything */
+};
+
+struct entry {
+    const char *pattern; /* of finding ids if it has a slash, else of test names; an extension for ACTION_ASSUME */
+    enum action action;
+    const char *reason;
+    const char *file;
+    size_t line;
+    size_t section;
+    size_t same_pattern; /* 1 + the index of the previous entry with this exact id, or 0 */
+};
+
+/* A zeroed baseline is empty. */
+struct baseline {
+    ARRAY_OF(struct section) sections;
+    ARRAY_OF(struct entry) entries;
+    struct string_map exact_ids; /* 1 + the index of the last entry for each */
+    ARRAY_OF(size_t) searched;   /* the other entries, which a look-up has to try in turn */
+    string_list texts;           /* what the strings above point into */
+};
+
+/* Adds a file, or every .txt file of a folder. On failure it gives a message, which the caller frees. */
+bool baseline_read(struct baseline *baseline, const char *path, char **error);
+bool baseline_parse(struct baseline *baseline, const char *name, const char *text, char **error);
+void baseline_free(struct baseline *baseline);
+
+bool entry_names_findings(const struct entry *entry);
+/* A section that names devices applies to their platform too. */
+bool entry_applies(const struct baseline *baseline, const struct entry *entry, const struct target *target);
+/* Whether a `fail` or `flaky` entry is about this finding of this test. Without an id, about the whole test. */
+bool entry_accepts(const struct entry *entry, const char *test_name, const char *id);
+
+/* Each gives an entry that applies to the target, or NULL. */
+const struct entry *baseline_acceptance(const struct baseline *baseline, const struct target *target,
+                                        const char *test_name, const char *id);
+const struct entry *baseline_skip(const struct baseline *baseline, const struct target *target, const char *test_name);
+
+#endif

@@ -1,0 +1,14 @@
+/* Holding a baseline to its word: a `fail` entry must really fail. */
+#ifndef CLCONFORM_BASELINE_AUDIT_H
+#define CLCONFORM_BASELINE_AUDIT_H
+
+#include "baseline.h"
+
+/* Visits each rule that a `fail` entry names. The audit needs to know which of their checks passed. */
+void baseline_watched_rules(const struct baseline *baseline, void (*visit)(void *data, const struct rule *rule),
+                            void *data);
+
+/* Adds a note to the run for each entry that now passes, was not run, or names nothing. */
+void baseline_audit(const struct baseline *baseline, struct run *run);
+
+#endif

@@ -1,0 +1,223 @@
+#include "baseline.h"
+
+#include "escape.h"
+#include "matching.h"
+#include "os.h"
+#include "text_file.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { LARGEST_BASELINE = 32 << 20, LONGEST_LINE = 8192 };
+
+static const char *const key_names[KEY_COUNT] = { "platform", "device", "driver", "type", "target" };
+static const char *const action_names[] = { "fail", "flaky", "skip", "assume" };
+static const char blanks[] = " \t";
+
+/* Each parser gives NULL, or the cause of an error. */
+
+static size_t index_of(const char *word, const char *const *names, size_t count)
+{
+    size_t index = 0;
+    while (index < count && !equal_ignoring_case(word, names[index]))
+        index++;
+    return index;
+}
+
+/* Device names hold commas, so only a comma that is followed by "word=" ends a value. */
+static char *next_condition(char *value)
+{
+    for (char *comma = strchr(value, ','); comma; comma = strchr(comma + 1, ',')) {
+        char *word = comma + 1 + strspn(comma + 1, blanks);
+        char *after = word + strcspn(word, " \t,=");
+        if (!*word || after[strspn(after, blanks)] == '=') {
+            *comma = '\0';
+            return word;
+        }
+    }
+    return NULL;
+}
+
+static char *without_quotes(char *value)
+{
+    size_t length = strlen(value);
+    if (length < 2 || (value[0] != '"' && value[0] != '\'') || value[length - 1] != value[0])
+        return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+static bool names_a_type(const char *glob)
+{
+    static const char *const types[] = { "cpu", "gpu", "accelerator", "custom", "unknown" };
+    for (size_t i = 0; i < ARRAY_COUNT(types); i++)
+        if (glob_matches_ignoring_case(glob, types[i]))
+            return true;
+    return false;
+}
+
+/* Without this, "[type=gpu; driver=1*]" would be one value, which matches nothing. */
+static const char *key_inside(const char *value)
+{
+    for (const char *at = value; *at; at++)
+        for (size_t key = 0; key < KEY_COUNT && strchr(" \t;", *at); key++)
+            if (starts_with_ignoring_case(at + 1, key_names[key]) && at[1 + strlen(key_names[key])] == '=')
+                return key_names[key];
+    return NULL;
+}
+
+static char *parse_condition(struct section *section, const char *name, const char *value)
+{
+    size_t key = index_of(name, key_names, KEY_COUNT);
+    if (key == KEY_COUNT)
+        return format_string("unknown key '%s'; a section takes platform, device, driver, type and target", name);
+    if (section->globs[key])
+        return format_string("the key '%s' is given twice", name);
+    if (!*value)
+        return format_string("the key '%s' has no value", name);
+    if (key_inside(value))
+        return format_string("a comma is missing before '%s='", key_inside(value));
+    if (key == KEY_TYPE && !names_a_type(value))
+        return format_string("'%s' is no device type; use cpu, gpu, accelerator or custom", value);
+    section->globs[key] = value;
+    return NULL;
+}
+
+static char *parse_section(struct baseline *baseline, char *line)
+{
+    char *end = strchr(line, ']');
+    while (end && end[1 + strspn(end + 1, blanks)] != '\0' && end[1 + strspn(end + 1, blanks)] != '#')
+        end = strchr(end + 1, ']');
+    if (!end)
+        return copy_string("a section has a line to itself, and ends with ']'");
+    *end = '\0';
+
+    struct section section = { 0 };
+    for (char *condition = trim(line + 1); condition && *condition;) {
+        char *value = strchr(condition, '=');
+        if (!value)
+            return format_string("'%s' is not KEY=GLOB, such as type=gpu", condition);
+        *value++ = '\0';
+        char *next = next_condition(value);
+        char *cause = parse_condition(&section, trim(condition), without_quotes(trim(value)));
+        if (cause)
+            return cause;
+        condition = next;
+    }
+    array_push(baseline->sections, section);
+    return NULL;
+}
+
+static char *cut_word(char **line)
+{
+    char *word = *line;
+    char *end = word + strcspn(word, blanks);
+    *line = end + strspn(end, blanks);
+    *end = '\0';
+    return word;
+}
+
+static char *parse_entry(struct baseline *baseline, char *line, struct entry entry)
+{
+    entry.pattern = cut_word(&line);
+    const char *word = cut_word(&line);
+    size_t action = index_of(word, action_names, ARRAY_COUNT(action_names));
+    entry.action = (enum action)action;
+    entry.reason = line;
+    entry.section = baseline->sections.count - 1;
+
+    if (!*word)
+        return format_string("'%s' needs an action (fail, flaky, skip or assume) and a reason", entry.pattern);
+    if (action == ARRAY_COUNT(action_names))
+        return format_string("unknown action '%s'; after the name comes fail, flaky, skip or assume", word);
+    if (!line[strspn(line, "# \t")])
+        return format_string("'%s' needs a reason after '%s'", entry.pattern, word);
+    if (action == ACTION_SKIP && entry_names_findings(&entry))
+        return format_string("'skip' takes a test's name, and '%s' is a finding's id", entry.pattern);
+    if (action == ACTION_ASSUME && strpbrk(entry.pattern, "*?[/."))
+        return format_string("'assume' takes the whole name of an extension, not '%s'", entry.pattern);
+
+    size_t index = baseline->entries.count;
+    if (entry_names_findings(&entry) && !is_glob(entry.pattern)) {
+        struct string_map_entry *last = string_map_add(&baseline->exact_ids, entry.pattern, 0);
+        entry.same_pattern = last->value;
+        last->value = index + 1;
+    } else if (action != ACTION_ASSUME) {
+        array_push(baseline->searched, index);
+    }
+    array_push(baseline->entries, entry);
+    return NULL;
+}
+
+bool baseline_parse(struct baseline *baseline, const char *name, const char *text, char **error)
+{
+    char *file = copy_escaped(name, SIZE_MAX, ESCAPE_INVALID);
+    char *rest = copy_escaped(text, SIZE_MAX, ESCAPE_INVALID);
+    array_push(baseline->texts, file);
+    array_push(baseline->texts, rest);
+    array_push(baseline->sections, (struct section){ 0 });
+
+    size_t number = 1;
+    for (char *line = next_line(&rest); line; line = next_line(&rest), number++) {
+        char *cause = NULL;
+        if (*line == '#' || !*line)
+            continue;
+        if (strlen(line) > LONGEST_LINE)
+            cause = format_string("the line is longer than the limit of %d bytes", LONGEST_LINE);
+        else if (*line == '[')
+            cause = parse_section(baseline, line);
+        else if (*line == '{')
+            cause = copy_string("this is JSON, not a baseline");
+        else
+            cause = parse_entry(baseline, line, (struct entry){ .file = file, .line = number });
+        if (cause) {
+            *error = format_string("%s:%zu: %s", name, number, cause);
+            free(cause);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_file(struct baseline *baseline, const char *path, char **error)
+{
+    struct buffer text = { 0 };
+    bool read = text_file_read(path, LARGEST_BASELINE, &text, error) &&
+                baseline_parse(baseline, path, buffer_string(&text), error);
+    buffer_free(&text);
+    return read;
+}
+
+static void collect_baseline_name(void *names, const char *name)
+{
+    if (name[0] != '.' && glob_matches_ignoring_case("*.txt", name))
+        array_push(*(string_list *)names, copy_string(name));
+}
+
+static int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+bool baseline_read(struct baseline *baseline, const char *path, char **error)
+{
+    if (os_path_kind(path) != PATH_FOLDER)
+        return read_file(baseline, path, error);
+
+    string_list names = { 0 };
+    *error = NULL;
+    if (!os_list_folder(path, collect_baseline_name, &names))
+        *error = format_string("cannot read %s: %s", path, strerror(errno));
+    else if (!names.count)
+        *error = format_string("the folder %s holds no baseline, whose name would end in .txt", path);
+    else
+        qsort(names.items, names.count, sizeof *names.items, compare_strings);
+
+    for (size_t i = 0; i < names.count && !*error; i++) {
+        char *file = format_string("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", names.items[i]);
+        read_file(baseline, file, error);
+        free(file);
+    }
+    string_list_free(&names);
+    return !*error;
+}

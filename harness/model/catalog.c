@@ -1,0 +1,164 @@
+#include "catalog.h"
+
+#include "allocate.h"
+#include "matching.h"
+
+#include <stdio.h>
+#include <string.h>
+
+HARNESS_RULE(crash, .level = MUST, .spec = "api#valid-usage",
+             .text = "A call whose behaviour is defined returns to the application: it neither crashes nor exits.");
+HARNESS_RULE(timeout, .level = MUST, .spec = "api#valid-usage",
+             .text = "A call whose behaviour is defined returns to the application, within the time that --timeout allows.");
+HARNESS_RULE(output_flood, .level = MUST, .spec = "api#valid-usage",
+             .text = "A call whose behaviour is defined returns to the application, and does not print without end.");
+
+static ARRAY_OF(const struct test *) tests;
+static ARRAY_OF(const struct rule *) rules;
+static bool sorted;
+
+void catalog_add_test(const struct test *test)
+{
+    array_push(tests, test);
+    sorted = false;
+}
+
+void catalog_add_rule(const struct rule *rule)
+{
+    array_push(rules, rule);
+    sorted = false;
+}
+
+/* Tests and rules both begin with their name. */
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(**(const char *const *const *)left, **(const char *const *const *)right);
+}
+
+static void sort(void)
+{
+    if (!sorted && tests.count)
+        qsort((void *)tests.items, tests.count, sizeof(void *), compare_names);
+    if (!sorted && rules.count)
+        qsort((void *)rules.items, rules.count, sizeof(void *), compare_names);
+    sorted = true;
+}
+
+const struct test *const *catalog_tests(size_t *count)
+{
+    sort();
+    *count = tests.count;
+    return tests.items;
+}
+
+const struct rule *const *catalog_rules(size_t *count)
+{
+    sort();
+    *count = rules.count;
+    return rules.items;
+}
+
+static const void *find_name(const char *name, const void *items, size_t count)
+{
+    const char *const *key = &name;
+    sort();
+    const void *const *found = count ? bsearch(&key, items, count, sizeof(void *), compare_names) : NULL;
+    return found ? *found : NULL;
+}
+
+const struct test *catalog_test(const char *name)
+{
+    return find_name(name, tests.items, tests.count);
+}
+
+const struct rule *catalog_rule(const char *id)
+{
+    return find_name(id, rules.items, rules.count);
+}
+
+const struct test *catalog_host(enum host host, bool on_device)
+{
+    FOR_EACH (const struct test *, test, tests)
+        if ((*test)->hosts == host && ((*test)->on_device != NULL) == on_device)
+            return *test;
+    return NULL;
+}
+
+const char *catalog_repeated_name(void)
+{
+    sort();
+    for (size_t i = 1; i < tests.count; i++)
+        if (strings_equal(tests.items[i - 1]->name, tests.items[i]->name))
+            return tests.items[i]->name;
+    for (size_t i = 1; i < rules.count; i++)
+        if (strings_equal(rules.items[i - 1]->id, rules.items[i]->id))
+            return rules.items[i]->id;
+    return NULL;
+}
+
+bool test_name_matches(const char *glob, const char *name)
+{
+    size_t suite_length = strcspn(name, ".");
+    char *suite = copy_bytes(name, suite_length);
+    bool matches = equal_ignoring_case(glob, "all") || glob_matches_ignoring_case(glob, name) ||
+                   glob_matches_ignoring_case(glob, suite) ||
+                   (name[suite_length] && glob_matches_ignoring_case(glob, name + suite_length + 1));
+    free(suite);
+    return matches;
+}
+
+char *catalog_nearest_test(const char *word)
+{
+    struct nearest nearest = { .word = word };
+    ARRAY_OF(char *) suites = { 0 };
+    sort();
+    FOR_EACH (const struct test *, test, tests) {
+        const char *name = (*test)->name;
+        size_t suite_length = strcspn(name, ".");
+        array_push(suites, copy_bytes(name, suite_length));
+        nearest_offer(&nearest, name);
+        nearest_offer(&nearest, name + suite_length + 1);
+        nearest_offer(&nearest, suites.items[suites.count - 1]);
+    }
+    char *best = nearest.best ? copy_string(nearest.best) : NULL;
+    FOR_EACH (char *, suite, suites)
+        free(*suite);
+    array_free(suites);
+    return best;
+}
+
+static bool is_in_suite_folder(const struct rule *rule, const struct test *test)
+{
+    char folder[96];
+    snprintf(folder, sizeof folder, "test_%.*s", (int)strcspn(test->name, "."), test->name);
+    const char *found = strstr(rule->file, folder);
+    return found && strspn(found + strlen(folder), "/\\");
+}
+
+bool test_can_raise(const struct test *test, const struct rule *rule)
+{
+    if (rule->reach == REACH_FILE)
+        return strings_equal(test->file, rule->file);
+    if (rule->reach == REACH_ALL || is_in_suite_folder(rule, test))
+        return true;
+    /* A shared rule outside every suite belongs to a helper, which any test may call. */
+    FOR_EACH (const struct test *, other, tests)
+        if (is_in_suite_folder(rule, *other))
+            return false;
+    return true;
+}
+
+bool tests_share_suite(const struct test *left, const struct test *right)
+{
+    return strncmp(left->name, right->name, strcspn(left->name, ".") + 1) == 0;
+}
+
+const char *level_name(enum level level)
+{
+    return level == MUST ? "error" : "warning";
+}
+
+bool rule_means_lost_worker(const struct rule *rule)
+{
+    return rule == &rule_crash || rule == &rule_timeout || rule == &rule_output_flood;
+}

@@ -1,0 +1,78 @@
+/* What the supervisor and a worker tell each other. Both are the same executable, so this is no stable format. */
+#ifndef CLCONFORM_MESSAGE_H
+#define CLCONFORM_MESSAGE_H
+
+#include "buffer.h"
+#include "clconform/declare.h"
+
+/* A device, or with device = NOWHERE a platform, by its index in the loader's lists. */
+enum { NOWHERE = -1 };
+struct place {
+    int platform;
+    int device;
+};
+
+/* Each kind names the fields that it uses. */
+enum message_kind {
+    /* Settings, for which a worker calls no driver. */
+    SET_UP,      /* name: the loader, or ""; number: NUM_ELEMENTS */
+    SET_AVOID,   /* text: the key of an attempt that lost a worker; name and subject: the finding for it */
+    SET_ASSUME,  /* place; name: an extension */
+    SET_REQUIRE, /* name: an extension */
+    SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of */
+
+    /* Jobs. A worker ends each with EVENT_DONE. */
+    JOB_DISCOVER,
+    JOB_DESCRIBE, /* place */
+    JOB_TEST,     /* place; name: the test */
+    JOB_FINISH,
+
+    EVENT_TARGET,    /* place; number: 1 for a default device, or for a platform whose devices are not known */
+    EVENT_ANSWER,    /* place; number: the query; bytes */
+    EVENT_REFUSAL,   /* place; number: the query; text: why there is no answer */
+    EVENT_FINDING,   /* name: the rule; subject, expected, actual, source; place and host, unless it is the test's own */
+    EVENT_BLOCKED,   /* name and subject: the finding that keeps the test from a check; place: where that is filed */
+    EVENT_PASSED,    /* name and subject; place and host as for a finding */
+    EVENT_EXERCISED, /* name: an extension */
+    EVENT_LOG,       /* text */
+    EVENT_FATAL,     /* text: why nothing can run */
+    EVENT_DONE,      /* number: an ending; text: the reason for it */
+};
+
+enum ending {
+    ENDING_NOT_RUN,
+    ENDING_RAN,
+    ENDING_UNSUPPORTED, /* the device lacks what the test declares that it needs */
+    ENDING_SKIPPED,     /* by the test itself, or by the baseline */
+    ENDING_STOPPED,     /* early, at a finding */
+    ENDING_FAILED,      /* with no finding to show for it */
+    ENDING_LOST,        /* with its worker */
+};
+
+/* A string that is NULL when sent arrives as "". */
+struct message {
+    enum message_kind kind;
+    struct place place;
+    enum host host;
+    int64_t number;
+    const char *name;
+    const char *subject;
+    const char *expected;
+    const char *actual;
+    const char *source;
+    const char *text;
+    const void *bytes;
+    size_t size;
+};
+
+/* Longer strings are cut. */
+enum { LONGEST_MESSAGE_STRING = 16384, LARGEST_MESSAGE_BYTES = 1 << 20 };
+
+void message_encode(struct buffer *out, const struct message *message);
+
+/* Decodes the first message in the bytes, into which its strings then point. A driver can scribble on a worker, so
+   nothing about them is trusted. */
+enum decoding { DECODED, DECODE_NEEDS_MORE, DECODE_CORRUPT };
+enum decoding message_decode(const char *bytes, size_t size, struct message *message, size_t *used);
+
+#endif

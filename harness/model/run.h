@@ -1,0 +1,153 @@
+/* The recorded run, from which every report is made. All its text is valid UTF-8, and belongs to it. */
+#ifndef CLCONFORM_RUN_H
+#define CLCONFORM_RUN_H
+
+#include "allocate.h"
+#include "message.h"
+#include "string_map.h"
+
+#include <jansson.h>
+
+enum status { STATUS_PASS, STATUS_FAIL, STATUS_KNOWN, STATUS_SKIP, STATUS_BLOCKED, STATUS_CRASH, STATUS_TIMEOUT };
+enum { STATUS_COUNT = STATUS_TIMEOUT + 1 };
+
+enum exit_status { EXIT_PASSED = 0, EXIT_FOUND = 1, EXIT_COULD_NOT_RUN = 2, EXIT_ALL_SKIPPED = 77, EXIT_SIGNAL = 128 };
+
+typedef ARRAY_OF(char *) string_list;
+
+struct finding {
+    char *id;
+    char *rule;
+    enum level level;
+    char *message;
+    char *expected;
+    char *actual;
+    char *spec;
+    char *source;
+    string_list also;   /* the messages of further checks that failed with this id */
+    char *known_reason; /* from the baseline; NULL if the finding is new */
+};
+
+struct blocker {
+    char *id;
+    struct target *filed_at;
+};
+
+/* One test on one platform or device: a case. */
+struct result {
+    char *name;
+    const struct test *test;
+    struct target *target;
+    bool selected; /* else it is here only to host a finding */
+    bool skipped_by_baseline;
+    enum ending ending;
+    char *ending_reason;
+    size_t checks;
+    double seconds;
+    ARRAY_OF(struct finding) findings;
+    struct string_map finding_index;
+    bool too_many_findings;
+    ARRAY_OF(struct blocker) blockers;
+    struct string_map passed; /* ids of watched rules */
+    struct buffer log;
+
+    /* Set by the verdict. */
+    enum status status;
+    char *reason;
+    bool fails_run;
+};
+
+enum coverage { COVERAGE_EXERCISED, COVERAGE_QUERIED, COVERAGE_UNCHECKED, COVERAGE_UNKNOWN, COVERAGE_COUNT };
+
+/* A platform or a device. */
+struct target {
+    struct place place;
+    struct target *platform;            /* NULL for a platform */
+    ARRAY_OF(struct target *) devices;  /* of a platform */
+    bool devices_unknown;               /* listing them failed */
+    bool is_default;
+    bool selected;
+    cl_device_type type_bits;
+    char *name; /* these are "" until known */
+    char *type;
+    char *version;
+    char *driver_version;
+    char *uuid;
+    json_t *info;    /* answers by query name */
+    json_t *refused; /* why a query has no answer, by its name */
+    size_t info_size;
+    ARRAY_OF(struct result *) results; /* ordered by name */
+    struct string_map passed;          /* ids of watched rules that passed outside any test */
+    struct string_map exercised;
+    string_list coverage[COVERAGE_COUNT]; /* the extensions that it lists */
+};
+
+enum entry_state { ENTRY_FIXED, ENTRY_NOT_RUN, ENTRY_UNKNOWN_NAME };
+
+/* A line of a baseline that its owner should hear about. */
+struct entry_note {
+    enum entry_state state;
+    char *file;
+    size_t line;
+    char *pattern;
+    char *message;
+};
+
+struct summary {
+    size_t statuses[STATUS_COUNT];
+    size_t tests;
+    size_t checks;
+    size_t errors;   /* new ones */
+    size_t warnings; /* new ones */
+    size_t known;
+    size_t fixed_entries;
+    bool checked_something;
+    bool fails;
+};
+
+struct run {
+    ARRAY_OF(struct target *) platforms;
+    char *command; /* with a device and a test added, it repeats a case */
+    char *layers;  /* OPENCL_LAYERS, or NULL */
+    bool strict;
+    int interrupt;   /* the signal that cut the run short, or 0 */
+    char *trouble;   /* why the run could not do its work, or NULL */
+    double seconds;
+    ARRAY_OF(struct entry_note) notes;
+    struct summary summary;
+    int exit_status;
+};
+
+/* The target at that place, or NULL. */
+struct target *run_target(const struct run *run, struct place place);
+/* The same, but it adds the target if it is the next in order. */
+struct target *run_add_target(struct run *run, struct place place);
+/* Steps through each platform and then its devices. Begin with NULL. */
+struct target *run_next_target(const struct run *run, const struct target *previous);
+void run_free(struct run *run);
+
+struct result *target_result(const struct target *target, const struct test *test); /* or NULL */
+struct result *target_add_result(struct target *target, const struct test *test);   /* or the one it has */
+/* Whether reports show it: it is selected, or it or a device of it holds a finding. */
+bool target_is_reported(const struct target *target);
+/* "0" or "0:1". */
+struct place_label {
+    char text[24];
+};
+struct place_label target_label(const struct target *target);
+
+/* These take any bytes. */
+char *finding_id(const char *rule, const char *subject);
+void result_add_finding(struct result *result, const struct rule *rule, const struct message *event);
+void result_add_blocker(struct result *result, const char *id, struct target *filed_at);
+void result_add_log(struct result *result, const char *bytes, size_t size);
+void result_end(struct result *result, enum ending ending, const char *reason);
+struct finding *result_finding(const struct result *result, const char *id); /* or NULL */
+char *result_command(const struct run *run, const struct result *result);    /* the caller frees it */
+
+const char *status_name(enum status status);
+const char *coverage_name(enum coverage coverage);
+void replace_string(char **field, char *owned);
+void string_list_free(string_list *list);
+
+#endif

@@ -1,0 +1,32 @@
+/* What a worker is doing. It is kept in memory that the supervisor shares, so it costs no system call and can be read
+   after the worker has crashed. */
+#ifndef CLCONFORM_TRAIL_H
+#define CLCONFORM_TRAIL_H
+
+#include "message.h"
+
+enum { TRAIL_NAME_SIZE = 96, TRAIL_THREADS = 16 };
+
+struct trail_call {
+    char function[TRAIL_NAME_SIZE]; /* empty before the first call */
+    char subject[TRAIL_NAME_SIZE];
+    uint64_t order;
+    uint32_t in_progress;
+};
+
+struct trail_attempt {
+    char key[400]; /* empty outside an attempt */
+    char subject[TRAIL_NAME_SIZE];
+    char step[2 * TRAIL_NAME_SIZE];
+    struct place place;
+    uint32_t host;
+};
+
+struct trail {
+    uint32_t started;
+    uint64_t checks; /* of the current test */
+    struct trail_attempt attempt;
+    struct trail_call calls[TRAIL_THREADS]; /* the latest of each thread */
+};
+
+#endif

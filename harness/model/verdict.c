@@ -1,0 +1,177 @@
+#include "verdict.h"
+
+#include "baseline_audit.h"
+#include "catalog.h"
+#include "coverage.h"
+#include "matching.h"
+
+static void decide(struct result *result, enum status status, bool fails_run, const char *reason)
+{
+    result->status = status;
+    result->fails_run = fails_run;
+    replace_string(&result->reason, copy_string(reason));
+}
+
+static enum status status_for(const struct finding *finding)
+{
+    if (strings_equal(finding->rule, rule_crash.id))
+        return STATUS_CRASH;
+    return strings_equal(finding->rule, rule_timeout.id) ? STATUS_TIMEOUT : STATUS_FAIL;
+}
+
+/* Gives the new finding that weighs most, if any fails the case. */
+static const struct finding *mark_known(const struct run *run, const struct baseline *baseline, struct result *result)
+{
+    const struct finding *worst = NULL;
+    FOR_EACH (struct finding, finding, result->findings) {
+        const struct entry *entry = baseline_acceptance(baseline, result->target, result->name, finding->id);
+        replace_string(&finding->known_reason, entry ? copy_string(entry->reason) : NULL);
+        if (entry || (finding->level != MUST && !run->strict))
+            continue;
+        if (!worst || finding->level < worst->level || (status_for(worst) == STATUS_FAIL && status_for(finding) != STATUS_FAIL))
+            worst = finding;
+    }
+    return worst;
+}
+
+static bool blocker_is_known(const struct baseline *baseline, const struct blocker *blocker)
+{
+    FOR_EACH (struct result *, holder, blocker->filed_at->results)
+        if (result_finding(*holder, blocker->id))
+            return baseline_acceptance(baseline, blocker->filed_at, (*holder)->name, blocker->id) != NULL;
+    return false;
+}
+
+/* Names the findings that blocked the case and that it does not hold itself. Gives whether any is new. */
+static bool name_blockers(const struct baseline *baseline, const struct result *result, struct buffer *names)
+{
+    enum { MOST_NAMED = 4 };
+    bool any_new = false;
+    size_t count = 0;
+    FOR_EACH (const struct blocker, blocker, result->blockers) {
+        if (blocker->filed_at == result->target && result_finding(result, blocker->id))
+            continue;
+        bool known = blocker_is_known(baseline, blocker);
+        any_new |= !known;
+        if (++count <= MOST_NAMED)
+            buffer_printf(names, "%s%s%s", count == 1 ? "blocked by " : ", ", blocker->id, known ? " (known)" : "");
+    }
+    if (count > MOST_NAMED)
+        buffer_printf(names, " and %zu more", count - MOST_NAMED);
+    return any_new;
+}
+
+static const char *first_known_reason(const struct result *result)
+{
+    FOR_EACH (const struct finding, finding, result->findings)
+        if (finding->known_reason)
+            return finding->known_reason;
+    return NULL;
+}
+
+void judge_result(const struct run *run, const struct baseline *baseline, struct result *result)
+{
+    const struct finding *worst = mark_known(run, baseline, result);
+    const char *known_reason = first_known_reason(result);
+    struct buffer blockers = { 0 };
+    bool newly_blocked = name_blockers(baseline, result, &blockers);
+    bool failed = result->ending == ENDING_FAILED;
+    const struct entry *excuse = failed ? baseline_acceptance(baseline, result->target, result->name, NULL) : NULL;
+
+    if (worst)
+        decide(result, status_for(worst), true, worst->message);
+    else if (result->too_many_findings)
+        decide(result, STATUS_FAIL, true, "it has more findings than a result can hold");
+    else if (failed && !excuse)
+        decide(result, STATUS_FAIL, true, result->ending_reason);
+    else if (result->selected && result->ending == ENDING_NOT_RUN)
+        decide(result, STATUS_BLOCKED, true, "not run: the run ended early");
+    else if (blockers.size)
+        decide(result, STATUS_BLOCKED, newly_blocked, blockers.data);
+    else if (excuse || known_reason)
+        decide(result, STATUS_KNOWN, false, excuse ? excuse->reason : known_reason);
+    else if (!result->selected)
+        decide(result, STATUS_SKIP, false, "not selected");
+    else if (result->ending == ENDING_UNSUPPORTED || result->ending == ENDING_SKIPPED)
+        decide(result, STATUS_SKIP, false, result->ending_reason);
+    else if (result->ending != ENDING_RAN)
+        decide(result, STATUS_BLOCKED, true, result->ending_reason);
+    else
+        decide(result, STATUS_PASS, false, "");
+    buffer_free(&blockers);
+}
+
+static void add_target(struct summary *summary, const struct target *target)
+{
+    FOR_EACH (struct result *, each, target->results) {
+        const struct result *result = *each;
+        summary->tests++;
+        summary->statuses[result->status]++;
+        summary->checks += result->checks;
+        summary->fails |= result->fails_run;
+        summary->checked_something |= result->checks && result->status != STATUS_SKIP;
+        FOR_EACH (const struct finding, finding, result->findings) {
+            summary->known += finding->known_reason != NULL;
+            summary->errors += !finding->known_reason && finding->level == MUST;
+            summary->warnings += !finding->known_reason && finding->level != MUST;
+        }
+    }
+}
+
+void summarize_run(struct run *run)
+{
+    struct summary *summary = &run->summary;
+    *summary = (struct summary){ 0 };
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
+        add_target(summary, target);
+    FOR_EACH (const struct entry_note, note, run->notes) {
+        summary->fixed_entries += note->state == ENTRY_FIXED;
+        summary->fails |= note->state == ENTRY_FIXED || (note->state == ENTRY_UNKNOWN_NAME && run->strict);
+    }
+
+    if (run->interrupt)
+        run->exit_status = EXIT_SIGNAL + run->interrupt;
+    else if (run->trouble)
+        run->exit_status = EXIT_COULD_NOT_RUN;
+    else if (summary->fails)
+        run->exit_status = EXIT_FOUND;
+    else
+        run->exit_status = summary->checked_something ? EXIT_PASSED : EXIT_ALL_SKIPPED;
+}
+
+void judge_run(struct run *run, const struct baseline *baseline)
+{
+    for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        FOR_EACH (struct result *, result, target->results)
+            judge_result(run, baseline, *result);
+        if (target->platform && target->selected)
+            record_coverage(target);
+    }
+    baseline_audit(baseline, run);
+    summarize_run(run);
+}
+
+const char *target_verdict(const struct target *target)
+{
+    struct summary summary = { 0 };
+    add_target(&summary, target);
+    if (summary.fails)
+        return "fail";
+    return summary.checked_something ? "pass" : "skip";
+}
+
+const char *run_verdict(const struct run *run)
+{
+    switch (run->exit_status) {
+    case EXIT_PASSED:
+        return "pass";
+    case EXIT_FOUND:
+        return "fail";
+    case EXIT_ALL_SKIPPED:
+        return "skip";
+    case EXIT_COULD_NOT_RUN:
+        return "error";
+    default:
+        return "incomplete";
+    }
+}

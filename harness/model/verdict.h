@@ -1,0 +1,21 @@
+/* The one place that decides what a case and a run come to. */
+#ifndef CLCONFORM_VERDICT_H
+#define CLCONFORM_VERDICT_H
+
+#include "baseline.h"
+
+/* Marks the known findings, and sets the status. It may be repeated as the run goes on. */
+void judge_result(const struct run *run, const struct baseline *baseline, struct result *result);
+
+/* Judges every case and the baseline itself, then sets the summary and the exit status. */
+void judge_run(struct run *run, const struct baseline *baseline);
+
+/* Sets the summary and the exit status from cases that are already judged. */
+void summarize_run(struct run *run);
+
+/* "pass", "fail" or "skip", for the target's own cases. */
+const char *target_verdict(const struct target *target);
+/* The same words for a run, or "incomplete", or "error" if it could not do its work. */
+const char *run_verdict(const struct run *run);
+
+#endif
