@@ -45,6 +45,25 @@ target_link_libraries(jansson INTERFACE ${JANSSON_LIBRARY})
 
 add_subdirectory(harness)
 
+# Object libraries, because the linker would drop a test that nothing calls from an archive.
+function(add_suite name folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    add_library(suite_${name} OBJECT ${sources})
+    target_compile_definitions(suite_${name} PRIVATE CLCONFORM_SUITE="${name}")
+    target_link_libraries(suite_${name} PRIVATE clconform_include)
+endfunction()
+
+set(suites "")
+foreach(suite IN ITEMS device_info extensions external_semaphore)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/test_${suite})
+        add_suite(${suite} test_${suite})
+        list(APPEND suites suite_${suite})
+    endif()
+endforeach()
+
+add_executable(clconform harness/cli/main.c)
+target_link_libraries(clconform PRIVATE ${suites} clconform_cli)
+
 if(CLCONFORM_SELFTESTS)
     enable_testing()
     add_subdirectory(selftest)

@@ -6,6 +6,7 @@ target_link_libraries(clconform_include INTERFACE opencl_headers)
 
 function(add_part name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
     add_library(clconform_${name} STATIC ${sources})
     target_include_directories(clconform_${name} PUBLIC ${name})
     target_link_libraries(clconform_${name} PUBLIC ${ARGN})
@@ -13,3 +14,10 @@ endfunction()
 
 add_part(base clconform_include Threads::Threads ${CMAKE_DL_LIBS})
 add_part(spec clconform_base)
+add_part(model clconform_spec jansson)
+add_part(worker clconform_model)
+add_part(runner clconform_model)
+add_part(report clconform_model)
+add_part(cli clconform_runner clconform_worker clconform_report)
+
+target_compile_definitions(clconform_report PUBLIC CLCONFORM_VERSION="${PROJECT_VERSION}")

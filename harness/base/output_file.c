@@ -21,7 +21,7 @@ static char *temporary_name(const char *real_path)
     return format_string("%s.%lu.tmp", real_path, os_process_id());
 }
 
-static bool is_standard_output(const char *path)
+bool is_standard_output(const char *path)
 {
     return strings_equal(path, "-") || strings_equal(path, "/dev/stdout");
 }

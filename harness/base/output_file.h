@@ -6,7 +6,9 @@
 
 #include <stdio.h>
 
-/* The path "-" is standard output. On failure each gives false and a message, which the caller frees. */
+bool is_standard_output(const char *path); /* "-" */
+
+/* On failure each of these gives false and a message, which the caller frees. */
 
 /* Finds out before a long run whether the path can be written. It leaves nothing behind. */
 bool output_file_probe(const char *path, char **error);

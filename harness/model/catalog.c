@@ -8,8 +8,9 @@
 
 HARNESS_RULE(crash, .level = MUST, .spec = "api#valid-usage",
              .text = "A call whose behaviour is defined returns to the application: it neither crashes nor exits.");
-HARNESS_RULE(timeout, .level = MUST, .spec = "api#valid-usage",
-             .text = "A call whose behaviour is defined returns to the application, within the time that --timeout allows.");
+HARNESS_RULE(
+    timeout, .level = MUST, .spec = "api#valid-usage",
+    .text = "A call whose behaviour is defined returns to the application, within the time that --timeout allows.");
 HARNESS_RULE(output_flood, .level = MUST, .spec = "api#valid-usage",
              .text = "A call whose behaviour is defined returns to the application, and does not print without end.");
 
@@ -125,6 +126,11 @@ char *catalog_nearest_test(const char *word)
         free(*suite);
     array_free(suites);
     return best;
+}
+
+bool test_is_quick(const struct test *test)
+{
+    return !test->cost && !test->alone;
 }
 
 static bool is_in_suite_folder(const struct rule *rule, const struct test *test)

@@ -21,6 +21,7 @@ bool test_name_matches(const char *glob, const char *name);
 /* The test or suite that a mistyped word most likely meant, or NULL. The caller frees it. */
 char *catalog_nearest_test(const char *word);
 
+bool test_is_quick(const struct test *test);
 bool test_can_raise(const struct test *test, const struct rule *rule);
 bool tests_share_suite(const struct test *left, const struct test *right);
 

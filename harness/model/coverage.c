@@ -8,6 +8,8 @@
 static void sort_extensions(struct target *device, const struct name_set *exercised, bool queried)
 {
     const char *listed = json_string_value(json_object_get(device->info, "CL_DEVICE_EXTENSIONS"));
+    for (size_t kind = 0; kind < COVERAGE_COUNT; kind++)
+        string_list_free(&device->coverage[kind]);
     struct name_set names = { 0 };
     name_set_split(&names, listed ? listed : "", " ");
     FOR_EACH (const struct listed_name, item, names) {

@@ -27,12 +27,12 @@ enum message_kind {
     JOB_TEST,     /* place; name: the test */
     JOB_FINISH,
 
-    EVENT_TARGET,    /* place; number: 1 for a default device, or for a platform whose devices are not known */
-    EVENT_ANSWER,    /* place; number: the query; bytes */
-    EVENT_REFUSAL,   /* place; number: the query; text: why there is no answer */
-    EVENT_FINDING,   /* name: the rule; subject, expected, actual, source; place and host, unless it is the test's own */
-    EVENT_BLOCKED,   /* name and subject: the finding that keeps the test from a check; place: where that is filed */
-    EVENT_PASSED,    /* name and subject; place and host as for a finding */
+    EVENT_TARGET,  /* place; number: 1 for a default device, or for a platform whose devices are not known */
+    EVENT_ANSWER,  /* place; number: the query; bytes */
+    EVENT_REFUSAL, /* place; number: the query; text: why there is no answer */
+    EVENT_FINDING, /* name: the rule; subject, expected, actual, source; place and host, unless it is the test's own */
+    EVENT_BLOCKED, /* name and subject: the finding that keeps the test from a check; place: where that is filed */
+    EVENT_PASSED,  /* name and subject; place and host as for a finding */
     EVENT_EXERCISED, /* name: an extension */
     EVENT_LOG,       /* text */
     EVENT_FATAL,     /* text: why nothing can run */

@@ -91,6 +91,7 @@ static void result_free(struct result *result)
     string_map_free(&result->finding_index);
     string_map_free(&result->passed);
     buffer_free(&result->log);
+    buffer_free(&result->output);
     free(result->name);
     free(result->ending_reason);
     free(result->reason);
@@ -119,6 +120,27 @@ static void target_free(struct target *target)
     free(target);
 }
 
+static bool blocks_a_case(const struct run *run, const struct target *holder)
+{
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
+        FOR_EACH (struct result *, result, target->results)
+            FOR_EACH (const struct blocker, blocker, (*result)->blockers)
+                if (blocker->filed_at == holder)
+                    return true;
+    return false;
+}
+
+void run_drop_unrelated_findings(struct run *run)
+{
+    for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        if (target->selected || !target->results.count || blocks_a_case(run, target))
+            continue;
+        FOR_EACH (struct result *, result, target->results)
+            result_free(*result);
+        array_free(target->results);
+    }
+}
+
 void run_free(struct run *run)
 {
     FOR_EACH (struct target *, platform, run->platforms)
@@ -130,6 +152,7 @@ void run_free(struct run *run)
     }
     array_free(run->platforms);
     array_free(run->notes);
+    buffer_free(&run->output);
     free(run->command);
     free(run->layers);
     free(run->trouble);
@@ -218,8 +241,9 @@ void result_add_finding(struct result *result, const struct rule *rule, const st
         .source = copy_escaped(event->source, LONGEST_SUBJECT, ESCAPE_INVALID),
     };
     const char *subject = finding.id + strlen(rule->id) + 1;
-    finding.message = expects_rule ? format_string("%s: %s", subject, finding.actual)
-                                   : format_string("%s: expected %s; got %s", subject, finding.expected, finding.actual);
+    finding.message = expects_rule
+                          ? format_string("%s: %s", subject, finding.actual)
+                          : format_string("%s: expected %s; got %s", subject, finding.expected, finding.actual);
 
     struct finding *earlier = result_finding(result, finding.id);
     /* Warnings leave room for errors. */
@@ -247,13 +271,13 @@ void result_add_blocker(struct result *result, const char *id, struct target *fi
         result->too_many_findings = true;
 }
 
-void result_add_log(struct result *result, const char *bytes, size_t size)
+void add_to_log(struct buffer *log, const char *bytes, size_t size)
 {
-    if (result->log.size >= LONGEST_LOG)
+    if (log->size >= LONGEST_LOG)
         return;
-    add_escaped(&result->log, bytes, size, ESCAPE_INVALID);
-    if (result->log.size >= LONGEST_LOG)
-        buffer_add_string(&result->log, "\n(the rest of the log is left out)\n");
+    add_escaped(log, bytes, size < LONGEST_LOG - log->size ? size : LONGEST_LOG - log->size, ESCAPE_INVALID);
+    if (log->size >= LONGEST_LOG)
+        buffer_add_string(log, "\n(the rest is left out)\n");
 }
 
 void result_end(struct result *result, enum ending ending, const char *reason)

@@ -49,7 +49,8 @@ struct result {
     bool too_many_findings;
     ARRAY_OF(struct blocker) blockers;
     struct string_map passed; /* ids of watched rules */
-    struct buffer log;
+    struct buffer log;        /* what the test logged */
+    struct buffer output;     /* what the driver printed */
 
     /* Set by the verdict. */
     enum status status;
@@ -62,9 +63,9 @@ enum coverage { COVERAGE_EXERCISED, COVERAGE_QUERIED, COVERAGE_UNCHECKED, COVERA
 /* A platform or a device. */
 struct target {
     struct place place;
-    struct target *platform;            /* NULL for a platform */
-    ARRAY_OF(struct target *) devices;  /* of a platform */
-    bool devices_unknown;               /* listing them failed */
+    struct target *platform;           /* NULL for a platform */
+    ARRAY_OF(struct target *) devices; /* of a platform */
+    bool devices_unknown;              /* listing them failed */
     bool is_default;
     bool selected;
     cl_device_type type_bits;
@@ -110,8 +111,9 @@ struct run {
     char *command; /* with a device and a test added, it repeats a case */
     char *layers;  /* OPENCL_LAYERS, or NULL */
     bool strict;
-    int interrupt;   /* the signal that cut the run short, or 0 */
-    char *trouble;   /* why the run could not do its work, or NULL */
+    int interrupt;        /* the signal that cut the run short, or 0 */
+    char *trouble;        /* why the run could not do its work, or NULL */
+    struct buffer output; /* what drivers printed outside any case */
     double seconds;
     ARRAY_OF(struct entry_note) notes;
     struct summary summary;
@@ -124,6 +126,8 @@ struct target *run_target(const struct run *run, struct place place);
 struct target *run_add_target(struct run *run, struct place place);
 /* Steps through each platform and then its devices. Begin with NULL. */
 struct target *run_next_target(const struct run *run, const struct target *previous);
+/* Forgets what discovery found on targets that were not selected, unless it blocked a case. */
+void run_drop_unrelated_findings(struct run *run);
 void run_free(struct run *run);
 
 struct result *target_result(const struct target *target, const struct test *test); /* or NULL */
@@ -140,7 +144,7 @@ struct place_label target_label(const struct target *target);
 char *finding_id(const char *rule, const char *subject);
 void result_add_finding(struct result *result, const struct rule *rule, const struct message *event);
 void result_add_blocker(struct result *result, const char *id, struct target *filed_at);
-void result_add_log(struct result *result, const char *bytes, size_t size);
+void add_to_log(struct buffer *log, const char *bytes, size_t size);
 void result_end(struct result *result, enum ending ending, const char *reason);
 struct finding *result_finding(const struct result *result, const char *id); /* or NULL */
 char *result_command(const struct run *run, const struct result *result);    /* the caller frees it */

@@ -40,7 +40,7 @@
 /* Use as `return skip_test(...)`. */
 int skip_test(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* The log is kept in the result and shown with -v, or when the test fails. */
+/* Each call is a line, which the console shows under the test and the result keeps. */
 void log_info(const char *format, ...) PRINTF_LIKE(1, 2);
 void log_error(const char *format, ...) PRINTF_LIKE(1, 2);
 

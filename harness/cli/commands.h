@@ -1,0 +1,35 @@
+/* The subcommands, each of which gives the exit status, and the steps that they share. */
+#ifndef CLCONFORM_COMMANDS_H
+#define CLCONFORM_COMMANDS_H
+
+#include "options.h"
+
+int command_run(struct options *options);
+int command_list_names(struct options *options);
+int command_devices(struct options *options);
+int command_info(struct options *options);
+int command_list(struct options *options);
+
+/* Prints the message, frees it, and gives EXIT_COULD_NOT_RUN. */
+int could_not_run(char *message);
+
+/* One use of the drivers, from discovery to teardown. */
+struct survey {
+    struct options *options;
+    FILE *out; /* standard output, safe from what a driver prints */
+    double started;
+    struct baseline baseline;
+    struct run run;
+    struct supervisor supervisor;
+    size_t device_count; /* selected */
+};
+
+/* Discovers and selects. `survey` is zeroed but for its baseline. Gives whether a platform or device is selected. */
+bool survey_begin(struct survey *survey, struct options *options);
+/* Tears down, and judges the run. With `needs_device`, a run without one is in trouble. */
+void survey_finish(struct survey *survey, bool needs_device);
+/* Explains any trouble, frees the survey, and gives the run's exit status. */
+int survey_end(struct survey *survey);
+void survey_free(struct survey *survey);
+
+#endif

@@ -1,0 +1,38 @@
+#include "commands.h"
+
+#include "catalog.h"
+#include "matching.h"
+#include "process.h"
+#include "worker.h"
+
+static int dispatch(struct options *options)
+{
+    static int (*const commands[COMMAND_COUNT])(struct options *) = { command_run, command_devices, command_info,
+                                                                      command_list };
+    if (options->help) {
+        print_help(stdout);
+        return EXIT_PASSED;
+    }
+    if (options->version) {
+        puts("clconform " CLCONFORM_VERSION);
+        return EXIT_PASSED;
+    }
+    if (catalog_repeated_name())
+        return could_not_run(format_string("two tests or rules are named %s. Rename one", catalog_repeated_name()));
+    return options->list_names ? command_list_names(options) : commands[options->command](options);
+}
+
+int main(int argc, char **argv)
+{
+    process_init(argc ? argv[0] : "clconform");
+    if (argc == 2 && strings_equal(argv[1], WORKER_ARGUMENT))
+        return worker_main();
+
+    struct options options;
+    char *error;
+    int status = options_parse(&options, argc, argv, &error) ? dispatch(&options) : could_not_run(error);
+    options_free(&options);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_COULD_NOT_RUN)
+        status = could_not_run(copy_string("cannot write to standard output"));
+    return status;
+}

@@ -1,0 +1,320 @@
+/* Not getopt_long: MSVC lacks it, and it takes abbreviations, which each new option would break. */
+#include "options.h"
+
+#include "escape.h"
+#include "matching.h"
+
+#include <string.h>
+
+enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, DEFAULT_NUM_ELEMENTS = 16384, MOST_ELEMENTS = 1 << 26 };
+
+static const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info", "list" };
+
+#define FOR(command) (1U << COMMAND_##command)
+#define FOR_DRIVERS (FOR(RUN) | FOR(DEVICES) | FOR(INFO) | FOR(LIST))
+#define FOR_ALL (~0U)
+
+/* Each of these gives NULL, or what is wrong with the value. */
+
+static char *add_items(string_list *list, const char *value)
+{
+    size_t before = list->count;
+    for (const char *at = value; *at; at += *at == ',') {
+        size_t length = strcspn(at, ",");
+        char *item = copy_bytes(at, length);
+        if (*trim(item))
+            array_push(*list, copy_string(trim(item)));
+        free(item);
+        at += length;
+    }
+    return list->count > before ? NULL : copy_string("takes one or more names");
+}
+
+static char *set_devices(struct options *options, const char *value)
+{
+    return add_items(&options->devices.items, value);
+}
+
+static char *set_required(struct options *options, const char *value)
+{
+    return add_items(&options->supervisor.required, value);
+}
+
+static char *set_library(struct options *options, const char *value)
+{
+    options->supervisor.library = value;
+    return NULL;
+}
+
+static char *set_baseline(struct options *options, const char *value)
+{
+    array_push(options->baseline_paths, value);
+    return NULL;
+}
+
+static char *set_json(struct options *options, const char *value)
+{
+    options->json_path = value;
+    return NULL;
+}
+
+static char *set_timeout(struct options *options, const char *value)
+{
+    char *end;
+    double seconds = strtod(value, &end);
+    if (*end || !(seconds > 0 && seconds <= LONGEST_TIMEOUT))
+        return format_string("takes a number of seconds above 0 and up to %d", LONGEST_TIMEOUT);
+    options->supervisor.pool.timeout = seconds;
+    return NULL;
+}
+
+static char *set_jobs(struct options *options, const char *value)
+{
+    uint64_t jobs;
+    if (!parse_decimal(value, MOST_WORKERS, &jobs) || !jobs)
+        return format_string("takes a whole number from 1 to %d", MOST_WORKERS);
+    options->supervisor.jobs = (size_t)jobs;
+    return NULL;
+}
+
+struct option {
+    const char *name;
+    const char *other_name;
+    const char *value; /* its name in the help; NULL for a flag */
+    char *(*set)(struct options *options, const char *value);
+    size_t flag; /* the offset of a bool */
+    unsigned commands;
+    bool repeated; /* it changes what a case finds, so the command that repeats the case has it too */
+    const char *help;
+};
+
+#define FLAG(field) .flag = offsetof(struct options, field)
+
+static const struct option known_options[] = {
+    { "--device", .value = "LIST", .set = set_devices, .commands = FOR_DRIVERS,
+      .help = "types, PLATFORM:DEVICE indices, UUIDs or parts of names, comma-separated" },
+    { "--opencl-library", .value = "LIBRARY", .set = set_library, .commands = FOR_DRIVERS, .repeated = true,
+      .help = "use this ICD loader in place of the system's" },
+    { "--quick", FLAG(tests.quick), .commands = FOR(RUN),
+      .help = "only tests that compile no kernel and allocate nothing large" },
+    { "--require", .value = "EXTENSION", .set = set_required, .commands = FOR(RUN), .repeated = true,
+      .help = "its absence is an error, where otherwise its tests would skip" },
+    { "--baseline", .value = "FILE", .set = set_baseline, .commands = FOR(RUN), .repeated = true,
+      .help = "known findings; a folder stands for its .txt files; may be repeated" },
+    { "--strict", FLAG(strict), .commands = FOR(RUN), .repeated = true, .help = "warnings fail the run too" },
+    { "--timeout", .value = "SECONDS", .set = set_timeout, .commands = FOR_DRIVERS, .repeated = true,
+      .help = "for each test on each device (default 120)" },
+    { "--jobs", "-j", .value = "N", .set = set_jobs, .commands = FOR(RUN),
+      .help = "workers at a time (default: one a core, at most 4)" },
+    { "--in-process", FLAG(in_process), .commands = FOR_DRIVERS,
+      .help = "for debuggers: no worker, so no time-out and no recovery from a crash" },
+    { "--json", .value = "FILE", .set = set_json, .commands = FOR(RUN) | FOR(LIST),
+      .help = "write the result; - is standard output" },
+    { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
+      .help = "print the names of the tests; needs no driver" },
+    { "--verbose", "-v", FLAG(verbose), .commands = FOR_ALL,
+      .help = "also show known findings and what the driver prints" },
+    { "--help", "-h", FLAG(help), .commands = FOR_ALL, .help = "print this help" },
+    { "--version", FLAG(version), .commands = FOR_ALL, .help = "print the version" },
+};
+
+void print_help(FILE *stream)
+{
+    fputs("Checks what an OpenCL driver says about itself, and that it is true.\n\n"
+          "Usage: clconform [OPTION...] [TEST...] [pidN] [idN] [TYPE] [NUM_ELEMENTS]\n"
+          "       clconform devices    list the platforms and devices\n"
+          "       clconform info       print their answers to every query\n"
+          "       clconform list       list the tests and rules, and how far they cover each device's extensions\n\n"
+          "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. By default every\n"
+          "test runs on every device. pidN picks a platform, TYPE (cpu, gpu, accelerator, custom, default) a kind of\n"
+          "device, and idN one of those; they override CL_PLATFORM_INDEX, CL_DEVICE_TYPE and CL_DEVICE_INDEX.\n\n",
+          stream);
+    for (const struct option *option = known_options; option < known_options + ARRAY_COUNT(known_options); option++) {
+        char *usage = format_string("%s%s%s %s", option->other_name ? option->other_name : "",
+                                    option->other_name ? ", " : "", option->name, option->value ? option->value : "");
+        fprintf(stream, "  %-26s%s\n", usage, option->help);
+        free(usage);
+    }
+    fputs("\nExit status: 0 nothing new is wrong, 1 something is, 2 could not run, 77 every test skipped.\n", stream);
+}
+
+static const struct option *find_option(const char *name, char **error)
+{
+    struct nearest nearest = { .word = name };
+    for (const struct option *option = known_options; option < known_options + ARRAY_COUNT(known_options); option++) {
+        if (strings_equal(name, option->name) || (option->other_name && strings_equal(name, option->other_name)))
+            return option;
+        nearest_offer(&nearest, option->name);
+    }
+    if (nearest.best)
+        *error = format_string("unknown option '%s'. Did you mean '%s'?", name, nearest.best);
+    else
+        *error = format_string("unknown option '%s'. `clconform --help` lists the options", name);
+    return NULL;
+}
+
+static void repeat_word(struct options *options, const char *word)
+{
+    buffer_add_char(&options->repeated_options, ' ');
+    add_shell_word(&options->repeated_options, word);
+}
+
+static char *apply_option(struct options *options, const struct option *option, const char *value)
+{
+    if (!option->value && value)
+        return format_string("%s takes no value", option->name);
+    if (option->value && (!value || !*value))
+        return format_string("%s needs a value: %s %s", option->name, option->name, option->value);
+    if (option->repeated)
+        repeat_word(options, option->name);
+    if (option->repeated && value)
+        repeat_word(options, value);
+
+    char *wrong = option->set ? option->set(options, value) : NULL;
+    char *error = wrong ? format_string("%s %s, not '%s'", option->name, wrong, value) : NULL;
+    if (!option->set)
+        *(bool *)((char *)options + option->flag) = true;
+    free(wrong);
+    return error;
+}
+
+/* Takes "--name", "--name=value" or "--name value", and gives the option. */
+static const struct option *parse_option(struct options *options, char ***arguments, char **error)
+{
+    const char *argument = *(*arguments)++;
+    size_t length = strcspn(argument, "=");
+    char *name = copy_bytes(argument, length);
+    const struct option *option = find_option(name, error);
+    free(name);
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (option && option->value && !value && **arguments && !starts_with(**arguments, "--"))
+        value = *(*arguments)++;
+    if (option)
+        *error = apply_option(options, option, value);
+    return option;
+}
+
+static bool is_number_after(const char *word, const char *prefix)
+{
+    const char *digits = word + (starts_with_ignoring_case(word, prefix) ? strlen(prefix) : strlen(word));
+    return *digits && !digits[strspn(digits, "0123456789")];
+}
+
+static char *set_index(int *index, const char *digits, const char *whole)
+{
+    uint64_t number;
+    if (!parse_decimal(digits, INT32_MAX, &number))
+        return format_string("'%s' is not an index, which is a whole number from 0", whole);
+    if (*index != ANY_INDEX && *index != (int)number)
+        return format_string("'%s' contradicts an earlier index. --device takes a list", whole);
+    *index = (int)number;
+    return NULL;
+}
+
+static char *parse_word(struct options *options, const char *word, bool is_first)
+{
+    struct device_filter *devices = &options->devices;
+    for (int command = COMMAND_RUN + 1; is_first && command < COMMAND_COUNT; command++) {
+        if (strings_equal(word, command_names[command])) {
+            options->command = (enum command)command;
+            return NULL;
+        }
+    }
+    if (is_number_after(word, "pid"))
+        return set_index(&devices->platform_index, word + strlen("pid"), word);
+    if (is_number_after(word, "id"))
+        return set_index(&devices->device_index, word + strlen("id"), word);
+    if (parse_device_type(word) && !equal_ignoring_case(word, "all")) {
+        if (devices->type && devices->type != parse_device_type(word))
+            return format_string("'%s' contradicts an earlier type. --device takes a list", word);
+        devices->type = parse_device_type(word);
+        return NULL;
+    }
+    if (options->command != COMMAND_RUN)
+        return format_string("`%s` does not take '%s'", command_names[options->command], word);
+    if (!is_number_after(word, "")) {
+        array_push(options->tests.globs, word);
+        return NULL;
+    }
+
+    uint64_t count;
+    if (!parse_decimal(word, MOST_ELEMENTS, &count))
+        return format_string("NUM_ELEMENTS is at most %d, not %s", MOST_ELEMENTS, word);
+    options->supervisor.num_elements = count ? (int)count : DEFAULT_NUM_ELEMENTS;
+    repeat_word(options, word);
+    return NULL;
+}
+
+/* Gives "NAME=value" if the variable is set, and else NULL. The caller frees it. */
+static char *device_variable(struct options *options, const char *name)
+{
+    const char *value = getenv(name);
+    char *copy = copy_string(value ? value : "");
+    char *setting = *trim(copy) ? format_string("%s=%s", name, trim(copy)) : NULL;
+    free(copy);
+    if (setting)
+        buffer_add_item(&options->device_variables, " ", setting);
+    return setting;
+}
+
+static char *read_index_variable(struct options *options, const char *name, int *index)
+{
+    char *setting = *index == ANY_INDEX ? device_variable(options, name) : NULL;
+    char *error = setting ? set_index(index, setting + strlen(name) + 1, setting) : NULL;
+    free(setting);
+    return error;
+}
+
+static char *read_device_variables(struct options *options)
+{
+    struct device_filter *devices = &options->devices;
+    char *error = read_index_variable(options, "CL_PLATFORM_INDEX", &devices->platform_index);
+    if (!error)
+        error = read_index_variable(options, "CL_DEVICE_INDEX", &devices->device_index);
+    char *setting = error || devices->type ? NULL : device_variable(options, "CL_DEVICE_TYPE");
+    if (setting && (devices->type = parse_device_type(strchr(setting, '=') + 1)) == 0)
+        error = format_string("'%s' is no device type. Use cpu, gpu, accelerator, custom or default", setting);
+    free(setting);
+    return error;
+}
+
+bool options_parse(struct options *options, int argc, char **argv, char **error)
+{
+    *options =
+        (struct options){ .program = argc ? argv[0] : "clconform",
+                          .devices = { .platform_index = ANY_INDEX, .device_index = ANY_INDEX },
+                          .supervisor = { .num_elements = DEFAULT_NUM_ELEMENTS, .pool.timeout = DEFAULT_TIMEOUT } };
+    *error = NULL;
+    bool given[ARRAY_COUNT(known_options)] = { false };
+    bool only_words = false;
+    size_t words = 0;
+    for (char **arguments = argv + (argc != 0); *arguments && !*error;) {
+        if (!only_words && strings_equal(*arguments, "--")) {
+            only_words = *arguments++ != NULL;
+        } else if (!only_words && (*arguments)[0] == '-' && (*arguments)[1]) {
+            const struct option *option = parse_option(options, &arguments, error);
+            if (option)
+                given[option - known_options] = true;
+        } else {
+            *error = parse_word(options, *arguments++, words++ == 0);
+        }
+    }
+
+    for (size_t i = 0; i < ARRAY_COUNT(known_options) && !*error; i++)
+        if (given[i] && !(known_options[i].commands & 1U << options->command))
+            *error = format_string("%s does not go with %s", known_options[i].name, command_names[options->command]);
+    /* --device says exactly what is wanted, so nothing that the shell happens to hold may narrow it. */
+    if (!*error && !options->devices.items.count && !options->help && !options->version && !options->list_names)
+        *error = read_device_variables(options);
+    return !*error;
+}
+
+void options_free(struct options *options)
+{
+    array_free(options->baseline_paths);
+    array_free(options->tests.globs);
+    string_list_free(&options->devices.items);
+    string_list_free(&options->supervisor.required);
+    buffer_free(&options->device_variables);
+    buffer_free(&options->repeated_options);
+}

@@ -1,0 +1,35 @@
+/* The command line and the environment variables that stand in for parts of it. */
+#ifndef CLCONFORM_OPTIONS_H
+#define CLCONFORM_OPTIONS_H
+
+#include "supervisor.h"
+
+#include <stdio.h>
+
+enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_INFO, COMMAND_LIST, COMMAND_COUNT };
+
+struct options {
+    const char *program;
+    enum command command;
+    bool help;
+    bool version;
+    bool list_names;
+    bool verbose;
+    bool strict;
+    bool in_process;
+    const char *json_path;
+    word_list baseline_paths;
+    struct test_filter tests;
+    struct device_filter devices;
+    struct buffer device_variables; /* those that set part of `devices` */
+    struct supervisor_options supervisor;
+    struct buffer repeated_options; /* what a command that repeats a case needs too, quoted for a shell */
+};
+
+/* On failure it gives a message, which the caller frees. Free the options either way. */
+bool options_parse(struct options *options, int argc, char **argv, char **error);
+void options_free(struct options *options);
+
+void print_help(FILE *stream);
+
+#endif

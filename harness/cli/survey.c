@@ -1,0 +1,122 @@
+#include "commands.h"
+
+#include "escape.h"
+#include "listings.h"
+#include "os.h"
+#include "verdict.h"
+#include "worker.h"
+
+static bool driver_may_exit;
+
+/* Otherwise a driver's exit(0) would pass for our own. */
+static void refuse_drivers_exit(void)
+{
+    if (!driver_may_exit)
+        return;
+    fflush(NULL);
+    fputs("clconform: the driver called exit(). Without --in-process, that is a finding and the run goes on\n", stderr);
+    _Exit(EXIT_FOUND);
+}
+
+int could_not_run(char *message)
+{
+    print_safely(stderr, "clconform: %s\n", message);
+    free(message);
+    return EXIT_COULD_NOT_RUN;
+}
+
+static char *own_command(const struct options *options)
+{
+    struct buffer command = { 0 };
+    add_shell_word(&command, options->program);
+    buffer_add_string(&command, buffer_string(&options->repeated_options));
+    char *valid = copy_escaped(command.data, SIZE_MAX, ESCAPE_INVALID);
+    buffer_free(&command);
+    return valid;
+}
+
+bool survey_begin(struct survey *survey, struct options *options)
+{
+    static const struct in_process_worker in_process = { worker_begin, worker_obey };
+    struct run *run = &survey->run;
+    const char *layers = getenv("OPENCL_LAYERS");
+    survey->options = options;
+    survey->out = options->in_process ? os_claim_stdout() : stdout;
+    survey->started = os_seconds();
+    run->strict = options->strict;
+    run->command = own_command(options);
+    run->layers = layers && *layers ? copy_escaped(layers, SIZE_MAX, ESCAPE_INVALID) : NULL;
+
+    options->supervisor.baseline = &survey->baseline;
+    options->supervisor.pool.in_process = options->in_process ? &in_process : NULL;
+    driver_may_exit = options->in_process && atexit(refuse_drivers_exit) == 0;
+    supervisor_discover(&survey->supervisor, run, &options->supervisor);
+
+    survey->device_count = select_devices(run, &options->devices);
+    bool any = false;
+    FOR_EACH (struct target *, platform, run->platforms)
+        any |= (*platform)->selected;
+    return any;
+}
+
+static char *why_no_device(const struct survey *survey)
+{
+    const struct options *options = survey->options;
+    if (!survey->run.platforms.count)
+        return copy_string("no OpenCL platform was found, so there is no device to test. Install a driver (such as "
+                           "pocl-opencl-icd), or point OCL_ICD_VENDORS at a folder that holds its .icd file");
+    if (!device_filter_is_set(&options->devices))
+        return copy_string("no OpenCL device was found. Install or enable a driver for this hardware");
+
+    char *filter = describe_device_filter(&options->devices);
+    const char *variables = buffer_string(&options->device_variables);
+    char *message = format_string("no device matches '%s'%s%s%s. Choose one of those below with --device", filter,
+                                  *variables ? " (with " : "", variables, *variables ? " from the environment)" : "");
+    char *valid = copy_escaped(message, SIZE_MAX, ESCAPE_INVALID);
+    free(message);
+    free(filter);
+    return valid;
+}
+
+void survey_finish(struct survey *survey, bool needs_device)
+{
+    struct run *run = &survey->run;
+    supervisor_finish(&survey->supervisor);
+    driver_may_exit = false;
+    run->seconds = os_seconds() - survey->started;
+    run_drop_unrelated_findings(run);
+    judge_run(run, &survey->baseline);
+
+    /* Where a driver failed to list its devices, that finding is the cause, unless the baseline excuses it. */
+    bool any_selected = false;
+    bool explained = false;
+    FOR_EACH (struct target *, platform, run->platforms) {
+        any_selected |= (*platform)->selected;
+        explained |= (*platform)->selected && (*platform)->devices_unknown && run->exit_status == EXIT_FOUND;
+    }
+    if (!survey->device_count && (needs_device || !any_selected) && !explained && !run->trouble && !run->interrupt) {
+        run->trouble = why_no_device(survey);
+        summarize_run(run);
+    }
+}
+
+void survey_free(struct survey *survey)
+{
+    run_free(&survey->run);
+    baseline_free(&survey->baseline);
+}
+
+int survey_end(struct survey *survey)
+{
+    const struct run *run = &survey->run;
+    int status = run->exit_status;
+    if ((fflush(survey->out) != 0 || ferror(survey->out)) && status != EXIT_COULD_NOT_RUN)
+        status = could_not_run(copy_string("cannot write to standard output"));
+    clearerr(survey->out);
+    if (run->trouble)
+        could_not_run(copy_string(run->trouble));
+    if (run->trouble && !survey->device_count)
+        print_devices(stderr, run, false);
+    survey_free(survey);
+    return status;
+}

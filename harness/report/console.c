@@ -1,0 +1,118 @@
+/* The lines that appear while a run goes on. */
+#include "console.h"
+
+#include "escape.h"
+#include "matching.h"
+#include "os.h"
+
+#include <string.h>
+
+struct console console_open(FILE *stream, bool verbose)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    bool plain = (no_colour && *no_colour) || (terminal && strings_equal(terminal, "dumb"));
+    return (struct console){ .stream = stream, .verbose = verbose, .decorated = !plain && os_is_terminal(stream) };
+}
+
+void console_word(const struct console *console, enum colour colour, int width, const char *word)
+{
+    static const char *const codes[] = { "", "\033[1;31m", "\033[32m", "\033[33m", "\033[2m" };
+    bool coloured = console->decorated && colour != PLAIN;
+    fputs(coloured ? codes[colour] : "", console->stream);
+    print_safely(console->stream, "%-*s", width, word);
+    fputs(coloured ? "\033[0m" : "", console->stream);
+}
+
+void console_clear_progress(struct console *console)
+{
+    if (console->progress_shown)
+        fputs("\r\033[K", console->stream);
+    console->progress_shown = false;
+}
+
+/* The prefix keeps a driver's line from passing for one of ours. */
+void console_indented(const struct console *console, const char *prefix, const char *lines)
+{
+    while (*lines) {
+        size_t length = strcspn(lines, "\n");
+        char *line = copy_bytes(lines, length);
+        for (char *tab = strchr(line, '\t'); tab; tab = strchr(tab, '\t'))
+            *tab = ' ';
+        print_safely(console->stream, "%s%s\n", prefix, line);
+        free(line);
+        lines += length + (lines[length] != '\0');
+    }
+}
+
+void console_target_line(FILE *stream, const struct target *target)
+{
+    const char *name = *target->name ? target->name : "(no name)";
+    if (target->platform)
+        print_safely(stream, "  Device %s: %s (%s, driver %s)\n", target_label(target).text, name, target->type,
+                     *target->driver_version ? target->driver_version : "unknown");
+    else
+        print_safely(stream, "Platform %s: %s (%s)%s\n", target_label(target).text, name,
+                     *target->version ? target->version : "unknown version",
+                     target->devices_unknown ? ", whose devices could not be listed"
+                     : target->devices.count ? ""
+                                             : ", which has no device");
+}
+
+void console_begin(struct console *console, const struct run *run)
+{
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        if (target->selected)
+            console_target_line(console->stream, target);
+        FOR_EACH (struct result *, result, target->results)
+            console->cases += (*result)->selected;
+    }
+    fputc('\n', console->stream);
+    fflush(console->stream);
+}
+
+void console_case_started(struct console *console, const struct result *result)
+{
+    if (!console->decorated)
+        return;
+    console_clear_progress(console);
+    char line[200];
+    size_t width = os_terminal_width(console->stream);
+    snprintf(line, width < sizeof line ? width : sizeof line, "[%zu/%zu] %s %s", console->cases_ended, console->cases,
+             target_label(result->target).text, result->name);
+    console_word(console, FAINT, 0, line);
+    console->progress_shown = true;
+    fflush(console->stream);
+}
+
+static enum colour case_colour(const struct result *result)
+{
+    if (result->fails_run)
+        return RED;
+    if (result->status == STATUS_PASS)
+        return GREEN;
+    return result->status == STATUS_SKIP ? FAINT : YELLOW;
+}
+
+void console_case_ended(struct console *console, const struct result *result)
+{
+    FILE *stream = console->stream;
+    console_clear_progress(console);
+    console->cases_ended++;
+    console_word(console, case_colour(result), 8, status_name(result->status));
+    print_safely(stream, "%-4s %s", target_label(result->target).text, result->name);
+
+    size_t findings = result->findings.count;
+    if (result->status == STATUS_SKIP || result->status == STATUS_BLOCKED || (result->fails_run && !findings))
+        print_safely(stream, ": %s\n", result->reason);
+    else if (findings)
+        print_safely(stream, " (%zu %s, %zu %s)\n", result->checks, result->checks == 1 ? "check" : "checks", findings,
+                     findings == 1 ? "finding" : "findings");
+    else
+        print_safely(stream, " (%zu %s)\n", result->checks, result->checks == 1 ? "check" : "checks");
+
+    console_indented(console, "             | ", buffer_string(&result->log));
+    if (console->verbose)
+        console_indented(console, "      driver | ", buffer_string(&result->output));
+    fflush(stream);
+}

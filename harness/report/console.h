@@ -1,0 +1,36 @@
+/* What a person reads on a terminal or in a log. */
+#ifndef CLCONFORM_CONSOLE_H
+#define CLCONFORM_CONSOLE_H
+
+#include "run.h"
+
+#include <stdio.h>
+
+struct console {
+    FILE *stream;
+    bool verbose;
+    bool decorated; /* colour, and a progress line that is drawn over */
+    size_t cases;
+    size_t cases_ended;
+    bool progress_shown;
+};
+
+struct console console_open(FILE *stream, bool verbose);
+
+/* While a run goes on. A case must be judged before it is shown. */
+void console_begin(struct console *console, const struct run *run);
+void console_case_started(struct console *console, const struct result *result);
+void console_case_ended(struct console *console, const struct result *result);
+
+/* From a finished run: the findings in full, and then the summary. */
+void console_findings(struct console *console, const struct run *run);
+void console_summary(struct console *console, const struct run *run);
+
+/* For the files of this folder. */
+enum colour { PLAIN, RED, GREEN, YELLOW, FAINT };
+void console_word(const struct console *console, enum colour colour, int width, const char *word);
+void console_clear_progress(struct console *console);
+void console_indented(const struct console *console, const char *prefix, const char *lines);
+void console_target_line(FILE *stream, const struct target *target);
+
+#endif

@@ -1,0 +1,221 @@
+/* What the console shows once a run is over. */
+#include "console.h"
+
+#include "catalog.h"
+#include "escape.h"
+#include "matching.h"
+#include "verdict.h"
+
+#include <string.h>
+
+/* Without -v. The result file has them all. */
+enum { DETAILS_FOR_A_RULE = 8, SUBJECTS_FOR_A_RULE = 3 };
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static const char *kind_of(const struct finding *finding)
+{
+    return finding->known_reason ? "known" : level_name(finding->level);
+}
+
+static enum colour colour_of(const struct finding *finding)
+{
+    if (finding->known_reason)
+        return FAINT;
+    return finding->level == MUST ? RED : YELLOW;
+}
+
+static void show_finding(struct console *console, const struct run *run, const struct result *result,
+                         const struct finding *finding)
+{
+    FILE *stream = console->stream;
+    char *command = result_command(run, result);
+    fputc('\n', stream);
+    console_word(console, colour_of(finding), 0, kind_of(finding));
+    print_safely(stream, " %s on %s (%s)\n", finding->id, target_label(result->target).text, result->target->name);
+    print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
+    FOR_EACH (char *const, message, finding->also)
+        print_safely(stream, "    also      %s\n", *message);
+    if (finding->known_reason)
+        print_safely(stream, "    accepted  %s\n", finding->known_reason);
+    print_safely(stream, "    spec      %s\n    source    %s\n    rerun     %s\n", finding->spec, finding->source,
+                 command);
+    free(command);
+}
+
+void console_findings(struct console *console, const struct run *run)
+{
+    console_clear_progress(console);
+    struct string_map shown = { 0 };
+    size_t left_out = 0;
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
+        FOR_EACH (struct result *, result, target->results)
+            FOR_EACH (const struct finding, finding, (*result)->findings) {
+                if (finding->known_reason && !console->verbose)
+                    continue;
+                if (console->verbose || string_map_add(&shown, finding->rule, 0)->value++ < DETAILS_FOR_A_RULE)
+                    show_finding(console, run, *result, finding);
+                else
+                    left_out++;
+            }
+    string_map_free(&shown);
+    if (left_out)
+        print_safely(console->stream, "\n%zu more finding%s of these rules: -v shows all.\n", left_out,
+                     plural(left_out));
+    if (console->verbose && run->output.size) {
+        fputc('\n', console->stream);
+        console_indented(console, "driver | ", run->output.data);
+    }
+}
+
+/* The findings of one rule that are all new, or all known. */
+struct group {
+    const struct finding *first;
+    struct string_map ids;
+    struct buffer subjects;
+};
+
+typedef ARRAY_OF(struct group) group_list;
+
+static void add_to_group(group_list *groups, const struct finding *finding)
+{
+    size_t at = 0;
+    while (at < groups->count && !(strings_equal(groups->items[at].first->rule, finding->rule) &&
+                                   strings_equal(kind_of(groups->items[at].first), kind_of(finding))))
+        at++;
+    if (at == groups->count)
+        array_push(*groups, (struct group){ .first = finding });
+    struct group *group = &groups->items[at];
+    if (string_map_add_new(&group->ids, finding->id) && group->ids.count <= SUBJECTS_FOR_A_RULE)
+        buffer_add_item(&group->subjects, ", ", finding->id + strlen(finding->rule) + 1);
+}
+
+static int weight(const struct finding *finding)
+{
+    return finding->known_reason ? 2 : finding->level != MUST;
+}
+
+static int compare_groups(const void *left_group, const void *right_group)
+{
+    const struct finding *left = ((const struct group *)left_group)->first;
+    const struct finding *right = ((const struct group *)right_group)->first;
+    return weight(left) != weight(right) ? weight(left) - weight(right) : strcmp(left->rule, right->rule);
+}
+
+static void show_groups(struct console *console, const struct run *run)
+{
+    group_list groups = { 0 };
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
+        FOR_EACH (struct result *, result, target->results)
+            FOR_EACH (const struct finding, finding, (*result)->findings)
+                add_to_group(&groups, finding);
+    if (groups.count) {
+        qsort(groups.items, groups.count, sizeof *groups.items, compare_groups);
+        fputs("\nFindings by rule\n", console->stream);
+    }
+    FOR_EACH (struct group, group, groups) {
+        fputs("  ", console->stream);
+        console_word(console, colour_of(group->first), 8, kind_of(group->first));
+        print_safely(console->stream, "%s: %s", group->first->rule, buffer_string(&group->subjects));
+        if (group->ids.count > SUBJECTS_FOR_A_RULE)
+            print_safely(console->stream, " and %zu more", group->ids.count - SUBJECTS_FOR_A_RULE);
+        fputc('\n', console->stream);
+        string_map_free(&group->ids);
+        buffer_free(&group->subjects);
+    }
+    array_free(groups);
+}
+
+static void show_notes(struct console *console, const struct run *run)
+{
+    size_t not_run = 0;
+    if (run->notes.count)
+        fputs("\nBaseline\n", console->stream);
+    FOR_EACH (const struct entry_note, note, run->notes) {
+        if (note->state == ENTRY_NOT_RUN && !console->verbose && ++not_run > SUBJECTS_FOR_A_RULE)
+            continue;
+        print_safely(console->stream, "  %s:%zu: %s ", note->file, note->line, note->pattern);
+        console_word(console,
+                     note->state == ENTRY_FIXED     ? RED
+                     : note->state == ENTRY_NOT_RUN ? FAINT
+                                                    : YELLOW,
+                     0, note->message);
+        fputc('\n', console->stream);
+    }
+    if (not_run > SUBJECTS_FOR_A_RULE)
+        print_safely(console->stream, "  %zu more not run\n", not_run - SUBJECTS_FOR_A_RULE);
+}
+
+static enum colour verdict_colour(const char *verdict)
+{
+    if (strings_equal(verdict, "pass"))
+        return GREEN;
+    return strings_equal(verdict, "skip") ? YELLOW : RED;
+}
+
+static void show_verdicts(struct console *console, const struct run *run)
+{
+    fputs("\nVerdicts\n", console->stream);
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        if (!target->results.count)
+            continue;
+        const char *verdict = target_verdict(target);
+        fputs("  ", console->stream);
+        console_word(console, verdict_colour(verdict), 8, verdict);
+        print_safely(console->stream, "%-4s %s\n", target_label(target).text,
+                     *target->name ? target->name : "(no name)");
+    }
+}
+
+static void show_totals(struct console *console, const struct run *run)
+{
+    const struct summary *summary = &run->summary;
+    FILE *stream = console->stream;
+    print_safely(stream, "\n%zu test%s", summary->tests, plural(summary->tests));
+    const char *separator = ": ";
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        if (!summary->statuses[status])
+            continue;
+        print_safely(stream, "%s%zu %s", separator, summary->statuses[status], status_name((enum status)status));
+        separator = ", ";
+    }
+    print_safely(stream, ". %zu check%s in %.2f s: %zu new error%s, %zu new warning%s, %zu known.\n", summary->checks,
+                 plural(summary->checks), run->seconds, summary->errors, plural(summary->errors), summary->warnings,
+                 plural(summary->warnings), summary->known);
+    if (run->layers)
+        print_safely(stream, "This is not the driver's own result: it went through the layers %s\n", run->layers);
+}
+
+static const char *closing_advice(const struct run *run)
+{
+    const struct summary *summary = &run->summary;
+    if (run->interrupt)
+        return "The run was interrupted, and not every test ran.";
+    if (run->trouble)
+        return "The run could not do its work.";
+    if (run->exit_status == EXIT_ALL_SKIPPED)
+        return "Nothing was checked, since every selected test was skipped. Choose other tests or another device, or "
+               "use --require EXTENSION to make a missing extension an error.";
+    if (run->exit_status == EXIT_PASSED)
+        return "Nothing new is wrong.";
+    if (summary->errors)
+        return "Mend the driver, or accept a finding with a reason in a --baseline file.";
+    if (summary->fixed_entries)
+        return "The baseline expects a failure that no longer happens.";
+    return run->strict && summary->warnings ? "With --strict, a warning fails the run." : "See the lines above.";
+}
+
+void console_summary(struct console *console, const struct run *run)
+{
+    show_groups(console, run);
+    show_notes(console, run);
+    show_verdicts(console, run);
+    show_totals(console, run);
+    fputs("Result: ", console->stream);
+    console_word(console, verdict_colour(run_verdict(run)), 0, run_verdict(run));
+    print_safely(console->stream, ". %s\n", closing_advice(run));
+    fflush(console->stream);
+}

@@ -1,0 +1,189 @@
+#include "json_report.h"
+
+#include "catalog.h"
+#include "clconform/names.h"
+#include "links.h"
+#include "verdict.h"
+
+/* Jansson gives NULL only for text that is not UTF-8, which a run never holds, or without memory. */
+static json_t *checked(json_t *value)
+{
+    if (!value) {
+        fputs("clconform: cannot build the JSON\n", stderr);
+        _Exit(EXIT_COULD_NOT_RUN);
+    }
+    return value;
+}
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, checked(value));
+}
+
+static void append(json_t *array, json_t *value)
+{
+    json_array_append_new(array, checked(value));
+}
+
+static json_t *count_value(size_t count)
+{
+    return json_integer((json_int_t)count);
+}
+
+static json_t *strings_value(const string_list *strings)
+{
+    json_t *array = json_array();
+    FOR_EACH (char *const, string, *strings)
+        append(array, json_string(*string));
+    return array;
+}
+
+static json_t *finding_value(const struct finding *finding, json_t *command)
+{
+    json_t *object = checked(json_pack("{ss ss sb ss ss ss ss ss sO}", "id", finding->id, "level",
+                                       level_name(finding->level), "known", finding->known_reason != NULL, "message",
+                                       finding->message, "expected", finding->expected, "actual", finding->actual,
+                                       "spec", finding->spec, "source", finding->source, "command", command));
+    if (finding->known_reason)
+        set(object, "known_reason", json_string(finding->known_reason));
+    if (finding->also.count)
+        set(object, "also", strings_value(&finding->also));
+    return object;
+}
+
+static json_t *result_value(const struct run *run, const struct result *result)
+{
+    char *command_text = result_command(run, result);
+    json_t *command = json_string(command_text);
+    json_t *findings = json_array();
+    FOR_EACH (const struct finding, finding, result->findings)
+        append(findings, finding_value(finding, command));
+    json_decref(command);
+    free(command_text);
+
+    json_t *object =
+        checked(json_pack("{ss ss ss so sf sb so}", "name", result->name, "status", status_name(result->status),
+                          "reason", result->reason, "checks", count_value(result->checks), "seconds", result->seconds,
+                          "fails_run", result->fails_run, "findings", findings));
+    if (!result->selected)
+        set(object, "selected", json_false());
+    if (result->log.size)
+        set(object, "log", json_string(result->log.data));
+    if (result->output.size)
+        set(object, "driver_output", json_string(result->output.data));
+    return object;
+}
+
+static json_t *coverage_value(const struct target *device)
+{
+    json_t *object = json_object();
+    for (int kind = 0; kind < COVERAGE_COUNT; kind++)
+        set(object, coverage_name((enum coverage)kind), strings_value(&device->coverage[kind]));
+    return object;
+}
+
+static json_t *target_value(const struct run *run, const struct target *target)
+{
+    json_t *object = checked(json_pack("{ss si ss}", "name", target->name, "index",
+                                       target->platform ? target->place.device : target->place.platform, "verdict",
+                                       target_verdict(target)));
+    if (target->platform) {
+        set(object, "type", json_string(target->type));
+        set(object, "driver_version", json_string(target->driver_version));
+        set(object, "target", json_string(gpu_target(target->name)));
+        set(object, "extension_coverage", coverage_value(target));
+    }
+    set(object, "info", json_incref(target->info));
+    set(object, "unanswered", json_incref(target->refused));
+
+    json_t *tests = json_array();
+    FOR_EACH (struct result *, result, target->results)
+        append(tests, result_value(run, *result));
+    set(object, "tests", tests);
+
+    if (!target->platform) {
+        json_t *devices = json_array();
+        FOR_EACH (struct target *, device, target->devices)
+            if (target_is_reported(*device))
+                append(devices, target_value(run, *device));
+        set(object, "devices", devices);
+    }
+    return object;
+}
+
+static json_t *summary_value(const struct run *run)
+{
+    const struct summary *summary = &run->summary;
+    json_t *object = checked(json_pack("{ss si sb sb sf}", "verdict", run_verdict(run), "exit_status", run->exit_status,
+                                       "incomplete", run->interrupt || run->trouble, "strict", run->strict, "seconds",
+                                       run->seconds));
+    if (run->trouble)
+        set(object, "trouble", json_string(run->trouble));
+    set(object, "tests", count_value(summary->tests));
+    for (int status = 0; status < STATUS_COUNT; status++)
+        set(object, status_name((enum status)status), count_value(summary->statuses[status]));
+    set(object, "checks", count_value(summary->checks));
+    set(object, "new_errors", count_value(summary->errors));
+    set(object, "new_warnings", count_value(summary->warnings));
+    set(object, "known_findings", count_value(summary->known));
+    return object;
+}
+
+static json_t *notes_value(const struct run *run)
+{
+    static const char *const states[] = { "fixed", "not_run", "unknown_name" };
+    json_t *array = json_array();
+    FOR_EACH (const struct entry_note, note, run->notes)
+        append(array, json_pack("{ss ss so ss ss}", "state", states[note->state], "file", note->file, "line",
+                                count_value(note->line), "entry", note->pattern, "message", note->message));
+    return array;
+}
+
+static void write_and_free(FILE *stream, json_t *root)
+{
+    json_dumpf(checked(root), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+    fputc('\n', stream);
+    json_decref(root);
+}
+
+void write_json_result(FILE *stream, const void *data)
+{
+    const struct run *run = data;
+    json_t *platforms = json_array();
+    FOR_EACH (struct target *, platform, run->platforms)
+        if (target_is_reported(*platform))
+            append(platforms, target_value(run, *platform));
+    write_and_free(stream, json_pack("{si ss ss* so so so}", "schema", RESULT_SCHEMA, "clconform", CLCONFORM_VERSION,
+                                     "layers", run->layers, "summary", summary_value(run), "baseline", notes_value(run),
+                                     "platforms", platforms));
+}
+
+void write_json_catalog(FILE *stream, const void *data)
+{
+    const struct run *run = data;
+    size_t count;
+    const struct test *const *all_tests = catalog_tests(&count);
+    json_t *tests = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const struct test *test = all_tests[i];
+        append(tests,
+               json_pack("{ss ss* ss ss* sb}", "name", test->name, "summary", test->summary, "runs_on",
+                         test->on_device ? "device" : "platform", "needs", test->needs, "quick", test_is_quick(test)));
+    }
+
+    const struct rule *const *all_rules = catalog_rules(&count);
+    json_t *rules = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const struct rule *rule = all_rules[i];
+        char *link = spec_url(rule->spec);
+        append(rules, json_pack("{ss ss ss ss ss*}", "id", rule->id, "level", level_name(rule->level), "text",
+                                rule->text, "spec", link, "binds", rule->binds));
+        free(link);
+    }
+
+    json_t *devices = json_array();
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
+        if (target->selected && target->platform)
+            append(devices, json_pack("{ss so}", "name", target->name, "extension_coverage", coverage_value(target)));
+    write_and_free(stream, json_pack("{so so so}", "tests", tests, "rules", rules, "devices", devices));
+}

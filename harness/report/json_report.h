@@ -1,0 +1,12 @@
+/* The result file and the catalogue, as docs/formats.md describes them. Each takes a `const struct run *`. */
+#ifndef CLCONFORM_JSON_REPORT_H
+#define CLCONFORM_JSON_REPORT_H
+
+#include <stdio.h>
+
+enum { RESULT_SCHEMA = 1 };
+
+void write_json_result(FILE *stream, const void *run);
+void write_json_catalog(FILE *stream, const void *run);
+
+#endif

@@ -1,0 +1,148 @@
+#include "recorder.h"
+
+#include "catalog.h"
+#include "escape.h"
+#include "info.h"
+
+#include <string.h>
+
+/* A finding can come before its platform is announced, and even when there is no list of platforms. */
+static struct target *target_for_finding(struct run *run, struct place place)
+{
+    if (run_target(run, place))
+        return run_target(run, place);
+    struct target *platform = run_target(run, (struct place){ place.platform, NOWHERE });
+    if (!platform && (platform = run_add_target(run, (struct place){ place.platform, NOWHERE })) != NULL)
+        platform->devices_unknown = true;
+    return platform;
+}
+
+/* Gives the target that the finding was filed at. */
+static struct target *file_finding(struct run *run, struct result *result, const struct rule *rule,
+                                   const struct message *event)
+{
+    if (event->host == HOSTS_NOTHING && result) {
+        result_add_finding(result, rule, event);
+        return result->target;
+    }
+    struct target *target = target_for_finding(run, event->place);
+    const struct test *host = target ? catalog_host(event->host, target->platform != NULL) : NULL;
+    if (!host) {
+        target = target && target->platform ? target->platform : target;
+        host = catalog_host(HOSTS_DISCOVERY, false);
+    }
+    if (target && host)
+        result_add_finding(target_add_result(target, host), rule, event);
+    else if (!run->trouble)
+        run->trouble = format_string("no test can hold a finding of the rule %s", rule->id);
+    return target;
+}
+
+static void record_target(struct run *run, const struct message *event)
+{
+    struct target *target = run_add_target(run, event->place);
+    if (target && target->platform)
+        target->is_default = event->number != 0;
+    else if (target)
+        target->devices_unknown = event->number != 0;
+}
+
+static void record_answer(struct target *target, const struct message *event)
+{
+    const struct query *query = registry_query(target->platform ? OF_DEVICE : OF_PLATFORM, (cl_uint)event->number);
+    if (query && event->kind == EVENT_ANSWER)
+        target_set_answer(target, query, event->bytes, event->size);
+    else if (query)
+        target_set_refusal(target, query, event->text);
+}
+
+static void record_id(struct result *result, struct target *target, const struct message *event)
+{
+    char *id = finding_id(event->name, event->subject);
+    if (event->kind == EVENT_BLOCKED && result)
+        result_add_blocker(result, id, target ? target : result->target);
+    else if (event->kind == EVENT_PASSED && event->host != HOSTS_NOTHING && target)
+        string_map_add_new(&target->passed, id);
+    else if (event->kind == EVENT_PASSED && result)
+        string_map_add_new(&result->passed, id);
+    free(id);
+}
+
+void record_event(struct run *run, struct result *result, const struct message *event)
+{
+    struct target *target = run_target(run, event->place);
+    if (event->kind == EVENT_TARGET)
+        record_target(run, event);
+    else if ((event->kind == EVENT_ANSWER || event->kind == EVENT_REFUSAL) && target)
+        record_answer(target, event);
+    else if (event->kind == EVENT_FINDING && catalog_rule(event->name))
+        file_finding(run, result, catalog_rule(event->name), event);
+    else if (event->kind == EVENT_BLOCKED || event->kind == EVENT_PASSED)
+        record_id(result, target, event);
+    else if (event->kind == EVENT_EXERCISED && result)
+        string_map_add_new(&result->target->exercised, event->name);
+    else if (event->kind == EVENT_LOG && result)
+        add_to_log(&result->log, event->text, strlen(event->text));
+    else if (event->kind == EVENT_FATAL && !run->trouble)
+        run->trouble = copy_escaped(event->text, LONGEST_MESSAGE_STRING, ESCAPE_INVALID);
+}
+
+#define TERMINATE(array) ((array)[sizeof(array) - 1] = '\0')
+
+/* A call in progress before one that has returned. Of several, a crash is likeliest in the latest, and a hang is
+   best named by the earliest. NULL if there has been none. */
+static const struct trail_call *guilty_call(struct loss *loss)
+{
+    const struct trail_call *guilty = NULL;
+    for (struct trail_call *call = loss->trail.calls; call < loss->trail.calls + TRAIL_THREADS; call++) {
+        TERMINATE(call->function);
+        TERMINATE(call->subject);
+        if (!call->function[0] || (guilty && guilty->in_progress && !call->in_progress))
+            continue;
+        bool prefer_earliest = call->in_progress && loss->rule == &rule_timeout;
+        if (!guilty || (call->in_progress && !guilty->in_progress) || (call->order < guilty->order) == prefer_earliest)
+            guilty = call;
+    }
+    return guilty;
+}
+
+const char *record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss)
+{
+    struct trail_attempt *attempt = &loss->trail.attempt;
+    TERMINATE(attempt->key);
+    TERMINATE(attempt->subject);
+    TERMINATE(attempt->step);
+    const struct trail_call *call = guilty_call(loss);
+    bool in_attempt = attempt->key[0] && attempt->host <= HOSTS_REQUIRED;
+    const char *subject = in_attempt ? attempt->subject : call ? call->subject : "start-up";
+
+    struct buffer actual = { 0 };
+    buffer_printf(&actual, "the process %s", loss->how);
+    if (call)
+        buffer_printf(&actual, " %s %s", call->in_progress ? "in" : "after", call->function);
+    if (call && strcmp(call->function, subject) != 0)
+        buffer_printf(&actual, ", for %s", subject);
+    if (in_attempt && attempt->step[0])
+        buffer_printf(&actual, " (%s)", attempt->step);
+    if (*loss->last_output)
+        buffer_printf(&actual, "; its last output was: %s", loss->last_output);
+
+    char source[64];
+    snprintf(source, sizeof source, "runner/recorder.c:%d", __LINE__);
+    struct message event = { .place = in_attempt ? attempt->place : job_place,
+                             .host = in_attempt ? (enum host)attempt->host : HOSTS_NOTHING,
+                             .subject = subject,
+                             .expected = "the call to return",
+                             .actual = actual.data,
+                             .source = source };
+    struct target *filed_at = file_finding(run, result, loss->rule, &event);
+    buffer_free(&actual);
+
+    /* A test that runs again is blocked once more if it needs what was lost. */
+    if (result && filed_at && !loss->will_retry) {
+        char *id = finding_id(loss->rule->id, subject);
+        result_add_blocker(result, id, filed_at);
+        free(id);
+    }
+    return subject;
+}

@@ -1,0 +1,192 @@
+#include "selection.h"
+
+#include "catalog.h"
+#include "matching.h"
+
+#include <string.h>
+
+static char *unmatched_glob(const char *glob, bool quick)
+{
+    size_t count;
+    const struct test *const *tests = catalog_tests(&count);
+    bool matches_slow_test = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!test_name_matches(glob, tests[i]->name))
+            continue;
+        if (!quick || test_is_quick(tests[i]))
+            return NULL;
+        matches_slow_test = true;
+    }
+    if (matches_slow_test)
+        return format_string("--quick leaves out every test that matches '%s'. Drop --quick to run them", glob);
+
+    char *nearest = catalog_nearest_test(glob);
+    char *message = format_string("no test matches '%s'.%s%s%s `clconform --list` prints the names", glob,
+                                  nearest ? " Did you mean '" : "", nearest ? nearest : "", nearest ? "'?" : "");
+    free(nearest);
+    return message;
+}
+
+bool select_tests(const struct test_filter *filter, test_list *tests, char **error)
+{
+    *error = NULL;
+    for (size_t i = 0; i < filter->globs.count && !*error; i++)
+        *error = unmatched_glob(filter->globs.items[i], filter->quick);
+
+    size_t count;
+    const struct test *const *all = catalog_tests(&count);
+    for (size_t i = 0; i < count && !*error; i++) {
+        bool named = !filter->globs.count;
+        FOR_EACH (const char *const, glob, filter->globs)
+            named |= test_name_matches(*glob, all[i]->name);
+        if (named && (!filter->quick || test_is_quick(all[i])))
+            array_push(*tests, all[i]);
+    }
+    return !*error;
+}
+
+static const struct {
+    const char *word;
+    cl_device_type bits;
+} device_types[] = { { "cpu", CL_DEVICE_TYPE_CPU },
+                     { "gpu", CL_DEVICE_TYPE_GPU },
+                     { "accelerator", CL_DEVICE_TYPE_ACCELERATOR },
+                     { "custom", CL_DEVICE_TYPE_CUSTOM },
+                     { "default", CL_DEVICE_TYPE_DEFAULT },
+                     { "all", CL_DEVICE_TYPE_ALL } };
+
+cl_device_type parse_device_type(const char *word)
+{
+    static const char prefix[] = "CL_DEVICE_TYPE_";
+    if (starts_with_ignoring_case(word, prefix))
+        word += strlen(prefix);
+    for (size_t i = 0; i < ARRAY_COUNT(device_types); i++)
+        if (equal_ignoring_case(word, device_types[i].word))
+            return device_types[i].bits;
+    return 0;
+}
+
+static bool has_type(const struct target *device, cl_device_type type)
+{
+    if (type == CL_DEVICE_TYPE_DEFAULT)
+        return device->is_default;
+    return type == CL_DEVICE_TYPE_ALL || (device->type_bits & type);
+}
+
+static bool parse_place(const char *item, struct place *place)
+{
+    size_t length = strcspn(item, ":");
+    char *first = copy_bytes(item, length);
+    uint64_t platform;
+    uint64_t device;
+    bool parsed = item[length] && parse_decimal(first, INT32_MAX, &platform) &&
+                  parse_decimal(item + length + 1, INT32_MAX, &device);
+    free(first);
+    if (parsed)
+        *place = (struct place){ (int)platform, (int)device };
+    return parsed;
+}
+
+/* With or without its dashes. */
+static bool is_same_uuid(const char *typed, const char *uuid)
+{
+    for (bool any = false;; typed++, uuid++, any = true) {
+        typed += strspn(typed, "-{}");
+        uuid += strspn(uuid, "-");
+        if (!*uuid || ascii_lower(*typed) != ascii_lower(*uuid))
+            return any && !*typed && !*uuid;
+    }
+}
+
+static bool item_matches(const char *item, const struct target *device)
+{
+    struct place place;
+    if (parse_device_type(item))
+        return has_type(device, parse_device_type(item));
+    if (parse_place(item, &place))
+        return place.platform == device->place.platform && place.device == device->place.device;
+    return is_same_uuid(item, device->uuid) || contains_ignoring_case(device->name, item) ||
+           contains_ignoring_case(device->platform->name, item);
+}
+
+static bool on_chosen_platform(const struct device_filter *filter, const struct target *target)
+{
+    return filter->platform_index == ANY_INDEX || filter->platform_index == target->place.platform;
+}
+
+static bool device_passes(const struct device_filter *filter, const struct target *device)
+{
+    bool listed = !filter->items.count;
+    FOR_EACH (char *const, item, filter->items)
+        listed |= item_matches(*item, device);
+    return listed && on_chosen_platform(filter, device) && (!filter->type || has_type(device, filter->type));
+}
+
+static bool asks_for_devices(const struct device_filter *filter)
+{
+    return filter->items.count || filter->device_index != ANY_INDEX || filter->type;
+}
+
+bool device_filter_is_set(const struct device_filter *filter)
+{
+    return asks_for_devices(filter) || filter->platform_index != ANY_INDEX;
+}
+
+/* A platform whose devices could not be listed may hold the very device that was asked for. */
+static bool may_hide_a_match(const struct device_filter *filter, const struct target *platform)
+{
+    bool possible = !filter->items.count;
+    FOR_EACH (char *const, item, filter->items) {
+        struct place place;
+        possible |= !parse_place(*item, &place) || place.platform == platform->place.platform;
+    }
+    return platform->devices_unknown && possible;
+}
+
+size_t select_devices(struct run *run, const struct device_filter *filter)
+{
+    size_t selected = 0;
+    int passed = 0;
+    for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        if (!target->platform) {
+            target->selected =
+                on_chosen_platform(filter, target) && (!asks_for_devices(filter) || may_hide_a_match(filter, target));
+        } else if (device_passes(filter, target) &&
+                   (filter->device_index == passed++ || filter->device_index == ANY_INDEX)) {
+            target->selected = target->platform->selected = true;
+            selected++;
+        }
+    }
+    return selected;
+}
+
+char *describe_device_filter(const struct device_filter *filter)
+{
+    struct buffer out = { 0 };
+    FOR_EACH (char *const, item, filter->items)
+        buffer_printf(&out, "%s%s", out.size ? "," : "--device ", *item);
+    if (filter->platform_index != ANY_INDEX)
+        buffer_printf(&out, "%spid%d", out.size ? " " : "", filter->platform_index);
+    if (filter->device_index != ANY_INDEX)
+        buffer_printf(&out, "%sid%d", out.size ? " " : "", filter->device_index);
+    for (size_t i = 0; i < ARRAY_COUNT(device_types); i++)
+        if (filter->type == device_types[i].bits)
+            buffer_add_item(&out, " ", device_types[i].word);
+    return buffer_take(&out);
+}
+
+void plan_cases(struct run *run, const test_list *tests, const struct baseline *baseline)
+{
+    for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        FOR_EACH (const struct test *const, test, *tests) {
+            if (!target->selected || ((*test)->on_device != NULL) != (target->platform != NULL))
+                continue;
+            struct result *result = target_add_result(target, *test);
+            const struct entry *skip = baseline_skip(baseline, target, result->name);
+            result->selected = true;
+            result->skipped_by_baseline = skip != NULL;
+            if (skip)
+                result_end(result, ENDING_SKIPPED, skip->reason);
+        }
+    }
+}

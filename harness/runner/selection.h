@@ -1,0 +1,41 @@
+/* Which tests run, and on what. */
+#ifndef CLCONFORM_SELECTION_H
+#define CLCONFORM_SELECTION_H
+
+#include "baseline.h"
+
+typedef ARRAY_OF(const char *) word_list;
+typedef ARRAY_OF(const struct test *) test_list;
+
+struct test_filter {
+    word_list globs; /* none: every test */
+    bool quick;
+};
+
+/* On failure it gives a message, which the caller frees. */
+bool select_tests(const struct test_filter *filter, test_list *tests, char **error);
+
+enum { ANY_INDEX = -1 };
+
+/* A device must pass each part that is set. */
+struct device_filter {
+    string_list items; /* of --device: any one of them */
+    int platform_index;
+    int device_index; /* counted among the devices that pass the rest */
+    cl_device_type type;
+};
+
+/* The bits for "gpu", "CL_DEVICE_TYPE_GPU" and their like, in any letter case; else 0. */
+cl_device_type parse_device_type(const char *word);
+
+bool device_filter_is_set(const struct device_filter *filter);
+/* The filter in the user's own terms. The caller frees it. */
+char *describe_device_filter(const struct device_filter *filter);
+
+/* Marks the devices and their platforms as selected, and gives the number of devices. */
+size_t select_devices(struct run *run, const struct device_filter *filter);
+
+/* Adds a case for each test on each selected target. Those that the baseline skips are ended at once. */
+void plan_cases(struct run *run, const test_list *tests, const struct baseline *baseline);
+
+#endif

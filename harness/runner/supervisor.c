@@ -1,0 +1,124 @@
+#include "supervisor.h"
+
+#include "baseline_audit.h"
+#include "os.h"
+
+#include <string.h>
+
+/* Each worker holds a driver and its compiler, so more by default would cost much memory and gain little. */
+enum { MOST_DEFAULT_WORKERS = 4 };
+
+typedef ARRAY_OF(struct pool_job) job_list;
+
+static void watch_rule(void *pool, const struct rule *rule)
+{
+    pool_add_setting(pool, &(struct message){ .kind = SET_WATCH, .name = rule->id });
+}
+
+void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options)
+{
+    struct pool *pool = pool_create(run, options->pool);
+    *supervisor = (struct supervisor){ run, options, pool };
+    pool_add_setting(pool,
+                     &(struct message){ .kind = SET_UP, .name = options->library, .number = options->num_elements });
+    FOR_EACH (char *const, name, options->required)
+        pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
+    baseline_watched_rules(options->baseline, watch_rule, pool);
+    pool_do(pool, &(struct pool_job){ JOB_DISCOVER, { 0, NOWHERE }, NULL }, 1, 1);
+}
+
+static void assume_extensions(struct supervisor *supervisor, const struct target *device)
+{
+    const struct baseline *baseline = supervisor->options->baseline;
+    FOR_EACH (const struct entry, entry, baseline->entries)
+        if (entry->action == ACTION_ASSUME && entry_applies(baseline, entry, device))
+            pool_add_setting(supervisor->pool,
+                             &(struct message){ .kind = SET_ASSUME, .place = device->place, .name = entry->pattern });
+}
+
+void supervisor_describe(struct supervisor *supervisor)
+{
+    const struct run *run = supervisor->run;
+    job_list jobs = { 0 };
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        if (target->selected && target->platform)
+            assume_extensions(supervisor, target);
+        if (target->selected)
+            array_push(jobs, (struct pool_job){ JOB_DESCRIBE, target->place, NULL });
+    }
+    pool_do(supervisor->pool, jobs.items, jobs.count, 1);
+    array_free(jobs);
+}
+
+static int compare_numbers(long left, long right)
+{
+    return (left > right) - (left < right);
+}
+
+static int compare_by_place(const void *left_job, const void *right_job)
+{
+    const struct pool_job *left = left_job;
+    const struct pool_job *right = right_job;
+    int order = compare_numbers(left->place.platform, right->place.platform);
+    order = order ? order : compare_numbers(left->place.device, right->place.device);
+    return order ? order : strcmp(left->result->name, right->result->name);
+}
+
+/* With the dearest first, the cheap ones fill the gaps at the end. */
+static int compare_by_cost(const void *left_job, const void *right_job)
+{
+    const struct pool_job *left = left_job;
+    const struct pool_job *right = right_job;
+    int order = compare_numbers((long)right->result->test->cost, (long)left->result->test->cost);
+    return order ? order : compare_by_place(left, right);
+}
+
+static size_t worker_count(const struct supervisor_options *options, const job_list *jobs)
+{
+    size_t allowed = options->jobs;
+    if (!allowed)
+        allowed = os_core_count() < MOST_DEFAULT_WORKERS ? os_core_count() : MOST_DEFAULT_WORKERS;
+    /* Starting a driver takes longer than all the cheap tests together. */
+    size_t dear = 0;
+    FOR_EACH (const struct pool_job, job, *jobs)
+        dear += job->result->test->cost != 0;
+    if (options->pool.in_process || !dear)
+        return 1;
+    return dear < allowed ? dear : allowed;
+}
+
+void supervisor_run_cases(struct supervisor *supervisor)
+{
+    const struct run *run = supervisor->run;
+    const struct pool_options *listener = &supervisor->options->pool;
+    job_list shared = { 0 };
+    job_list alone = { 0 };
+    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        FOR_EACH (struct result *, each, target->results) {
+            struct result *result = *each;
+            job_list *list = result->test->alone ? &alone : &shared;
+            if (result->selected && !result->skipped_by_baseline)
+                array_push(*list, (struct pool_job){ JOB_TEST, target->place, result });
+            else if (result->selected && listener->on_end)
+                listener->on_end(listener->data, result);
+        }
+    }
+
+    size_t workers = worker_count(supervisor->options, &shared);
+    if (workers > 1)
+        qsort(shared.items, shared.count, sizeof *shared.items, compare_by_cost);
+    pool_do(supervisor->pool, shared.items, shared.count, workers);
+    pool_do(supervisor->pool, alone.items, alone.count, 1);
+    array_free(shared);
+    array_free(alone);
+}
+
+void supervisor_finish(struct supervisor *supervisor)
+{
+    struct run *run = supervisor->run;
+    const struct target *first = run_next_target(run, NULL);
+    while (first && !first->selected)
+        first = run_next_target(run, first);
+    pool_finish(supervisor->pool, first ? first->place : (struct place){ 0, NOWHERE });
+    supervisor->pool = NULL;
+}

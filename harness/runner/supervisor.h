@@ -1,0 +1,31 @@
+/* The steps of a run. The supervisor never touches a driver: workers do. */
+#ifndef CLCONFORM_SUPERVISOR_H
+#define CLCONFORM_SUPERVISOR_H
+
+#include "pool.h"
+#include "selection.h"
+
+struct supervisor_options {
+    const char *library; /* the loader, or NULL for the system's */
+    int num_elements;
+    size_t jobs; /* 0: as the cores allow */
+    string_list required;
+    const struct baseline *baseline;
+    struct pool_options pool;
+};
+
+struct supervisor {
+    struct run *run;
+    const struct supervisor_options *options;
+    struct pool *pool;
+};
+
+/* Adds every platform and device to the run. */
+void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options);
+/* Records the answers of the selected ones. */
+void supervisor_describe(struct supervisor *supervisor);
+/* Runs the planned cases. */
+void supervisor_run_cases(struct supervisor *supervisor);
+void supervisor_finish(struct supervisor *supervisor);
+
+#endif

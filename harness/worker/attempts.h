@@ -1,0 +1,25 @@
+/* The worker's own use of the trail. Tests have clconform/calls.h. */
+#ifndef CLCONFORM_ATTEMPTS_H
+#define CLCONFORM_ATTEMPTS_H
+
+#include "clconform/calls.h"
+#include "state.h"
+
+/* attempt_begin() for work that belongs to no one test. Where it gives false, the running test is blocked. */
+bool attempt_begin_for(struct filing filing, const char *subject, const char *step);
+/* Whether that would give false. It blocks nothing. */
+bool attempt_is_avoided(struct filing filing, const char *subject, const char *step);
+
+void attempts_avoid(const char *key, const char *rule, const char *subject);
+/* Ends any attempts that an early return left open. */
+void attempts_reset(void);
+
+/* call_enter() that leaves the test's current subject alone. End it with call_leave(). */
+void call_enter_quietly(const char *function);
+/* Makes this the subject of the call in progress, and of the next check. */
+void call_set_subject(const char *subject);
+void set_current_subject(const char *subject);
+/* Whether this thread has called the driver since it last asked. */
+bool take_unjudged_call(void);
+
+#endif

@@ -1,0 +1,118 @@
+#include "cases.h"
+
+#include "attempts.h"
+#include "clconform/checks.h"
+#include "contexts.h"
+#include "ownership.h"
+
+#include <string.h>
+
+HARNESS_RULE(required_extension, .level = MUST, .spec = "api#CL_DEVICE_EXTENSIONS",
+             .text = "A device lists each extension that is named with --require.");
+
+static struct name_set required;
+
+void require_extension(const char *name)
+{
+    name_set_add(&required, name, strlen(name), 0);
+}
+
+static void check_required(const struct full_record *device, const char *name)
+{
+    struct filing filing = { device->place, HOSTS_REQUIRED };
+    if (record_has_extension(&device->public, name))
+        report_pass(&rule_required_extension, name, filing);
+    else if (!worker.job.guessing)
+        block_by(&(struct failure){ &rule_required_extension, name, "the extension, as --require asks",
+                                    "an extension list without it", __FILE__, __LINE__ },
+                 filing);
+}
+
+void check_required_extensions(const struct full_record *device)
+{
+    FOR_EACH (const struct listed_name, item, required)
+        check_required(device, item->name);
+}
+
+/* Says what the test needs, and blocks it by any of that which the user required. */
+static const char *unmet_needs(const struct full_record *record, const char *needs)
+{
+    struct name_set names = { 0 };
+    name_set_split(&names, needs, "+,()");
+    FOR_EACH (const struct listed_name, item, names)
+        if (record->public.device && name_set_has(&required, item->name))
+            check_required(record, item->name);
+    name_set_free(&names);
+
+    struct buffer words = { 0 };
+    for (const char *at = needs; *at; at++) {
+        if (*at == '+' || *at == ',')
+            buffer_add_string(&words, *at == '+' ? " and " : " or ");
+        else
+            buffer_add_char(&words, *at);
+    }
+    const char *reason = text("needs %s", buffer_string(&words));
+    buffer_free(&words);
+    return reason;
+}
+
+static const char *first_given(const char *first, const char *second, const char *fallback)
+{
+    if (first)
+        return first;
+    return second ? second : fallback;
+}
+
+static struct case_end ending_for(int returned)
+{
+    const struct job *job = &worker.job;
+    bool stopped = returned != TEST_PASS;
+    bool checked = worker.trail->checks != 0;
+    if ((job->has_error || job->blocked) && (stopped || job->guessing))
+        return (struct case_end){ ENDING_STOPPED, "it stopped early" };
+    if (job->has_error || job->blocked)
+        return (struct case_end){ ENDING_RAN, "" };
+    if (job->lack && (stopped || job->guessing || !checked))
+        return (struct case_end){ ENDING_SKIPPED, job->lack };
+    if (returned == TEST_SKIPPED_ITSELF)
+        return (struct case_end){ ENDING_SKIPPED, first_given(job->skip_reason, job->last_info, "it skipped itself") };
+    if (stopped)
+        return (struct case_end){ ENDING_FAILED,
+                                  first_given(job->last_error, NULL, "it returned a failure, and logged no error") };
+    if (!checked)
+        return (struct case_end){ ENDING_FAILED, "it checked nothing, which is a fault of the test: it must make a "
+                                                 "check, or say with skip_test() why it cannot" };
+    return (struct case_end){ ENDING_RAN, "" };
+}
+
+struct case_end run_case(const struct full_record *record)
+{
+    const struct test *test = worker.job.test;
+    const struct record *public = &record->public;
+    bool needs_context = test->on_device && !test->queries_only;
+    cl_context context = NULL;
+    cl_command_queue queue = NULL;
+
+    bool supported = !test->needs || record_meets(public, test->needs);
+    bool available = !supported || !needs_context || device_is_available(public->device);
+    if (worker.job.guessing)
+        return ending_for(TEST_FAIL);
+    if (!supported)
+        return (struct case_end){ ENDING_UNSUPPORTED, unmet_needs(record, test->needs) };
+    if (!available)
+        return (struct case_end){ ENDING_SKIPPED, "the device is not available (CL_DEVICE_AVAILABLE)" };
+    if (needs_context && !context_acquire(record, &context, &queue))
+        return ending_for(TEST_FAIL);
+
+    attempts_reset();
+    int returned = test->on_device ? test->on_device(public->device, context, queue, worker.num_elements)
+                                   : test->on_platform(public->platform);
+    attempts_reset();
+    release_owned(queue);
+    struct case_end end = ending_for(returned);
+
+    /* The next test must not inherit a queue that a failure has left in doubt. */
+    if (needs_context && (end.ending == ENDING_STOPPED || end.ending == ENDING_FAILED))
+        context_release(record->place);
+    return end;
+}

@@ -1,0 +1,87 @@
+#include "contexts.h"
+
+#include "attempts.h"
+#include "clconform/checks.h"
+#include "clconform/cleanup.h"
+
+struct setup {
+    struct place place;
+    cl_context context;
+    cl_command_queue queue;
+};
+
+static ARRAY_OF(struct setup) setups;
+
+static struct setup *setup_at(struct place place)
+{
+    FOR_EACH (struct setup, setup, setups)
+        if (setup->place.platform == place.platform && setup->place.device == place.device)
+            return setup;
+    array_push(setups, (struct setup){ .place = place });
+    return &setups.items[setups.count - 1];
+}
+
+static struct filing filing_of(const struct setup *setup)
+{
+    return (struct filing){ setup->place, HOSTS_CONTEXT };
+}
+
+/* Ends the attempt, and gives whether its call went well. */
+static bool end_step(const struct setup *setup, const char *function, cl_int code, const void *object, int line)
+{
+    attempt_end();
+    if (code == CL_SUCCESS && object) {
+        report_pass(&rule_call_succeeds, function, filing_of(setup));
+        return true;
+    }
+    const char *actual = code == CL_SUCCESS ? "CL_SUCCESS, but a NULL object" : error_text(code);
+    if (code != CL_BLOCKED)
+        block_by(&(struct failure){ &rule_call_succeeds, function, "CL_SUCCESS on an available device", actual,
+                                    __FILE__, line },
+                 filing_of(setup));
+    return false;
+}
+
+bool context_acquire(const struct full_record *device, cl_context *context, cl_command_queue *queue)
+{
+    struct setup *setup = setup_at(device->place);
+    cl_int code = CL_SUCCESS;
+    if (!setup->context && attempt_begin_for(filing_of(setup), "clCreateContext", "setting up")) {
+        const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
+                                                     (cl_context_properties)device->public.platform, 0 };
+        cl_context created = clCreateContext(properties, 1, &device->public.device, NULL, NULL, &code);
+        keep_object(created);
+        if (end_step(setup, "clCreateContext", code, created, __LINE__))
+            setup->context = created;
+    }
+    /* Deprecated, but the one way that every version and every loader has. */
+    if (setup->context && !setup->queue && attempt_begin_for(filing_of(setup), "clCreateCommandQueue", "setting up")) {
+        cl_command_queue created = clCreateCommandQueue(setup->context, device->public.device, 0, &code);
+        keep_object(created);
+        if (end_step(setup, "clCreateCommandQueue", code, created, __LINE__))
+            setup->queue = created;
+    }
+    *context = setup->context;
+    *queue = setup->queue;
+    return setup->queue != NULL;
+}
+
+static void tear_down(struct setup *setup)
+{
+    if (setup->queue && attempt_begin_for(filing_of(setup), "clReleaseCommandQueue", "tearing down"))
+        end_step(setup, "clReleaseCommandQueue", clReleaseCommandQueue(setup->queue), setup->queue, __LINE__);
+    if (setup->context && attempt_begin_for(filing_of(setup), "clReleaseContext", "tearing down"))
+        end_step(setup, "clReleaseContext", clReleaseContext(setup->context), setup->context, __LINE__);
+    *setup = (struct setup){ .place = setup->place };
+}
+
+void context_release(struct place place)
+{
+    tear_down(setup_at(place));
+}
+
+void contexts_release_all(void)
+{
+    FOR_EACH (struct setup, setup, setups)
+        tear_down(setup);
+}

@@ -1,0 +1,13 @@
+/* The context and the queue that the harness keeps for each device. */
+#ifndef CLCONFORM_CONTEXTS_H
+#define CLCONFORM_CONTEXTS_H
+
+#include "records.h"
+
+/* Makes them on first use. Gives false, with the test blocked, if that fails. */
+bool context_acquire(const struct full_record *device, cl_context *context, cl_command_queue *queue);
+
+void context_release(struct place place);
+void contexts_release_all(void);
+
+#endif

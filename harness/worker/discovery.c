@@ -1,0 +1,238 @@
+#include "discovery.h"
+
+#include "attempts.h"
+#include "clconform/checks.h"
+#include "clconform/cleanup.h"
+#include "loader.h"
+
+enum { MOST_HANDLES = 1024 };
+
+/* The outcome of listing the platforms, or the devices of one. It is kept, to block every test that needs the list. */
+struct listing {
+    bool made;
+    bool fatal;
+    char *failure; /* what came, in place of a list */
+    ARRAY_OF(void *) handles;
+};
+
+static struct listing platforms;
+static struct listing *devices_by_platform;
+
+static const char listing_step[] = "listing them all";
+
+static cl_int list_handles(cl_platform_id platform, cl_device_type type, cl_uint capacity, void **handles,
+                           cl_uint *count)
+{
+    if (platform)
+        return clGetDeviceIDs(platform, type, capacity, (cl_device_id *)handles, count);
+    return clGetPlatformIDs(capacity, (cl_platform_id *)handles, count);
+}
+
+static bool is_listed(const struct listing *listing, const void *handle)
+{
+    FOR_EACH (void *const, listed, listing->handles)
+        if (*listed == handle)
+            return true;
+    return false;
+}
+
+/* Adds the platforms, or those devices of a platform that are not there yet. Gives what went wrong, or NULL. */
+static const char *add_handles(struct listing *listing, cl_platform_id platform, cl_device_type type)
+{
+    cl_uint count = 0;
+    cl_int code = list_handles(platform, type, 0, NULL, &count);
+    if (code == (platform ? CL_DEVICE_NOT_FOUND : CL_PLATFORM_NOT_FOUND_KHR) || (code == CL_SUCCESS && !count))
+        return NULL;
+    if (code == CL_SUCCESS && count > MOST_HANDLES)
+        return text("a count of %u, above the limit of %d", count, MOST_HANDLES);
+
+    /* With room to spare, for a driver that ignores num_entries. */
+    void **handles = scratch(2 * MOST_HANDLES * sizeof *handles);
+    if (code == CL_SUCCESS)
+        code = list_handles(platform, type, count, handles, &(cl_uint){ 0 });
+    if (code != CL_SUCCESS)
+        return error_text(code);
+    for (cl_uint i = 0; i < count; i++)
+        if (handles[i] && !is_listed(listing, handles[i]))
+            array_push(listing->handles, handles[i]);
+    return listing->handles.count ? NULL : text("a count of %u, and no handle", count);
+}
+
+static struct filing discovery_filing(int platform)
+{
+    return (struct filing){ { platform, NOWHERE }, HOSTS_DISCOVERY };
+}
+
+/* Gives whether the list is there, and blocks the test if not. */
+static bool listing_is_whole(const struct listing *listing, int platform, const char *function)
+{
+    struct filing filing = discovery_filing(platform);
+    if (listing->fatal)
+        attempt_begin_for(filing, function, listing_step); /* refused, which blocks the test */
+    else if (listing->failure)
+        block_by(&(struct failure){ &rule_call_succeeds, function, "a list, or word that it is empty", listing->failure,
+                                    __FILE__, __LINE__ },
+                 filing);
+    else
+        report_pass(&rule_call_succeeds, function, filing);
+    return !listing->fatal && !listing->failure;
+}
+
+static bool begin_listing(struct listing *listing, int platform, const char *function)
+{
+    if (listing->made)
+        return false;
+    listing->made = true;
+    listing->fatal = !attempt_begin_for(discovery_filing(platform), function, listing_step);
+    return !listing->fatal;
+}
+
+static void end_listing(struct listing *listing, const char *failure)
+{
+    attempt_end();
+    listing->failure = failure ? copy_string(failure) : NULL;
+}
+
+/* What goes wrong before there is any platform is filed under the first. */
+static bool list_platforms(void)
+{
+    if (begin_listing(&platforms, 0, "clGetPlatformIDs")) {
+        const char *trouble = loader_open();
+        if (trouble)
+            event_send(&(struct message){ .kind = EVENT_FATAL, .text = trouble });
+        end_listing(&platforms, trouble ? NULL : add_handles(&platforms, NULL, 0));
+        devices_by_platform = allocate(platforms.handles.count * sizeof *devices_by_platform);
+        for (size_t i = 0; i < platforms.handles.count; i++)
+            records_add((struct place){ (int)i, NOWHERE }, platforms.handles.items[i], NULL);
+    }
+    return listing_is_whole(&platforms, 0, "clGetPlatformIDs");
+}
+
+static bool list_devices(int index)
+{
+    struct listing *listing = &devices_by_platform[index];
+    cl_platform_id platform = platforms.handles.items[index];
+    if (begin_listing(listing, index, "clGetDeviceIDs")) {
+        end_listing(listing, add_handles(listing, platform, CL_DEVICE_TYPE_ALL));
+        /* CL_DEVICE_TYPE_ALL used to leave out custom devices. OpenCL 1.1 does not know the type, and refuses it. */
+        if (!attempt_is_avoided(discovery_filing(index), "clGetDeviceIDs", "listing custom devices") &&
+            attempt_begin_for(discovery_filing(index), "clGetDeviceIDs", "listing custom devices")) {
+            add_handles(listing, platform, CL_DEVICE_TYPE_CUSTOM);
+            attempt_end();
+        }
+        for (size_t i = 0; i < listing->handles.count; i++)
+            records_add((struct place){ index, (int)i }, platform, listing->handles.items[i]);
+    }
+    return listing_is_whole(listing, index, "clGetDeviceIDs");
+}
+
+cl_int platform_devices(cl_platform_id platform, struct device_list *devices)
+{
+    int index = full_record(platform_record(platform))->place.platform;
+    bool whole = list_devices(index);
+    const struct listing *listing = &devices_by_platform[index];
+    cl_device_id *items = scratch(listing->handles.count * sizeof(cl_device_id));
+    *devices = (struct device_list){ items, whole ? listing->handles.count : 0 };
+    for (size_t i = 0; i < devices->count; i++)
+        items[i] = listing->handles.items[i];
+    take_unjudged_call();
+    return whole ? CL_SUCCESS : CL_BLOCKED;
+}
+
+struct full_record *discover_place(struct place place)
+{
+    if (records_at(place))
+        return records_at(place);
+    if (!list_platforms())
+        return NULL;
+    if (place.device != NOWHERE && (size_t)place.platform < platforms.handles.count && !list_devices(place.platform))
+        return NULL;
+    if (!records_at(place))
+        block_by(&(struct failure){ &rule_call_succeeds,
+                                    place.device == NOWHERE ? "clGetPlatformIDs" : "clGetDeviceIDs",
+                                    "the same list in every process", "a shorter one in a later process", __FILE__,
+                                    __LINE__ },
+                 discovery_filing(place.platform));
+    return records_at(place);
+}
+
+static void send_answer(const struct full_record *record, const struct query *query)
+{
+    const struct cached_answer *answer = read_answer(&record->public, query->id);
+    bool flattened = query->type == VALUE_STRING_POINTER;
+    struct message event = { .kind = EVENT_ANSWER,
+                             .place = record->place,
+                             .number = query->id,
+                             .bytes = flattened ? answer->strings.data : answer->bytes,
+                             .size = flattened ? answer->strings.size : answer->size };
+    if (answer->state == ANSWER_FATAL)
+        event.text = "the driver crashed or hung";
+    else if (answer->state == ANSWER_DEFECTIVE)
+        event.text = answer->actual;
+    else if (event.size > LARGEST_MESSAGE_BYTES)
+        event.text = "too large to keep in a result";
+    if (event.text) {
+        event.kind = EVENT_REFUSAL;
+        event.size = 0;
+    }
+    event_queue(&event);
+}
+
+static bool is_demanded(const struct full_record *record, const struct query *query)
+{
+    cl_uint hinges_on;
+    return quiet_demand(&record->public, query, &hinges_on) != DEMAND_NONE;
+}
+
+void describe_record(const struct full_record *record)
+{
+    size_t count;
+    const struct query *queries = registry_queries(record->public.owner, &count);
+    for (size_t i = 0; i < count; i++)
+        if (is_demanded(record, &queries[i]))
+            send_answer(record, &queries[i]);
+}
+
+static void send_identity(const struct full_record *record)
+{
+    static const cl_uint identity[] = { CL_PLATFORM_NAME,  CL_PLATFORM_VERSION, CL_DEVICE_NAME,    CL_DEVICE_TYPE,
+                                        CL_DEVICE_VERSION, CL_DRIVER_VERSION,   CL_DEVICE_UUID_KHR };
+    for (size_t i = 0; i < ARRAY_COUNT(identity); i++) {
+        const struct query *query = registry_query(record->public.owner, identity[i]);
+        if (query && is_demanded(record, query))
+            send_answer(record, query);
+    }
+}
+
+static cl_device_id default_device(int index)
+{
+    cl_device_id *handles = scratch(MOST_HANDLES * sizeof(cl_device_id));
+    if (!attempt_begin_for(discovery_filing(index), "clGetDeviceIDs", "asking for the default device"))
+        return NULL;
+    cl_int code = clGetDeviceIDs(platforms.handles.items[index], CL_DEVICE_TYPE_DEFAULT, 1, handles, &(cl_uint){ 0 });
+    attempt_end();
+    return code == CL_SUCCESS ? handles[0] : NULL;
+}
+
+static void send_target(struct place place, bool flag)
+{
+    event_send(&(struct message){ .kind = EVENT_TARGET, .place = place, .number = flag });
+}
+
+void discover_all(void)
+{
+    list_platforms();
+    for (int index = 0; (size_t)index < platforms.handles.count; index++) {
+        struct place place = { index, NOWHERE };
+        send_target(place, true);
+        send_identity(records_at(place));
+        send_target(place, !list_devices(index));
+
+        const struct listing *listing = &devices_by_platform[index];
+        cl_device_id preferred = listing->handles.count ? default_device(index) : NULL;
+        for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
+            send_target(place, listing->handles.items[place.device] == preferred);
+        for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
+            send_identity(records_at(place));
+    }
+}

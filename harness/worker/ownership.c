@@ -1,0 +1,157 @@
+#include "ownership.h"
+
+#include "allocate.h"
+#include "clconform/checks.h"
+#include "state.h"
+
+struct owned {
+    enum object_kind kind;
+    void *object;
+    void (*release)(void *object); /* of OBJECT_OTHER */
+};
+
+typedef ARRAY_OF(struct owned) owned_list;
+
+static owned_list objects;
+static owned_list endings;
+static owned_list scratch_blocks;
+
+static void push(owned_list *list, struct owned item)
+{
+    worker_lock();
+    array_push(*list, item);
+    worker_unlock();
+}
+
+static bool pop(owned_list *list, struct owned *item)
+{
+    worker_lock();
+    bool any = list->count != 0;
+    if (any)
+        *item = list->items[--list->count];
+    worker_unlock();
+    return any;
+}
+
+void own_if(bool call_succeeded, enum object_kind kind, void *object)
+{
+    if (call_succeeded && object)
+        push(&objects, (struct owned){ kind, object, NULL });
+}
+
+void own_event(cl_event event)
+{
+    own_if(true, OBJECT_EVENT, event);
+}
+
+void own_mem_object(cl_mem memory)
+{
+    own_if(true, OBJECT_MEMORY, memory);
+}
+
+void keep_object(void *object)
+{
+    worker_lock();
+    size_t after = objects.count;
+    while (after && (objects.items[after - 1].object != object || objects.items[after - 1].kind == OBJECT_OTHER))
+        after--;
+    if (after) {
+        for (; after < objects.count; after++)
+            objects.items[after - 1] = objects.items[after];
+        objects.count--;
+    }
+    worker_unlock();
+}
+
+void on_test_end(void (*function)(void *argument), void *argument)
+{
+    push(&endings, (struct owned){ OBJECT_OTHER, argument, function });
+}
+
+void release_later(void (*function)(void *argument), void *argument)
+{
+    push(&objects, (struct owned){ OBJECT_OTHER, argument, function });
+}
+
+void *scratch(size_t size)
+{
+    void *memory = allocate(size);
+    push(&scratch_blocks, (struct owned){ OBJECT_OTHER, memory, free });
+    return memory;
+}
+
+static void run_all(owned_list *list)
+{
+    for (struct owned item; pop(list, &item);)
+        item.release(item.object);
+}
+
+void free_scratch(void)
+{
+    run_all(&scratch_blocks);
+}
+
+static void complete_if_open(cl_event event)
+{
+    cl_int status = CL_COMPLETE;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    if (status > CL_COMPLETE)
+        clSetUserEventStatus(event, CL_COMPLETE);
+}
+
+/* All are flushed before any is waited for, since one queue may wait on another. */
+static void finish_queued_work(cl_command_queue queue)
+{
+    for (size_t i = 0; i < objects.count; i++)
+        if (objects.items[i].kind == OBJECT_USER_EVENT)
+            complete_if_open(objects.items[i].object);
+
+    static cl_int(CL_API_CALL *const steps[])(cl_command_queue) = { clFlush, clFinish };
+    for (size_t step = 0; step < ARRAY_COUNT(steps); step++) {
+        if (queue)
+            steps[step](queue);
+        for (size_t i = 0; i < objects.count; i++)
+            if (objects.items[i].kind == OBJECT_QUEUE)
+                steps[step](objects.items[i].object);
+    }
+}
+
+static cl_int release(struct owned item)
+{
+    switch (item.kind) {
+    case OBJECT_CONTEXT:
+        return clReleaseContext(item.object);
+    case OBJECT_QUEUE:
+        return clReleaseCommandQueue(item.object);
+    case OBJECT_MEMORY:
+        return clReleaseMemObject(item.object);
+    case OBJECT_SAMPLER:
+        return clReleaseSampler(item.object);
+    case OBJECT_PROGRAM:
+        return clReleaseProgram(item.object);
+    case OBJECT_KERNEL:
+        return clReleaseKernel(item.object);
+    case OBJECT_EVENT:
+    case OBJECT_USER_EVENT:
+        return clReleaseEvent(item.object);
+    case OBJECT_DEVICE:
+        return clReleaseDevice(item.object);
+    default:
+        item.release(item.object);
+        return CL_SUCCESS;
+    }
+}
+
+void release_owned(cl_command_queue queue)
+{
+    run_all(&endings);
+    finish_queued_work(queue);
+    for (struct owned item; pop(&objects, &item);) {
+        /* The wrapper of a release function forgets one reference itself. */
+        if (item.kind != OBJECT_OTHER)
+            push(&objects, item);
+        cl_int code = release(item);
+        if (code != CL_SUCCESS)
+            succeeded(code, "releasing what the test acquired");
+    }
+}

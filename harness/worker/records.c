@@ -1,0 +1,144 @@
+#include "records.h"
+
+#include "attempts.h"
+#include "clconform/checks.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static ARRAY_OF(struct full_record *) records;
+static struct string_map assumptions;
+
+struct full_record *records_add(struct place place, cl_platform_id platform, cl_device_id device)
+{
+    struct full_record *record = allocate(sizeof *record);
+    record->public = (struct record){ device ? OF_DEVICE : OF_PLATFORM, platform, device };
+    record->place = place;
+    size_t count;
+    registry_queries(record->public.owner, &count);
+    record->answers = allocate(count * sizeof *record->answers);
+    array_push(records, record);
+    return record;
+}
+
+struct full_record *records_at(struct place place)
+{
+    FOR_EACH (struct full_record *, each, records) {
+        struct full_record *record = *each;
+        if (record->place.platform == place.platform && record->place.device == place.device && !record->is_sub_device)
+            return record;
+    }
+    return NULL;
+}
+
+struct full_record *full_record(const struct record *record)
+{
+    return (struct full_record *)record; /* its first member */
+}
+
+/* For a handle that discovery did not give: a sub-device of the device under test, or whatever a driver returned. */
+static const struct record *add_for_this_test(cl_platform_id platform, cl_device_id device)
+{
+    struct full_record *record = records_add(worker.job.place, platform, device);
+    record->is_sub_device = true;
+    return &record->public;
+}
+
+const struct record *platform_record(cl_platform_id platform)
+{
+    FOR_EACH (struct full_record *, record, records)
+        if ((*record)->public.owner == OF_PLATFORM && (*record)->public.platform == platform)
+            return &(*record)->public;
+    return add_for_this_test(platform, NULL);
+}
+
+const struct record *device_record(cl_device_id device)
+{
+    /* A driver may hand out one handle twice, and each listing has its own findings. */
+    struct full_record *tested = records_at(worker.job.place);
+    if (device && tested && tested->public.device == device)
+        return &tested->public;
+    FOR_EACH (struct full_record *, record, records)
+        if (device && (*record)->public.device == device)
+            return &(*record)->public;
+    if (!device)
+        abort(); /* a mistake in a test: NULL has no record */
+    return add_for_this_test(tested ? tested->public.platform : NULL, device);
+}
+
+void records_forget_handle(cl_device_id device)
+{
+    FOR_EACH (struct full_record *, record, records)
+        if ((*record)->is_sub_device && (*record)->public.device == device)
+            (*record)->public.device = NULL;
+}
+
+static void record_free(struct full_record *record)
+{
+    size_t count;
+    registry_queries(record->public.owner, &count);
+    for (size_t i = 0; i < count; i++) {
+        free(record->answers[i].bytes);
+        free(record->answers[i].expected);
+        free(record->answers[i].actual);
+        buffer_free(&record->answers[i].strings);
+    }
+    name_set_free(&record->extensions);
+    name_set_free(&record->il_versions);
+    free(record->answers);
+    free(record);
+}
+
+void records_drop_sub_devices(void)
+{
+    size_t kept = 0;
+    FOR_EACH (struct full_record *, record, records) {
+        if ((*record)->is_sub_device)
+            record_free(*record);
+        else
+            records.items[kept++] = *record;
+    }
+    records.count = kept;
+}
+
+struct assumption_key {
+    char text[320];
+};
+
+static struct assumption_key assumption_key(struct place place, const char *extension)
+{
+    struct assumption_key key;
+    snprintf(key.text, sizeof key.text, "%d:%d %s", place.platform, place.device, extension);
+    return key;
+}
+
+void records_assume(struct place place, const char *extension)
+{
+    string_map_add_new(&assumptions, assumption_key(place, extension).text);
+}
+
+bool record_assumes(const struct full_record *record, const char *extension)
+{
+    return assumptions.count && string_map_find(&assumptions, assumption_key(record->place, extension).text);
+}
+
+struct filing answers_filing(const struct full_record *record)
+{
+    return (struct filing){ record->place, record->is_sub_device ? HOSTS_NOTHING : HOSTS_ANSWERS };
+}
+
+cl_int extension_function(cl_platform_id platform, const char *name, any_function *function)
+{
+    const struct record *record = platform_record(platform);
+    *function = NULL;
+    bool has_platform_argument = record_version(record) >= OPENCL_VERSION(1, 2);
+    /* Filed with the platform, since the answer is the same for all its devices and tests. */
+    if (worker.job.guessing || !attempt_begin_for(answers_filing(full_record(record)), name, "asking for its address"))
+        return CL_BLOCKED;
+    void *address = has_platform_argument ? clGetExtensionFunctionAddressForPlatform(platform, name)
+                                          : clGetExtensionFunctionAddress(name);
+    attempt_end();
+    set_current_subject(name);
+    memcpy(function, &address, sizeof *function); /* ISO C has no cast for this */
+    return worker.job.guessing ? CL_BLOCKED : CL_SUCCESS;
+}

@@ -1,0 +1,135 @@
+#include "state.h"
+
+#include "allocate.h"
+#include "os.h"
+
+#include <string.h>
+
+struct worker worker;
+
+static struct os_mutex *lock;
+static struct buffer queued;
+static void (*deliver_events)(void *data, const char *events, size_t size);
+static void *delivery_data;
+
+void worker_lock(void)
+{
+    os_mutex_lock(lock);
+}
+
+void worker_unlock(void)
+{
+    os_mutex_unlock(lock);
+}
+
+void events_begin(void (*deliver)(void *data, const char *events, size_t size), void *data)
+{
+    lock = os_mutex_create();
+    deliver_events = deliver;
+    delivery_data = data;
+}
+
+static void add_event(const struct message *event, bool at_once)
+{
+    enum { BATCH_SIZE = 32768 };
+    worker_lock();
+    message_encode(&queued, event);
+    if (at_once || queued.size > BATCH_SIZE) {
+        deliver_events(delivery_data, queued.data, queued.size);
+        buffer_clear(&queued);
+    }
+    worker_unlock();
+}
+
+void event_queue(const struct message *event)
+{
+    add_event(event, false);
+}
+
+void event_send(const struct message *event)
+{
+    add_event(event, true);
+}
+
+static bool is_news(const struct message *event)
+{
+    char key[1024];
+    snprintf(key, sizeof key, "%d %d %d %d %s/%s", event->kind, event->host, event->place.platform, event->place.device,
+             event->name, event->subject);
+    worker_lock();
+    bool news = string_map_add_new(&worker.job.told, key);
+    worker_unlock();
+    return news;
+}
+
+void count_check(void)
+{
+    worker_lock();
+    worker.trail->checks++;
+    worker_unlock();
+}
+
+void report_pass(const struct rule *rule, const char *subject, struct filing filing)
+{
+    if (!string_map_find(&worker.watched_rules, rule->id))
+        return;
+    struct message event = {
+        .kind = EVENT_PASSED, .place = filing.place, .host = filing.host, .name = rule->id, .subject = subject
+    };
+    if (is_news(&event))
+        event_queue(&event);
+}
+
+/* The file with its folder, wherever the sources were built. */
+static const char *short_path(const char *file)
+{
+    const char *start = file + strlen(file);
+    for (int separators = 0; start > file; start--)
+        if ((start[-1] == '/' || start[-1] == '\\') && ++separators == 2)
+            break;
+    return start;
+}
+
+void report_failure(const struct failure *failure, struct filing filing)
+{
+    char source[256];
+    snprintf(source, sizeof source, "%s:%d", short_path(failure->file), failure->line);
+    struct message event = { .kind = EVENT_FINDING,
+                             .place = filing.place,
+                             .host = filing.host,
+                             .name = failure->rule->id,
+                             .subject = failure->subject,
+                             .expected = failure->expected,
+                             .actual = failure->actual,
+                             .source = source };
+    worker_lock();
+    if (filing.host == HOSTS_NOTHING)
+        worker.job.has_error |= failure->rule->level == MUST;
+    if (filing.host == HOSTS_NOTHING || is_news(&event))
+        event_send(&event);
+    worker_unlock();
+}
+
+void report_blocked(const char *rule, const char *subject, struct place filed_at)
+{
+    struct message event = { .kind = EVENT_BLOCKED, .place = filed_at, .name = rule, .subject = subject };
+    worker_lock();
+    worker.job.blocked = true;
+    if (is_news(&event))
+        event_send(&event);
+    worker_unlock();
+}
+
+void block_by(const struct failure *failure, struct filing filing)
+{
+    report_failure(failure, filing);
+    report_blocked(failure->rule->id, failure->subject, filing.host == HOSTS_NOTHING ? worker.job.place : filing.place);
+}
+
+void report_lack(const char *reason)
+{
+    worker_lock();
+    if (!worker.job.lack)
+        worker.job.lack = copy_string(reason);
+    worker_unlock();
+}

@@ -1,0 +1,66 @@
+/* What the files of the worker share: its settings, its line to the supervisor, and the job in hand. */
+#ifndef CLCONFORM_STATE_H
+#define CLCONFORM_STATE_H
+
+#include "string_map.h"
+#include "trail.h"
+
+struct job {
+    struct place place;
+    const struct test *test; /* NULL outside a test */
+    bool has_error;
+    bool blocked;
+    bool guessing; /* a fact is unknown, so later checks mean nothing */
+    char *lack;    /* why a check could not be made, through nobody's fault */
+    char *skip_reason;
+    char *last_info;
+    char *last_error;
+    struct string_map told; /* so that nothing is sent twice */
+};
+
+struct worker {
+    struct trail *trail;
+    char *library;
+    int num_elements;
+    struct string_map watched_rules;
+    struct job job;
+};
+
+extern struct worker worker;
+
+/* One lock guards all that a test's threads can reach. It is never held during a call to the driver. */
+void worker_lock(void);
+void worker_unlock(void);
+
+void events_begin(void (*deliver)(void *data, const char *events, size_t size), void *data);
+/* Queued events are lost in a crash, so that is for those which a repeat of the job sends again. */
+void event_queue(const struct message *event);
+void event_send(const struct message *event);
+
+/* Where a finding is filed. With HOSTS_NOTHING, under the running test. */
+struct filing {
+    struct place place;
+    enum host host;
+};
+
+struct failure {
+    const struct rule *rule;
+    const char *subject;
+    const char *expected;
+    const char *actual;
+    const char *file;
+    int line;
+};
+
+void report_pass(const struct rule *rule, const char *subject, struct filing filing);
+void report_failure(const struct failure *failure, struct filing filing);
+/* The running test cannot make a check because of a finding that has been reported. */
+void report_blocked(const char *rule, const char *subject, struct place filed_at);
+/* Both: reports the failure, and blocks the test by it. */
+void block_by(const struct failure *failure, struct filing filing);
+void report_lack(const char *reason);
+void count_check(void);
+
+DECLARE_RULE(call_succeeds);
+
+#endif

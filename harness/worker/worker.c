@@ -1,0 +1,126 @@
+#include "worker.h"
+
+#include "attempts.h"
+#include "cases.h"
+#include "catalog.h"
+#include "contexts.h"
+#include "discovery.h"
+#include "ownership.h"
+#include "process.h"
+
+#include <stdio.h>
+
+void worker_begin(struct trail *trail, void (*deliver)(void *data, const char *events, size_t size), void *data)
+{
+    worker.trail = trail;
+    trail->started = true;
+    events_begin(deliver, data);
+}
+
+static struct case_end do_job(const struct message *command)
+{
+    struct case_end end = { ENDING_RAN, "" };
+    if (command->kind == JOB_DISCOVER) {
+        discover_all();
+        return end;
+    }
+    if (command->kind == JOB_FINISH) {
+        contexts_release_all();
+        return end;
+    }
+
+    const struct full_record *record = discover_place(command->place);
+    if (!record)
+        return (struct case_end){ ENDING_STOPPED, "this process cannot reach it" };
+    if (command->kind == JOB_TEST)
+        return run_case(record);
+    describe_record(record);
+    if (record->public.device)
+        check_required_extensions(record);
+    return end;
+}
+
+static void run_job(const struct message *command)
+{
+    struct job *job = &worker.job;
+    *job =
+        (struct job){ .place = command->place, .test = command->kind == JOB_TEST ? catalog_test(command->name) : NULL };
+    worker.trail->checks = 0;
+
+    struct case_end end = do_job(command);
+    attempts_reset();
+    records_drop_sub_devices();
+    fflush(stdout);
+    event_send(&(struct message){ .kind = EVENT_DONE, .number = end.ending, .text = end.reason });
+
+    free_scratch();
+    free(job->lack);
+    free(job->skip_reason);
+    free(job->last_info);
+    free(job->last_error);
+    string_map_free(&job->told);
+    *job = (struct job){ 0 };
+}
+
+void worker_obey(const struct message *command)
+{
+    switch (command->kind) {
+    case SET_UP:
+        worker.library = copy_string(command->name);
+        worker.num_elements = (int)command->number;
+        break;
+    case SET_AVOID:
+        attempts_avoid(command->text, command->name, command->subject);
+        break;
+    case SET_ASSUME:
+        records_assume(command->place, command->name);
+        break;
+    case SET_REQUIRE:
+        require_extension(command->name);
+        break;
+    case SET_WATCH:
+        string_map_add_new(&worker.watched_rules, command->name);
+        break;
+    default:
+        run_job(command);
+        break;
+    }
+}
+
+static void deliver_to_parent(void *unused, const char *events, size_t size)
+{
+    (void)unused;
+    if (!parent_send(events, size))
+        _Exit(EXIT_FAILURE);
+}
+
+int worker_main(void)
+{
+    struct trail *trail = parent_attach(sizeof *trail);
+    if (!trail) {
+        fputs("clconform: only clconform itself can start a worker\n", stderr);
+        return 2;
+    }
+    /* What a driver printed just before it crashed is the most useful part. */
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    worker_begin(trail, deliver_to_parent, NULL);
+
+    struct buffer commands = { 0 };
+    bool finished = false;
+    char chunk[16384];
+    for (size_t got; !finished && (got = parent_read(chunk, sizeof chunk)) != 0;) {
+        buffer_add(&commands, chunk, got);
+        struct message command;
+        size_t at = 0;
+        for (size_t used; message_decode(commands.data + at, commands.size - at, &command, &used) == DECODED;
+             at += used) {
+            worker_obey(&command);
+            finished = command.kind == JOB_FINISH;
+        }
+        buffer_drop_front(&commands, at);
+    }
+    buffer_free(&commands);
+    /* Drivers run their own clean-up at exit, and can crash or hang there too. */
+    call_enter_quietly("exit");
+    return finished ? EXIT_SUCCESS : EXIT_FAILURE;
+}
