@@ -1,5 +1,6 @@
 /* The capabilities that a version or a profile requires, and those that another capability brings with it. */
 #include "demanded.h"
+#include "languages.h"
 #include "optional_features.h"
 
 RULE(capability_minimum, .level = MUST, .spec = "api#device-queries-table",
@@ -129,7 +130,7 @@ TEST(implied_capabilities, .needs = "CL_VERSION_3_0", .queries_only = true,
     for (size_t i = 0; i < ARRAY_COUNT(implications); i++)
         check_implied(record, implications[i][0], implications[i][1]);
     /* This one is asked of the OpenCL C compiler. */
-    if (!is_custom(record) && device_c_version(device) != 0)
+    if (compiles_opencl_c(record))
         check_implied(record, (struct capability){ CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_QUEUE_SUPPORTED },
                       (struct capability){ CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, 0 });
     return TEST_PASS;

@@ -1,29 +1,28 @@
 #include "demanded.h"
 
-static bool is_to_be_judged(const struct record *record, cl_uint query)
+static bool is_demanded(const struct record *record, cl_uint query)
 {
-    enum demand demand = record_demand(record, query);
-    return demand == DEMAND_REQUIRED || (demand == DEMAND_UNCLEAR && record_has_answer(record, query));
+    return record_demand(record, query) != DEMAND_NONE;
 }
 
 bool demanded_answer(const struct record *record, cl_uint query, struct answer *answer)
 {
-    return is_to_be_judged(record, query) && record_answer(record, query, answer) == CL_SUCCESS;
+    return is_demanded(record, query) && record_answer(record, query, answer) == CL_SUCCESS;
 }
 
 bool demanded_number(const struct record *record, cl_uint query, cl_ulong *value)
 {
-    return is_to_be_judged(record, query) && record_number(record, query, value) == CL_SUCCESS;
+    return is_demanded(record, query) && record_number(record, query, value) == CL_SUCCESS;
 }
 
 bool demanded_string(const struct record *record, cl_uint query, const char **string)
 {
-    return is_to_be_judged(record, query) && record_string(record, query, string) == CL_SUCCESS;
+    return is_demanded(record, query) && record_string(record, query, string) == CL_SUCCESS;
 }
 
 bool demanded_names(const struct record *record, cl_uint query, struct name_version_list *list)
 {
-    return is_to_be_judged(record, query) && record_name_versions(record, query, list) == CL_SUCCESS;
+    return is_demanded(record, query) && record_name_versions(record, query, list) == CL_SUCCESS;
 }
 
 void judge_answers(const struct record *record,
