@@ -88,6 +88,14 @@ static size_t times_listed(const struct inventory *inventory, struct listing lis
     return times;
 }
 
+static bool may_go_either_way(cl_device_type own, cl_device_type asked)
+{
+    if (asked == CL_DEVICE_TYPE_ALL)
+        return own & CL_DEVICE_TYPE_CUSTOM;
+    /* No text says what CL_DEVICE_TYPE_DEFAULT adds to another type, or what finds a device of no known type. */
+    return (own & asked) == CL_DEVICE_TYPE_DEFAULT || !(own & KINDS);
+}
+
 /* NULL if the listing is right for the type. */
 static const char *flaw_of(const struct inventory *inventory, cl_device_type type, struct listing listing)
 {
@@ -102,12 +110,10 @@ static const char *flaw_of(const struct inventory *inventory, cl_device_type typ
     for (size_t i = 0; i < inventory->devices.count; i++) {
         cl_device_type own = inventory->types[i];
         size_t times = times_listed(inventory, listing, i);
-        /* No type of ours is known to match a device that reports none of them. */
-        bool either_way = type == CL_DEVICE_TYPE_ALL ? own & CL_DEVICE_TYPE_CUSTOM : !(own & KINDS);
         size_t wanted = type == CL_DEVICE_TYPE_ALL || (own & type) ? 1 : 0;
-        if (either_way ? times > 1 : times != wanted)
-            return text("%s, with device %zu (%s) listed %zu times", error_text(listing.error), i, type_text(own),
-                        times);
+        if (may_go_either_way(own, type) ? times > 1 : times != wanted)
+            return text("%s, with device %zu (%s) listed %zu times", error_text(listing.error), i,
+                        type_text(own & KINDS), times);
         known += times;
     }
     return known == listing.count ? NULL : "a device that CL_DEVICE_TYPE_ALL does not list";
@@ -225,6 +231,17 @@ PLATFORM_TEST(device_ids_outputs, .queries_only = true,
     return TEST_PASS;
 }
 
+/* Errors have no order of precedence, and on a platform with no device every call also finds none. */
+static bool check_refused(const struct inventory *inventory, const struct rule *rule, const char *situation,
+                          struct listing listing, cl_int expected)
+{
+    if (listing.error == CL_BLOCKED)
+        return false;
+    bool empty = inventory->devices.count == inventory->custom_count;
+    return check_rule(rule, FUNCTION, listing.error == expected || (empty && listing.error == CL_DEVICE_NOT_FOUND),
+                      text("%s for %s", error_text(expected), situation), error_text(listing.error));
+}
+
 PLATFORM_TEST(device_ids_errors, .queries_only = true, .summary = "Invalid types and invalid outputs are refused")
 {
     /* Vendors' types start at bit 32, and this one is far from those that Khronos has assigned. */
@@ -232,24 +249,17 @@ PLATFORM_TEST(device_ids_errors, .queries_only = true, .summary = "Invalid types
     struct inventory inventory;
     if (!take_inventory(platform, &inventory))
         return TEST_PASS;
-    /* Errors have no order of precedence, and with no device every call also finds none. */
-    bool empty = inventory.devices.count == inventory.custom_count;
-    cl_int bad_type = empty ? CL_DEVICE_NOT_FOUND : CL_INVALID_DEVICE_TYPE;
-    cl_int bad_value = empty ? CL_DEVICE_NOT_FOUND : CL_INVALID_VALUE;
 
-    cl_int error = list_all_of(&inventory, 0).error;
-    if (check_error(device_ids_invalid_type, FUNCTION, "the type 0", error, CL_INVALID_DEVICE_TYPE, bad_type) &&
-        !is_newer_than_known(platform_record(platform))) {
-        error = list_all_of(&inventory, unassigned).error;
-        check_error(device_ids_invalid_type, FUNCTION, "the type 0x100000", error, CL_INVALID_DEVICE_TYPE, bad_type);
-    }
+    const struct rule *rule = &rule_device_ids_invalid_value;
+    if (check_refused(&inventory, rule, "a list with room for no entry",
+                      call(&inventory, CL_DEVICE_TYPE_ALL, 0, LIST | COUNT), CL_INVALID_VALUE))
+        check_refused(&inventory, rule, "neither a list nor a count",
+                      call(&inventory, CL_DEVICE_TYPE_ALL, 1, NO_OUTPUT), CL_INVALID_VALUE);
 
-    error = call(&inventory, CL_DEVICE_TYPE_ALL, 0, LIST | COUNT).error;
-    if (check_error(device_ids_invalid_value, FUNCTION, "a list with room for no entry", error, CL_INVALID_VALUE,
-                    bad_value)) {
-        error = call(&inventory, CL_DEVICE_TYPE_ALL, 1, NO_OUTPUT).error;
-        check_error(device_ids_invalid_value, FUNCTION, "neither a list nor a count", error, CL_INVALID_VALUE,
-                    bad_value);
-    }
+    rule = &rule_device_ids_invalid_type;
+    if (check_refused(&inventory, rule, "the type 0", list_all_of(&inventory, 0), CL_INVALID_DEVICE_TYPE) &&
+        !is_newer_than_known(platform_record(platform)))
+        check_refused(&inventory, rule, "the type 0x100000", list_all_of(&inventory, unassigned),
+                      CL_INVALID_DEVICE_TYPE);
     return TEST_PASS;
 }

@@ -121,11 +121,21 @@ DEVICE_IDS_FAULT(unassigned_type_not_found, .expect = "device_ids_invalid_type/c
 }
 
 /* The second finding shows that the test goes on after the crash. */
-DEVICE_IDS_FAULT(crash_on_type_zero, .expect = "crash/clGetDeviceIDs device_ids_invalid_value/clGetDeviceIDs")
+DEVICE_IDS_FAULT(crash_without_outputs, .expect = "crash/clGetDeviceIDs device_ids_invalid_type/clGetDeviceIDs")
 {
-    if (call.type == 0)
+    if (!call.devices && !call.count)
         crash();
+    return as_type(call, 0, CL_DEVICE_TYPE_CPU);
+}
+
+DEVICE_IDS_FAULT(no_device_outputs_accepted, .expect = "device_ids_invalid_value/clGetDeviceIDs")
+{
     return call.devices || call.count ? pass_on(call) : CL_SUCCESS;
+}
+
+DEVICE_IDS_FAULT(room_without_a_list_not_found, .expect = "device_ids_capacity/clGetDeviceIDs")
+{
+    return !call.devices && call.count && call.capacity > 0 ? CL_DEVICE_NOT_FOUND : pass_on(call);
 }
 
 DEVICE_IDS_FAULT(device_list_without_room_accepted, .expect = "device_ids_invalid_value/clGetDeviceIDs")

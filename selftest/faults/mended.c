@@ -44,19 +44,28 @@ static void list_common_extensions(struct reply *reply)
     free(revisions.bytes);
 }
 
-static cl_int CL_API_CALL reject_invalid_types(cl_platform_id platform, cl_device_type type, cl_uint capacity,
-                                               cl_device_id *devices, cl_uint *count)
+static cl_int CL_API_CALL mend_device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                                          cl_device_id *devices, cl_uint *count)
 {
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     FIRED(clGetDeviceIDs);
+    if (!devices)
+        capacity = 0;
     return type & known ? below.clGetDeviceIDs(platform, type, capacity, devices, count) : CL_INVALID_DEVICE_TYPE;
 }
 
 LEGAL(mended)
 {
-    HOOK(clGetDeviceIDs, reject_invalid_types);
+    HOOK(clGetDeviceIDs, mend_device_ids);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+    resize(DEVICES, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_device_device_enqueue_capabilities));
+
+    add_extension(DEVICES, "cl_khr_create_command_queue", VERSION(1, 0, 0));
+    supply_function("clCreateCommandQueueWithPropertiesKHR",
+                    (void (*)(void))layer_dispatch.clCreateCommandQueueWithProperties);
+    add_extension(DEVICES, "cl_khr_extended_versioning", VERSION(1, 0, 0));
+    set_uint(DEVICES, CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, VERSION(1, 2, 0));
 }
