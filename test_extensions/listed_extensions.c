@@ -2,6 +2,8 @@
    that the registry lacks are legal, and bring nothing to check. */
 #include "name_lists.h"
 
+#include <string.h>
+
 RULE(extension_dependencies, .level = MUST, .spec = "api#_extension_dependencies",
      .text = "An extension is listed only with the version of OpenCL and the other extensions that it depends on.");
 RULE(extension_function_present, .level = MUST, .spec = "api#getting-opencl-api-extension-function-pointers",
@@ -66,6 +68,17 @@ static size_t check_dependencies(const struct scope *scope, const struct extensi
     return missing != NULL;
 }
 
+/* Before OpenCL 1.2 the look-up names no platform, and the loader asks only the driver whose suffix ends the name. */
+static bool look_up_reaches_driver(const struct record *platform, const char *function)
+{
+    const char *suffix;
+    if (record_version(platform) >= OPENCL_VERSION(1, 2) || !record_has_answer(platform, CL_PLATFORM_ICD_SUFFIX_KHR) ||
+        record_string(platform, CL_PLATFORM_ICD_SUFFIX_KHR, &suffix) != CL_SUCCESS)
+        return true;
+    size_t length = strlen(function);
+    return strlen(suffix) <= length && strcmp(function + length - strlen(suffix), suffix) == 0;
+}
+
 static size_t check_functions(const struct scope *scope, const struct extension *extension)
 {
     cl_version revision = record_extension_revision(scope->record, extension->name);
@@ -75,6 +88,7 @@ static size_t check_functions(const struct scope *scope, const struct extension 
         enum demand demand = provider_demand(&function->provider, revision);
         any_function pointer;
         if (demand == DEMAND_NONE || !meets(scope, function->depends) ||
+            !look_up_reaches_driver(platform_record(scope->record->platform), function->name) ||
             extension_function(scope->record->platform, function->name, &pointer) != CL_SUCCESS)
             continue;
         check_rule(demand == DEMAND_REQUIRED ? &rule_extension_function_present : &rule_extension_function_expected,
@@ -134,12 +148,12 @@ TEST(dependencies, .queries_only = true, .summary = "What the device's extension
 PLATFORM_TEST(platform_entry_points, .queries_only = true,
               .summary = "The functions of the extensions that only the platform lists")
 {
-    return check_each(platform_record(platform), check_functions, "functions");
+    return check_each(platform_record(platform), check_functions, "functions to look up");
 }
 
 TEST(entry_points, .queries_only = true, .summary = "The functions of the device's extensions")
 {
-    return check_each(device_record(device), check_functions, "functions");
+    return check_each(device_record(device), check_functions, "functions to look up");
 }
 
 PLATFORM_TEST(platform_added_queries, .queries_only = true, .summary = "The queries that the platform's extensions add")

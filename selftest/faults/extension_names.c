@@ -66,7 +66,8 @@ static void first_space_to_tab(struct reply *reply)
     reply->bytes[strcspn((char *)reply->bytes, " ")] = '\t';
 }
 
-FAULT(extensions_split_by_a_tab, .expect = "extension_separator/CL_DEVICE_EXTENSIONS")
+FAULT(extensions_split_by_a_tab, .expect = "extension_separator/CL_DEVICE_EXTENSIONS",
+      .tests = "extensions.syntax extensions.versioned_names extensions.required_names")
 {
     edit_reply(DEVICES, CL_DEVICE_EXTENSIONS, first_space_to_tab);
 }

@@ -271,3 +271,10 @@ LEGAL(command_buffer_newer_than_the_registry, .on = "command_buffer_before_its_s
 {
     add_extension(DEVICES, "cl_khr_command_buffer", VERSION(9, 0, 0));
 }
+
+/* The loader passes this look-up on only for names that end in the driver's suffix, so NULL says nothing. */
+LEGAL(function_out_of_reach_before_opencl_1_2, .on = "extension_without_its_function",
+      .tests = "extensions.entry_points extensions.syntax")
+{
+    set_string(PLATFORM, CL_PLATFORM_VERSION, "OpenCL 1.1 legal");
+}
