@@ -58,9 +58,6 @@ static cl_int CL_API_CALL mend_device_ids(cl_platform_id platform, cl_device_typ
 LEGAL(mended)
 {
     HOOK(clGetDeviceIDs, mend_device_ids);
-    add_extension(PLATFORM, "cl_khr_create_command_queue", VERSION(1, 0, 0));
-    supply_stub("clCreateCommandQueueWithPropertiesKHR");
-    add_extension(PLATFORM, "cl_khr_extended_versioning", VERSION(1, 0, 0));
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
