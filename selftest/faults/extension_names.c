@@ -263,3 +263,26 @@ FAULT(opencl_3_1_with_spirv_1_3, .on = "opencl_3_1_with_spirv_1_4", SPIRV_MISSIN
 {
     give_spirv_up_to(3);
 }
+
+/* No fixed buffer or count may cut a long list short. */
+static void add_many_names(struct reply *reply)
+{
+    enum { MANY = 10000 };
+    bool is_string = reply->query == CL_PLATFORM_EXTENSIONS;
+    size_t stride = is_string ? sizeof " cl_vendor_00000" - 1 : sizeof(cl_name_version);
+    size_t start = is_string ? strlen((char *)reply->bytes) : reply->size;
+    reply_resize(reply, start + MANY * stride + is_string);
+    for (unsigned i = 0; i < MANY; i++) {
+        char *item = (char *)reply->bytes + start + i * stride;
+        if (is_string)
+            snprintf(item, stride + 1, " cl_vendor_%05u", i);
+        else
+            snprintf(item + offsetof(cl_name_version, name), CL_NAME_VERSION_MAX_NAME_SIZE, "cl_vendor_%05u", i);
+    }
+}
+
+LEGAL(ten_thousand_extensions, .tests = "extensions")
+{
+    edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, add_many_names);
+    edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, add_many_names);
+}
