@@ -22,6 +22,7 @@ static void become_older(unsigned major, unsigned minor, const char *c_version, 
     claim_version(PLATFORM | DEVICES, major, minor);
     set_string(DEVICES, CL_DEVICE_OPENCL_C_VERSION, c_version);
     remove_extension(PLATFORM | DEVICES, "cl_khr_extended_versioning");
+    remove_extension(DEVICES, "cl_khr_command_buffer");
     for (cl_uint query = first_unknown_query; query <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED; query++)
         refuse(DEVICES, query);
     refuse(PLATFORM, CL_PLATFORM_NUMERIC_VERSION);
@@ -92,7 +93,7 @@ LEGAL(opencl_1_2, .on = "opencl_3_0")
 
 LEGAL(opencl_1_1, .on = "opencl_1_2")
 {
-    remove_extension(DEVICES, "cl_khr_command_buffer");
+    remove_extension(PLATFORM, "cl_pocl_content_size");
     remove_extension(DEVICES, "cl_khr_spir");
     become_older(1, 1, "OpenCL C 1.1 ", CL_DEVICE_LINKER_AVAILABLE);
 }

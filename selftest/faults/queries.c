@@ -51,9 +51,9 @@ FAULT(half_config_refused_with_fp16, .on = "has_halves", .expect = "query_answer
     refuse(DEVICES, CL_DEVICE_HALF_FP_CONFIG);
 }
 
-FAULT(vendor_query_refused, .expect = "query_answers/CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM")
+FAULT(vendor_query_refused, .expect = "query_answers/CL_DEVICE_JOB_SLOTS_ARM")
 {
-    add_extension(DEVICES, "cl_arm_core_id", VERSION(2, 0, 0));
+    add_extension(DEVICES, "cl_arm_job_slot_selection", VERSION(1, 0, 0));
 }
 
 /* Revision 2.0 added these queries, and 0.0.0 leaves the revision open. */
