@@ -72,6 +72,15 @@ DEVICE_IDS_FAULT(accelerator_listed_as_gpu, .on = "gpu_and_accelerator",
     return as_type(call, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL);
 }
 
+/* With no device to test, the run ends with status 2. */
+DEVICE_IDS_FAULT(success_on_an_empty_platform, .expect = "device_ids_not_found/CL_DEVICE_TYPE_ALL", .exit_status = 2)
+{
+    if (call.type != CL_DEVICE_TYPE_ALL || !call.count || (call.devices && call.capacity == 0))
+        return CL_DEVICE_NOT_FOUND;
+    *call.count = 0;
+    return CL_SUCCESS;
+}
+
 #define BAD_DEFAULT "device_ids_default/CL_DEVICE_TYPE_DEFAULT"
 
 DEVICE_IDS_FAULT(no_default_device, .expect = BAD_DEFAULT)
