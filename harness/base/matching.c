@@ -1,5 +1,7 @@
 #include "matching.h"
 
+#include "allocate.h"
+
 #include <string.h>
 
 char ascii_lower(char character)
@@ -122,6 +124,17 @@ bool parse_decimal(const char *string, uint64_t largest, uint64_t *value)
         *value = *value * 10 + digit;
     }
     return *string != '\0';
+}
+
+bool parse_decimal_pair(const char *string, char separator, uint64_t largest, uint64_t *first, uint64_t *second)
+{
+    const char *middle = strchr(string, separator);
+    if (!middle)
+        return false;
+    char *head = copy_bytes(string, (size_t)(middle - string));
+    bool parsed = parse_decimal(head, largest, first) && parse_decimal(middle + 1, largest, second);
+    free(head);
+    return parsed;
 }
 
 enum { LONGEST_COMPARED = 127 };

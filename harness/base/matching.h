@@ -22,6 +22,8 @@ char *trim(char *string);
 
 /* The whole string is decimal digits, and their value is at most `largest`. */
 bool parse_decimal(const char *string, uint64_t largest, uint64_t *value);
+/* The same for two numbers with a separator between them. */
+bool parse_decimal_pair(const char *string, char separator, uint64_t largest, uint64_t *first, uint64_t *second);
 
 /* Finds the candidate that a mistyped word most likely meant: offer each, then read `best`, which may be NULL. */
 struct nearest {

@@ -86,7 +86,7 @@ bool text_decode(const char *name, const char *bytes, size_t size, struct buffer
 
 bool text_file_read(const char *path, size_t largest_size, struct buffer *text, char **error)
 {
-    FILE *file = os_open_file(path, "rb");
+    FILE *file = strings_equal(path, "-") ? stdin : os_open_file(path, "rb");
     struct buffer raw = { 0 };
     char chunk[16384];
     for (size_t got = 1; file && got && raw.size <= largest_size;) {
@@ -101,7 +101,7 @@ bool text_file_read(const char *path, size_t largest_size, struct buffer *text, 
         *error = format_string("%s is larger than the limit of %zu MiB", path, largest_size >> 20);
     else
         read = text_decode(path, buffer_string(&raw), raw.size, text, error);
-    if (file)
+    if (file && file != stdin)
         fclose(file);
     buffer_free(&raw);
     return read;

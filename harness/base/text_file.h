@@ -6,7 +6,8 @@
 
 /* On failure each of these gives false and a message for the user, which the caller frees. */
 
-/* Reads the file as UTF-8 with "\n" line ends and no byte order mark. It may be UTF-16, with CRLF or CR line ends. */
+/* Reads the file as UTF-8 with "\n" line ends and no byte order mark. It may be UTF-16, with CRLF or CR line ends.
+   "-" is standard input. */
 bool text_file_read(const char *path, size_t largest_size, struct buffer *text, char **error);
 
 /* The same for bytes in memory. `name` is for the message. */

@@ -11,6 +11,7 @@ int command_list_names(struct options *options)
     char *error;
     if (!select_tests(&options->tests, &tests, &error))
         return could_not_run(error);
+    keep_shard(&tests, options->tests.shard);
     FOR_EACH (const struct test *, test, tests)
         printf("\t%s\n", (*test)->name);
     array_free(tests);

@@ -34,6 +34,14 @@ static bool prepare(const struct options *options, test_list *tests, struct base
     return !options->json_path || output_file_probe(options->json_path, error);
 }
 
+static void take_shard(struct run *run, test_list *tests, struct shard shard)
+{
+    FOR_EACH (const struct test *, test, *tests)
+        array_push(run->selection, copy_string((*test)->name));
+    run->shard = shard;
+    keep_shard(tests, shard);
+}
+
 static bool any_runs_on_devices(const test_list *tests)
 {
     FOR_EACH (const struct test *const, test, *tests)
@@ -80,6 +88,7 @@ int command_run(struct options *options)
     char *error;
     int status;
     if (prepare(options, &tests, &survey.baseline, &error)) {
+        take_shard(&survey.run, &tests, options->tests.shard);
         run_and_report(&survey, options, &tests);
         status = survey_end(&survey);
     } else {

@@ -77,6 +77,27 @@ static char *set_jobs(struct options *options, const char *value)
     return NULL;
 }
 
+static char *set_excluded(struct options *options, const char *value)
+{
+    return add_items(&options->tests.excluded, value);
+}
+
+static char *set_test_list(struct options *options, const char *value)
+{
+    array_push(options->tests.list_paths, value);
+    return NULL;
+}
+
+static char *set_shard(struct options *options, const char *value)
+{
+    uint64_t index;
+    uint64_t count;
+    if (!parse_decimal_pair(value, '/', INT32_MAX, &index, &count) || !index || index > count)
+        return copy_string("takes I/N, such as 2/4, where I counts from 1 to N");
+    options->tests.shard = (struct shard){ (size_t)index, (size_t)count };
+    return NULL;
+}
+
 struct option {
     const char *name;
     const char *other_name;
@@ -95,6 +116,12 @@ static const struct option known_options[] = {
       .help = "types, PLATFORM:DEVICE indices, UUIDs or parts of names, comma-separated" },
     { "--opencl-library", .value = "LIBRARY", .set = set_library, .commands = FOR_DRIVERS, .repeated = true,
       .help = "use this ICD loader in place of the system's" },
+    { "--exclude", .value = "GLOB", .set = set_excluded, .commands = FOR(RUN),
+      .help = "leave out these tests; may be repeated" },
+    { "--tests-from", .value = "FILE", .set = set_test_list, .commands = FOR(RUN),
+      .help = "read TEST globs from a file, one a line; - is standard input" },
+    { "--shard", .value = "I/N", .set = set_shard, .commands = FOR(RUN),
+      .help = "run part I of N even parts of the tests; I counts from 1" },
     { "--quick", FLAG(tests.quick), .commands = FOR(RUN),
       .help = "only tests that compile no kernel and allocate nothing large" },
     { "--require", .value = "EXTENSION", .set = set_required, .commands = FOR(RUN), .repeated = true,
@@ -313,6 +340,8 @@ void options_free(struct options *options)
 {
     array_free(options->baseline_paths);
     array_free(options->tests.globs);
+    array_free(options->tests.list_paths);
+    string_list_free(&options->tests.excluded);
     string_list_free(&options->devices.items);
     string_list_free(&options->supervisor.required);
     buffer_free(&options->device_variables);

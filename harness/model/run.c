@@ -152,6 +152,7 @@ void run_free(struct run *run)
     }
     array_free(run->platforms);
     array_free(run->notes);
+    string_list_free(&run->selection);
     buffer_free(&run->output);
     free(run->command);
     free(run->layers);

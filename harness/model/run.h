@@ -106,14 +106,22 @@ struct summary {
     bool fails;
 };
 
+/* One part of a selection that several machines share. */
+struct shard {
+    size_t index; /* from 1 */
+    size_t count; /* 0 if the selection is not split */
+};
+
 struct run {
     ARRAY_OF(struct target *) platforms;
     char *command; /* with a device and a test added, it repeats a case */
     char *layers;  /* OPENCL_LAYERS, or NULL */
     bool strict;
-    int interrupt;        /* the signal that cut the run short, or 0 */
-    char *trouble;        /* why the run could not do its work, or NULL */
-    struct buffer output; /* what drivers printed outside any case */
+    struct shard shard;
+    string_list selection; /* the names of the tests of all shards */
+    int interrupt;         /* the signal that cut the run short, or 0 */
+    char *trouble;         /* why the run could not do its work, or NULL */
+    struct buffer output;  /* what drivers printed outside any case */
     double seconds;
     ARRAY_OF(struct entry_note) notes;
     struct summary summary;

@@ -185,6 +185,9 @@ static void show_totals(struct console *console, const struct run *run)
     print_safely(stream, ". %zu check%s in %.2f s: %zu new error%s, %zu new warning%s, %zu known.\n", summary->checks,
                  plural(summary->checks), run->seconds, summary->errors, plural(summary->errors), summary->warnings,
                  plural(summary->warnings), summary->known);
+    if (run->shard.count)
+        print_safely(stream, "This is shard %zu of %zu: `clconform report` merges the results into one verdict.\n",
+                     run->shard.index, run->shard.count);
     if (run->layers)
         print_safely(stream, "This is not the driver's own result: it went through the layers %s\n", run->layers);
 }
@@ -196,6 +199,12 @@ static const char *closing_advice(const struct run *run)
         return "The run was interrupted, and not every test ran.";
     if (run->trouble)
         return "The run could not do its work.";
+    if (run->exit_status == EXIT_ALL_SKIPPED && run->shard.index > run->selection.count)
+        return "Nothing was checked: this shard is empty, since there are more shards than tests. Use fewer shards, or "
+               "let the job accept exit status 77.";
+    if (run->exit_status == EXIT_ALL_SKIPPED && run->shard.count > 1)
+        return "Nothing was checked, since every test of this shard was skipped. Let the job accept exit status 77, "
+               "and judge the merged result.";
     if (run->exit_status == EXIT_ALL_SKIPPED)
         return "Nothing was checked, since every selected test was skipped. Choose other tests or another device, or "
                "use --require EXTENSION to make a missing extension an error.";

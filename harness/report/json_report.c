@@ -153,9 +153,15 @@ void write_json_result(FILE *stream, const void *data)
     FOR_EACH (struct target *, platform, run->platforms)
         if (target_is_reported(*platform))
             append(platforms, target_value(run, *platform));
-    write_and_free(stream, json_pack("{si ss ss* so so so}", "schema", RESULT_SCHEMA, "clconform", CLCONFORM_VERSION,
-                                     "layers", run->layers, "summary", summary_value(run), "baseline", notes_value(run),
-                                     "platforms", platforms));
+    json_t *root =
+        checked(json_pack("{si ss ss* so so}", "schema", RESULT_SCHEMA, "clconform", CLCONFORM_VERSION, "layers",
+                          run->layers, "summary", summary_value(run), "baseline", notes_value(run)));
+    if (run->shard.count)
+        set(root, "shard",
+            json_pack("{so so}", "index", count_value(run->shard.index), "count", count_value(run->shard.count)));
+    set(root, "selection", strings_value(&run->selection));
+    set(root, "platforms", platforms);
+    write_and_free(stream, root);
 }
 
 void write_json_catalog(FILE *stream, const void *data)

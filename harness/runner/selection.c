@@ -1,49 +1,8 @@
 #include "selection.h"
 
-#include "catalog.h"
 #include "matching.h"
 
 #include <string.h>
-
-static char *unmatched_glob(const char *glob, bool quick)
-{
-    size_t count;
-    const struct test *const *tests = catalog_tests(&count);
-    bool matches_slow_test = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!test_name_matches(glob, tests[i]->name))
-            continue;
-        if (!quick || test_is_quick(tests[i]))
-            return NULL;
-        matches_slow_test = true;
-    }
-    if (matches_slow_test)
-        return format_string("--quick leaves out every test that matches '%s'. Drop --quick to run them", glob);
-
-    char *nearest = catalog_nearest_test(glob);
-    char *message = format_string("no test matches '%s'.%s%s%s `clconform --list` prints the names", glob,
-                                  nearest ? " Did you mean '" : "", nearest ? nearest : "", nearest ? "'?" : "");
-    free(nearest);
-    return message;
-}
-
-bool select_tests(const struct test_filter *filter, test_list *tests, char **error)
-{
-    *error = NULL;
-    for (size_t i = 0; i < filter->globs.count && !*error; i++)
-        *error = unmatched_glob(filter->globs.items[i], filter->quick);
-
-    size_t count;
-    const struct test *const *all = catalog_tests(&count);
-    for (size_t i = 0; i < count && !*error; i++) {
-        bool named = !filter->globs.count;
-        FOR_EACH (const char *const, glob, filter->globs)
-            named |= test_name_matches(*glob, all[i]->name);
-        if (named && (!filter->quick || test_is_quick(all[i])))
-            array_push(*tests, all[i]);
-    }
-    return !*error;
-}
 
 static const struct {
     const char *word;
@@ -75,13 +34,9 @@ static bool has_type(const struct target *device, cl_device_type type)
 
 static bool parse_place(const char *item, struct place *place)
 {
-    size_t length = strcspn(item, ":");
-    char *first = copy_bytes(item, length);
     uint64_t platform;
     uint64_t device;
-    bool parsed = item[length] && parse_decimal(first, INT32_MAX, &platform) &&
-                  parse_decimal(item + length + 1, INT32_MAX, &device);
-    free(first);
+    bool parsed = parse_decimal_pair(item, ':', INT32_MAX, &platform, &device);
     if (parsed)
         *place = (struct place){ (int)platform, (int)device };
     return parsed;

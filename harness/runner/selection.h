@@ -1,19 +1,9 @@
-/* Which tests run, and on what. */
+/* The devices that the tests run on. */
 #ifndef CLCONFORM_SELECTION_H
 #define CLCONFORM_SELECTION_H
 
 #include "baseline.h"
-
-typedef ARRAY_OF(const char *) word_list;
-typedef ARRAY_OF(const struct test *) test_list;
-
-struct test_filter {
-    word_list globs; /* none: every test */
-    bool quick;
-};
-
-/* On failure it gives a message, which the caller frees. */
-bool select_tests(const struct test_filter *filter, test_list *tests, char **error);
+#include "test_filter.h"
 
 enum { ANY_INDEX = -1 };
 
