@@ -55,12 +55,22 @@ static cl_int CL_API_CALL mend_device_ids(cl_platform_id platform, cl_device_typ
     return type & known ? below.clGetDeviceIDs(platform, type, capacity, devices, count) : CL_INVALID_DEVICE_TYPE;
 }
 
+/* On a machine with one core, PoCL still lists ways to partition it. */
+static void drop_useless_partitions(struct reply *reply)
+{
+    cl_uint most = 0;
+    layer_dispatch.clGetDeviceInfo(reply->device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof most, &most, NULL);
+    if (most < 2)
+        reply_set(reply, &(cl_device_partition_property){ 0 }, sizeof(cl_device_partition_property));
+}
+
 LEGAL(mended)
 {
     HOOK(clGetDeviceIDs, mend_device_ids);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+    edit_reply(DEVICES, CL_DEVICE_PARTITION_PROPERTIES, drop_useless_partitions);
     resize(DEVICES, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_device_device_enqueue_capabilities));
 
     add_extension(DEVICES, "cl_khr_create_command_queue", VERSION(1, 0, 0));
