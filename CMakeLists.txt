@@ -55,10 +55,8 @@ endfunction()
 
 set(suites "")
 foreach(suite IN ITEMS device_info extensions external_semaphore)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/test_${suite})
-        add_suite(${suite} test_${suite})
-        list(APPEND suites suite_${suite})
-    endif()
+    add_suite(${suite} test_${suite})
+    list(APPEND suites suite_${suite})
 endforeach()
 
 add_executable(clconform harness/cli/main.c)

@@ -5,6 +5,7 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
     message(FATAL_ERROR "cmocka was not found. Install libcmocka-dev, or set CMAKE_PREFIX_PATH.")
 endif()
 
+add_subdirectory(benchmark)
 add_subdirectory(layer)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)

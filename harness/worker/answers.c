@@ -34,9 +34,11 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
 
 cl_int record_number(const struct record *record, cl_uint query, cl_ulong *value)
 {
-    struct answer answer;
-    cl_int code = record_answer(record, query, &answer);
-    *value = answer.count ? answer_element(answer, 0) : 0;
+    const struct cached_answer *cached = read_answer(record, query);
+    set_current_subject(query_name(record, query));
+    struct answer answer = { 0 };
+    cl_int code = cached->has_flags ? CL_SUCCESS : record_answer(record, query, &answer);
+    *value = answer.count ? answer_element(answer, 0) : cached->flags;
     return code;
 }
 
@@ -82,10 +84,12 @@ const char *answer_text(const struct record *record, cl_uint query)
 {
     const struct cached_answer *answer = read_answer(record, query);
     const struct query *known = registry_query(record->owner, query);
-    if (answer->state != ANSWER_USABLE)
+    if (answer->state != ANSWER_USABLE && !answer->has_flags)
         return "no answer";
     struct buffer out = { 0 };
-    if (known->type == VALUE_STRING_POINTER)
+    if (answer->has_flags)
+        describe_element(&out, known, &answer->flags, sizeof answer->flags);
+    else if (known->type == VALUE_STRING_POINTER)
         describe_answer(&out, known, answer->strings.data, answer->strings.size);
     else
         describe_answer(&out, known, answer->bytes, answer->size);

@@ -54,7 +54,8 @@ bool check_error_among(const struct rule *rule, const char *subject, const char 
     }
     struct buffer expected = { 0 };
     for (size_t i = 0; i < allowed_count; i++)
-        buffer_add_item(&expected, " or ", error_text(allowed[i]));
+        if (!i || allowed[i] != allowed[i - 1]) /* a caller may repeat a code where a second applies only at times */
+            buffer_add_item(&expected, " or ", error_text(allowed[i]));
     buffer_printf(&expected, " for %s", situation);
     check_failed(rule, subject, kept_until_test_ends(&expected), error_text(code), file, line);
     return false;

@@ -196,7 +196,7 @@ static const struct cached_answer *fact(cl_device_id device, cl_uint query)
     if (demand == DEMAND_NONE)
         return NULL;
     const struct cached_answer *answer = read_answer(record, query);
-    if (answer->state == ANSWER_USABLE)
+    if (answer->state == ANSWER_USABLE || answer->has_flags)
         return answer;
     report_unusable(record, query, demand);
     start_guessing();
@@ -211,8 +211,7 @@ static const char *string_fact(cl_device_id device, cl_uint query)
 
 cl_ulong device_fact(cl_device_id device, cl_uint query)
 {
-    const struct cached_answer *answer = fact(device, query);
-    return answer ? value_number(answer->bytes, answer->size) : 0;
+    return fact(device, query) ? usable_number(device_record(device), query) : 0;
 }
 
 cl_version device_version(cl_device_id device)

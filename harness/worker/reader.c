@@ -46,6 +46,18 @@ static bool size_fits(const struct query *query, size_t size)
     return query->is_array ? size % query->element_size == 0 : size == query->element_size;
 }
 
+/* Flags and tokens lie in the low bits. A wrong width is one finding, and need not block the rules on the value. */
+static void salvage_flags(const struct full_record *record, const struct query *query, struct cached_answer *answer,
+                          size_t size)
+{
+    bool is_flags = query->type == VALUE_BITS || query->type == VALUE_TOKEN || query->type == VALUE_BOOL;
+    if (!is_flags || query->is_array || (size != sizeof(cl_uint) && size != sizeof(cl_ulong)))
+        return;
+    struct observation seen = observe_unguarded(record, query->id, (struct query_call){ .value_size = size });
+    answer->has_flags = seen.error == CL_SUCCESS && first_unwritten(&record->public, query->id, seen, size) == size;
+    answer->flags = answer->has_flags ? value_number(seen.bytes, size) : 0;
+}
+
 static bool read_size(const struct full_record *record, const struct query *query, struct cached_answer *answer)
 {
     struct observation seen = observe_unguarded(record, query->id, (struct query_call){ .no_value = true });
@@ -60,6 +72,8 @@ static bool read_size(const struct full_record *record, const struct query *quer
             text("%s%zu bytes, for %s", query->is_array ? "a multiple of " : "", query->element_size, query->c_type),
             text("%zu bytes", seen.size));
     answer->size = usable ? seen.size : 0;
+    if (!usable && answer->rule == &rule_query_size)
+        salvage_flags(record, query, answer, seen.size);
     return usable;
 }
 
@@ -157,7 +171,7 @@ const char *usable_string(const struct record *record, cl_uint query)
 cl_ulong usable_number(const struct record *record, cl_uint query)
 {
     const struct cached_answer *answer = read_answer(record, query);
-    return answer->state == ANSWER_USABLE ? value_number(answer->bytes, answer->size) : 0;
+    return answer->state == ANSWER_USABLE ? value_number(answer->bytes, answer->size) : answer->flags;
 }
 
 void report_unusable(const struct record *record, cl_uint query, enum demand demand)

@@ -19,6 +19,8 @@ struct cached_answer {
     char *expected;
     char *actual;
     int line;
+    bool has_flags; /* only its width is wrong, so `flags` is still what the driver means */
+    cl_ulong flags;
 };
 
 struct full_record {

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that are missing for a purpose: run, selftest or lint.
+set -euo pipefail
+
+run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1 pocl-opencl-icd)
+selftest=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev mesa-opencl-icd oclgrind)
+lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy)
+
+case "${1:-}" in
+run) wanted=("${run[@]}") ;;
+selftest) wanted=("${selftest[@]}") ;;
+lint) wanted=("${lint[@]}") ;;
+*)
+    echo "usage: $0 run|selftest|lint" >&2
+    exit 2
+    ;;
+esac
+
+if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so nothing is installed. The build needs the like of: ${wanted[*]}" >&2
+    exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+    if [[ $(dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null) != *"ok installed"* ]]; then
+        missing+=("$package")
+    fi
+done
+[[ ${#missing[@]} -gt 0 ]] || exit 0
+
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+if [[ $(id -u) -ne 0 ]]; then
+    if ! command -v sudo >/dev/null; then
+        echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+        exit 2
+    fi
+    as_root=(sudo "${as_root[@]}")
+fi
+echo "Installing ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq >&2
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Runs every linter. clang-tidy reads the compile commands of a build with self-tests, by default build/.
+set -euo pipefail
+
+cd "$(dirname "$0")/.."
+build_dir=${1:-build}
+scripts/install-packages.sh lint
+
+files() {
+    git ls-files -z --cached --others --exclude-standard -- "$@" ':!*/generated/*'
+}
+
+status=0
+lint() {
+    echo "== $1"
+    shift
+    "$@" || status=1
+}
+
+lint clang-format xargs -0 clang-format --dry-run --Werror < <(files '*.c' '*.h')
+lint shellcheck xargs -0 shellcheck < <(files '*.sh' '*.bash' .ci/run)
+lint flake8 xargs -0 /usr/bin/python3 -m flake8 < <(files '*.py')
+lint mypy xargs -0 /usr/bin/python3 -m mypy --strict --cache-dir "$build_dir/mypy" < <(files 'scripts/*.py')
+
+# One file a process: given several, clang-tidy 14 carries state over and reports va_list misuse that is not there.
+tidy() {
+    xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build_dir" 2>&1 | sed '/ warnings\? generated\.$/d'
+}
+lint clang-tidy tidy < <(files '*.c')
+exit "$status"

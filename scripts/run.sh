@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the suite against baselines/: on PoCL, or as the arguments say.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(realpath --relative-base=. "$root")
+"$root/scripts/install-packages.sh" run
+[[ -x $root/build/clconform ]] || echo "Building clconform" >&2
+"$root/scripts/build.sh" "$root/build"
+
+defaults=(--baseline "$root/baselines")
+for argument in "$@"; do
+    case $argument in
+    --baseline | --baseline=* | devices | info | list | explain | diff | report) defaults=() ;;
+    esac
+done
+if [[ $# -eq 0 && -z ${CL_PLATFORM_INDEX:-}${CL_DEVICE_INDEX:-}${CL_DEVICE_TYPE:-} ]]; then
+    defaults+=(--device "Portable Computing Language")
+fi
+exec "$root/build/clconform" "${defaults[@]}" "$@"

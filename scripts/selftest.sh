@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the self-tests. Arguments go to CMake, and BUILD_DIR names the folder.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+build_dir=${BUILD_DIR:-$root/build}
+"$root/scripts/install-packages.sh" selftest
+
+options=(-DCLCONFORM_SELFTESTS=ON)
+# The modules that the self-tests import were installed for the system's Python, whichever comes first in PATH.
+[[ ! -x /usr/bin/python3 ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
+"$root/scripts/build.sh" "$build_dir" "${options[@]}" "$@"
+
+cd "$build_dir"
+ctest --label-exclude conformance --parallel "$(nproc)" --output-on-failure --no-tests=error

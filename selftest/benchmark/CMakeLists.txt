@@ -1,0 +1,5 @@
+find_library(OPENCL_LOADER_LIBRARY NAMES OpenCL libOpenCL.so.1)
+if(OPENCL_LOADER_LIBRARY)
+    add_executable(benchmark_reference reference.c)
+    target_link_libraries(benchmark_reference PRIVATE opencl_headers ${OPENCL_LOADER_LIBRARY})
+endif()
