@@ -10,6 +10,8 @@ import fault_runner
 import support
 
 BASE = "mended"
+# Most faults change only answers, so they leave out the quick tests that hold the driver's behaviour to those.
+QUERY_TESTS = ("--quick", "--exclude", "device_info.refusals", "--exclude", "device_info.image_format_lists")
 
 
 def layer_faults():
@@ -22,7 +24,7 @@ def layer_faults():
         return inherited + [tuple(setting.split("=", 1)) for setting in own.split(";") if setting]
 
     for name, legal, exit_status, expect, _, tests, arguments, _ in rows.values():
-        command = (*(tests.split() or ["--quick"]), *arguments.split())
+        command = (*(tests.split() or QUERY_TESTS), *arguments.split())
         settings = (*dict(environment_of(name)).items(), ("OPENCL_LAYERS", support.FAULT_LAYER))
         yield fault_runner.Fault(
             name=name,

@@ -6,6 +6,7 @@
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "clconform/declare.h"
+#include "clconform/memory.h"
 #include "clconform/names.h"
 #include "clconform/observe.h"
 #include "clconform/opencl.h"

@@ -2,7 +2,9 @@
 
 #include "allocate.h"
 #include "catalog.h"
+#include "clconform/calls.h"
 #include "clconform/checks.h"
+#include "os.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -156,4 +158,9 @@ void attempts_reset(void)
         attempt_end();
     own_subject[0] = '\0';
     call_is_unjudged = false;
+}
+
+double host_seconds(void)
+{
+    return os_seconds();
 }

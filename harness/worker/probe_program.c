@@ -160,8 +160,9 @@ static void swap_bytes(cl_uint *words, size_t count)
         words[i] = words[i] >> 24 | (words[i] >> 8 & 0xFF00U) | (words[i] << 8 & 0xFF0000U) | words[i] << 24;
 }
 
-/* Gives what went wrong, or NULL. */
-static const char *run_set(const struct probe_bench *bench, struct probe_set set, cl_program program)
+/* The byte order shows only in the result, so where it differs from the host's the kernel runs again, `swapped`. */
+static struct probe_result run_set(const struct probe_bench *bench, struct probe_set set, cl_program program,
+                                   bool swapped)
 {
     size_t count = ALIGNMENT_IN_WORDS;
     for (size_t i = 0; i < set.count; i++)
@@ -176,12 +177,19 @@ static const char *run_set(const struct probe_bench *bench, struct probe_set set
         next += words_taken(probe);
     }
 
+    if (swapped)
+        swap_bytes(words, count);
     cl_int error = launch_shared_kernel(bench, program, DATA_ARGUMENT(words, count * sizeof *words));
     if (error != CL_SUCCESS)
-        return text("%s when it is run", error_text(error));
-    if (words[0] == SWAPPED_RAN_MARK)
+        return (struct probe_result){ PROBE_NOT_RUN, text("%s when it is run", error_text(error)), "", error };
+    if (swapped)
         swap_bytes(words, count);
-    return words[0] == RAN_MARK ? NULL : "the kernel completed without writing its result";
+    else if (words[0] == SWAPPED_RAN_MARK)
+        return run_set(bench, set, program, true);
+    if (words[0] != RAN_MARK)
+        return (struct probe_result){ PROBE_NOT_RUN, "the kernel completed without writing its result", "",
+                                      CL_SUCCESS };
+    return (struct probe_result){ PROBE_DONE, NULL, "", CL_SUCCESS };
 }
 
 struct probe_result probe_program_try(const struct probe_bench *bench, struct probe_set set)
@@ -192,17 +200,18 @@ struct probe_result probe_program_try(const struct probe_bench *bench, struct pr
 
     struct build build = build_set(bench, set, runs);
     if (build.error != CL_SUCCESS)
-        return (struct probe_result){ PROBE_NOT_BUILT, build_failure_text(build), build.log };
+        return (struct probe_result){ PROBE_NOT_BUILT, build_failure_text(build), build.log, build.error };
     cl_int error = create_unrun_kernels(build.program, set);
     if (error != CL_SUCCESS)
-        return (struct probe_result){ PROBE_NOT_BUILT, text("%s when its kernel is created", error_text(error)), "" };
-    const char *failure = runs ? run_set(bench, set, build.program) : NULL;
-    if (failure)
-        return (struct probe_result){ PROBE_NOT_RUN, failure, "" };
+        return (struct probe_result){ PROBE_NOT_BUILT, text("%s when its kernel is created", error_text(error)), "",
+                                      error };
+    struct probe_result result = { PROBE_DONE, NULL, "", CL_SUCCESS };
+    if (runs)
+        result = run_set(bench, set, build.program, false);
 
-    for (size_t i = 0; i < set.count; i++)
+    for (size_t i = 0; result.outcome == PROBE_DONE && i < set.count; i++)
         set.items[i]->program = build.program;
-    return (struct probe_result){ PROBE_DONE, NULL, "" };
+    return result;
 }
 
 bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe)

@@ -20,6 +20,7 @@ struct probe_result {
     enum probe_outcome outcome;
     const char *failure;
     const char *log;
+    cl_int error;
 };
 
 /* Builds and runs the set. On success the probes get their words and program. An empty set tries the shared kernel. */

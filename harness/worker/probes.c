@@ -68,6 +68,7 @@ static bool needs_subject(const struct probe *probe, const char *subject)
 static void convict(struct search *search, struct probe *guilty, struct probe_result result)
 {
     guilty->failure = result.failure;
+    guilty->error = result.error;
     close_probe(search, guilty, result.outcome);
     for (size_t i = 0; i < search->bench.batch.probe_count; i++) {
         struct probe *other = &search->bench.batch.probes[i];
@@ -94,7 +95,7 @@ static bool has_one_subject(struct probe_set set)
 
 static struct probe_result try_set(struct search *search, struct probe_set set)
 {
-    struct probe_result result = { PROBE_BLOCKED, NULL, "" };
+    struct probe_result result = { PROBE_BLOCKED, NULL, "", CL_BLOCKED };
     if (!attempt_begin(has_one_subject(set) ? set.items[0]->subject : search->bench.batch.name, step_text(search, set)))
         return result;
     result = probe_program_try(&search->bench, set);

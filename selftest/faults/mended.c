@@ -64,8 +64,45 @@ static void drop_useless_partitions(struct reply *reply)
         reply_set(reply, &(cl_device_partition_property){ 0 }, sizeof(cl_device_partition_property));
 }
 
+static cl_program CL_API_CALL mend_absent_il(cl_context context, const void *il, size_t size, cl_int *error)
+{
+    cl_device_id device = NULL;
+    cl_program program = below.clCreateProgramWithIL(context, il, size, error);
+    if (program || !error ||
+        layer_dispatch.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &device, NULL) != CL_SUCCESS)
+        return program;
+    struct reply languages = read_reply(NULL, device, CL_DEVICE_IL_VERSION);
+    if (languages.size <= 1)
+        *error = CL_INVALID_OPERATION;
+    free(languages.bytes);
+    return NULL;
+}
+
+static cl_mem CL_API_CALL mend_image_size(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                                          const cl_image_desc *description, void *host, cl_int *error)
+{
+    cl_mem image = below.clCreateImage(context, flags, format, description, host, error);
+    bool is_2d_of_buffer = description && description->image_type == CL_MEM_OBJECT_IMAGE2D && description->buffer;
+    if (error && *error == CL_INVALID_OPERATION && !is_2d_of_buffer)
+        *error = CL_INVALID_IMAGE_SIZE;
+    return image;
+}
+
+static cl_command_queue CL_API_CALL mend_device_queue(cl_context context, cl_device_id device,
+                                                      const cl_queue_properties *properties, cl_int *error)
+{
+    if (!properties || properties[0] != CL_QUEUE_PROPERTIES || !(properties[1] & CL_QUEUE_ON_DEVICE))
+        return below.clCreateCommandQueueWithProperties(context, device, properties, error);
+    if (error)
+        *error = CL_INVALID_QUEUE_PROPERTIES;
+    return NULL;
+}
+
 LEGAL(mended)
 {
+    HOOK(clCreateProgramWithIL, mend_absent_il);
+    HOOK(clCreateImage, mend_image_size);
+    HOOK(clCreateCommandQueueWithProperties, mend_device_queue);
     HOOK(clGetDeviceIDs, mend_device_ids);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);

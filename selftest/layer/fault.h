@@ -22,7 +22,7 @@ struct fault {
     void (*apply)(void);
     const char *expect;      /* every finding that it must yield, and no other may appear */
     const char *on;          /* faults to apply first; their environment is inherited, their `expect` is not */
-    const char *tests;       /* the tests to run; without it, those of --quick */
+    const char *tests;       /* the tests to run; without it, those of --quick that only query */
     const char *arguments;   /* more for the command line */
     const char *environment; /* NAME=VALUE settings, with semicolons between them */
     int exit_status;         /* only where it is not 1 for an error and 0 otherwise */

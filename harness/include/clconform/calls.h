@@ -24,6 +24,9 @@ void call_leave(void);
 bool attempt_begin(const char *subject, const char *step);
 void attempt_end(void);
 
+/* From a clock that never goes back. Never judge a driver by its speed. */
+double host_seconds(void);
+
 typedef void (*any_function)(void);
 
 /* Gives CL_SUCCESS with the driver's pointer, which may be NULL, or CL_BLOCKED if asking for it crashes the driver. */

@@ -2,7 +2,7 @@
 #ifndef CLCONFORM_PROGRAMS_H
 #define CLCONFORM_PROGRAMS_H
 
-#include "clconform/opencl.h"
+#include "clconform/declare.h"
 
 struct version_list {
     const cl_version *items;
@@ -89,6 +89,7 @@ struct probe {
     /* Set by run_probes(). */
     enum probe_outcome outcome;
     const char *failure;  /* for a finding */
+    cl_int error;         /* of the call that failed, if one did */
     const cl_uint *words; /* after the kernel */
     cl_program program;   /* that holds its declarations */
 };
@@ -106,6 +107,8 @@ struct probe_batch {
     struct probe *probes;
     size_t probe_count;
 };
+
+DECLARE_RULE(compiler_works);
 
 /* The caller judges each outcome, so that the finding has the caller's rule. */
 void run_probes(cl_device_id device, cl_context context, cl_command_queue queue, struct probe_batch batch);

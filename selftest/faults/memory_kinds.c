@@ -1,0 +1,105 @@
+/* Drivers that lose data in one kind of memory, and USM for a PoCL that has none. */
+#include "fault.h"
+
+static cl_int CL_API_CALL write_whole_words(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                            size_t size, const void *bytes, cl_uint wait_count, const cl_event *waits,
+                                            cl_event *event)
+{
+    FIRED(clEnqueueWriteBuffer);
+    return below.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size > 4 ? size / 4 * 4 : size, bytes,
+                                      wait_count, waits, event);
+}
+
+FAULT(odd_bytes_not_written, .tests = "memory_buffers",
+      .expect = "memory_round_trip/clCreateBuffer memory_round_trip/CL_DEVICE_MEM_BASE_ADDR_ALIGN")
+{
+    HOOK(clEnqueueWriteBuffer, write_whole_words);
+}
+
+static void *CL_API_CALL map_from_start(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                                        size_t offset, size_t size, cl_uint wait_count, const cl_event *waits,
+                                        cl_event *event, cl_int *error)
+{
+    FIRED(clEnqueueMapBuffer);
+    return below.clEnqueueMapBuffer(queue, buffer, blocking, flags, 0, offset + size, wait_count, waits, event, error);
+}
+
+FAULT(map_offset_ignored, .tests = "memory_buffers", .expect = "memory_round_trip/clEnqueueMapBuffer")
+{
+    HOOK(clEnqueueMapBuffer, map_from_start);
+}
+
+LEGAL(fewest_elements, .tests = "memory_buffers memory_svm", .arguments = "1")
+{
+    set_uint(DEVICES, CL_DEVICE_ENDIAN_LITTLE, CL_TRUE);
+}
+
+static cl_int CL_API_CALL copy_whole_words(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
+                                           size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    FIRED(clEnqueueSVMMemcpy);
+    return below.clEnqueueSVMMemcpy(queue, blocking, to, from, size > 4 ? size / 4 * 4 : size, wait_count, waits,
+                                    event);
+}
+
+FAULT(odd_svm_bytes_not_copied, .tests = "memory_svm", .expect = "memory_round_trip/CL_DEVICE_SVM_CAPABILITIES")
+{
+    HOOK(clEnqueueSVMMemcpy, copy_whole_words);
+}
+
+FAULT(fine_grained_svm_unclaimed_yet_given, .tests = "memory_svm", .expect = "absent_capability_refused/clSVMAlloc")
+{
+    set_ulong(DEVICES, CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+}
+
+static void *CL_API_CALL allocate_on_host(cl_context context, const cl_mem_properties_intel *properties, size_t size,
+                                          cl_uint alignment, cl_int *error)
+{
+    (void)properties;
+    *error = CL_SUCCESS;
+    return layer_dispatch.clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, size, alignment);
+}
+
+static void *CL_API_CALL allocate_for_device(cl_context context, cl_device_id device,
+                                             const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
+                                             cl_int *error)
+{
+    (void)device;
+    return allocate_on_host(context, properties, size, alignment, error);
+}
+
+static cl_int CL_API_CALL free_blocking(cl_context context, void *address)
+{
+    layer_dispatch.clSVMFree(context, address);
+    return CL_SUCCESS;
+}
+
+#define SUPPLY(name, function) supply_function(name, (void (*)(void))(function))
+
+LEGAL(usm_over_svm, .tests = "memory_usm")
+{
+    add_extension(DEVICES, "cl_intel_unified_shared_memory", VERSION(1, 0, 0));
+    set_ulong(DEVICES, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
+    set_ulong(DEVICES, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
+    set_ulong(DEVICES, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
+    set_ulong(DEVICES, CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0);
+    set_ulong(DEVICES, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, 0);
+    SUPPLY("clHostMemAllocINTEL", allocate_on_host);
+    SUPPLY("clDeviceMemAllocINTEL", allocate_for_device);
+    SUPPLY("clSharedMemAllocINTEL", allocate_for_device);
+    SUPPLY("clMemBlockingFreeINTEL", free_blocking);
+    SUPPLY("clEnqueueMemcpyINTEL", layer_dispatch.clEnqueueSVMMemcpy);
+    SUPPLY("clSetKernelArgMemPointerINTEL", layer_dispatch.clSetKernelArgSVMPointer);
+}
+
+FAULT(odd_usm_bytes_not_copied, .on = "odd_svm_bytes_not_copied usm_over_svm", .tests = "memory_usm",
+      .expect = "memory_round_trip/CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL")
+{
+    set_ulong(DEVICES, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0);
+}
+
+FAULT(usm_without_device_allocations, .on = "usm_over_svm", .tests = "memory_usm",
+      .expect = "capability_works/cl_intel_unified_shared_memory")
+{
+    set_ulong(DEVICES, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0);
+}

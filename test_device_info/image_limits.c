@@ -1,0 +1,190 @@
+/* Each dimension of each image type at its limit, and the alignments of a 2D image of a buffer. */
+#include "trial_images.h"
+#include "trial_kernels.h"
+
+SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
+            .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "
+                    "specified error.");
+
+enum { AXES = 3 };
+
+static const struct image_type {
+    cl_mem_object_type type;
+    const char *c_type;
+    const char *coordinates; /* of `int4 at` */
+    cl_uint limits[AXES];    /* 0 past its last axis */
+} types[] = {
+    { CL_MEM_OBJECT_IMAGE2D, "image2d_t", "at.xy", { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT } },
+    { CL_MEM_OBJECT_IMAGE3D,
+      "image3d_t",
+      "at",
+      { CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH } },
+    { CL_MEM_OBJECT_IMAGE1D, "image1d_t", "at.x", { CL_DEVICE_IMAGE2D_MAX_WIDTH } },
+    { CL_MEM_OBJECT_IMAGE1D_ARRAY,
+      "image1d_array_t",
+      "at.xy",
+      { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
+    { CL_MEM_OBJECT_IMAGE2D_ARRAY,
+      "image2d_array_t",
+      "at",
+      { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
+};
+
+/* One kernel reads a pixel of any type. The types that are not on trial get a small image. */
+struct reader {
+    struct rig rig;
+    cl_kernel kernel; /* NULL without a compiler */
+    cl_uint arguments[ARRAY_COUNT(types)];
+    cl_mem small_images[ARRAY_COUNT(types)];
+};
+
+/* `length` along one axis, and 2 along the type's others. */
+static struct image_shape stretched(const struct image_type *type, size_t axis, size_t length)
+{
+    struct image_shape shape = { .type = type->type };
+    for (size_t i = 0; i < AXES; i++)
+        shape.extent[i] = type->limits[i] ? 2 : 1;
+    shape.extent[axis] = length;
+    return shape;
+}
+
+static struct trial prepare_reader(struct reader *reader)
+{
+    const char *parameters = "";
+    const char *reads = "";
+    cl_uint argument = 1;
+    for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
+        if (!has_image_type(reader->rig, types[i].type))
+            continue;
+        TRY(create_image(reader->rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(&types[i], 0, 2),
+                         &reader->small_images[i]));
+        reader->arguments[i] = argument++;
+        parameters = text("%s, read_only %s a%zu", parameters, types[i].c_type, i);
+        reads = text("%sif (out[3] == %zu) vstore4(read_imageui(a%zu, nearest, %s), 1, out);\n", reads, i, i,
+                     types[i].coordinates);
+    }
+    const char *source = text(
+        "constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
+        "kernel void trial(global uint *out%s)\n{\nint4 at = (int4)((int)out[0], (int)out[1], (int)out[2], 0);\n%s}\n",
+        parameters, reads);
+    return build_trial_kernel(reader->rig, source, &reader->kernel);
+}
+
+static struct trial read_in_kernel(const struct reader *reader, size_t type_index, cl_mem image, const size_t *at,
+                                   const unsigned char *expected)
+{
+    for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
+        if (reader->small_images[i])
+            TRY(clSetKernelArg(reader->kernel, reader->arguments[i], sizeof(cl_mem),
+                               i == type_index ? &image : &reader->small_images[i]));
+    }
+    cl_uint words[8] = { (cl_uint)at[0], (cl_uint)at[1], (cl_uint)at[2], (cl_uint)type_index };
+    TRY_PART(run_on_words(reader->rig, reader->kernel, words, ARRAY_COUNT(words)));
+    unsigned char seen[PLAIN_PIXEL_SIZE];
+    for (size_t channel = 0; channel < PLAIN_PIXEL_SIZE; channel++)
+        seen[channel] = (unsigned char)words[4 + channel];
+    return same_bytes(expected, seen, PLAIN_PIXEL_SIZE, "the last pixel, as a kernel sees it");
+}
+
+static struct trial use_corners(const struct reader *reader, size_t type_index, struct image_shape shape)
+{
+    struct rig rig = reader->rig;
+    const size_t last[AXES] = { shape.extent[0] - 1, shape.extent[1] - 1, shape.extent[2] - 1 };
+    unsigned char sent[2][PLAIN_PIXEL_SIZE];
+    unsigned char received[2][PLAIN_PIXEL_SIZE] = { { 0 } };
+    fill_pattern(sent, sizeof sent, (cl_uint)(shape.type + last[0] + 2 * last[1] + 3 * last[2]));
+    cl_mem image;
+    TRY(create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, &image));
+    TRY(write_pixels(rig, image, last, 1, sent[1]));
+    TRY(write_pixels(rig, image, NULL, 1, sent[0]));
+    TRY(read_pixels(rig, image, NULL, 1, received[0]));
+    TRY(read_pixels(rig, image, last, 1, received[1]));
+    TRY_PART(same_bytes(sent, received, sizeof sent, "the first and the last pixel, read back"));
+    return reader->kernel ? read_in_kernel(reader, type_index, image, last, sent[1]) : TRIAL_HELD;
+}
+
+static void check_axis(const struct reader *reader, size_t type_index, size_t axis)
+{
+    struct rig rig = reader->rig;
+    const struct image_type *type = &types[type_index];
+    cl_uint query = type->limits[axis];
+    size_t length = limit_within(rig, query, 1 << 20, "a longer image takes too much memory");
+    if (length < 2)
+        return;
+    (void)prove_limit(rig, query, text("the largest %s", type->c_type),
+                      use_corners(reader, type_index, stretched(type, axis, length)));
+    if (length == device_fact(rig.device, query))
+        prove_refusal(rig, image_size_enforced, claim_name(rig, query), text("an %s one past the limit", type->c_type),
+                      create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(type, axis, length + 1), NULL),
+                      CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR);
+}
+
+/* Two rows in a buffer over host memory. That starts at an odd multiple of `base` pixels, so it is no better aligned
+   than it has to be. */
+static cl_int create_over_buffer(struct rig rig, size_t base, size_t pitch, unsigned char **pixels, cl_mem *image)
+{
+    size_t offset = base * PLAIN_PIXEL_SIZE;
+    size_t row_size = pitch * PLAIN_PIXEL_SIZE;
+    *pixels = (unsigned char *)aligned_scratch(offset + 2 * row_size, 2 * offset) + offset;
+    fill_pattern(*pixels, 2 * row_size, 2);
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, 2 * row_size, *pixels, &error);
+    struct image_shape shape = { CL_MEM_OBJECT_IMAGE2D, { pitch > 1 ? pitch - 1 : 1, 2, 1 }, buffer, row_size };
+    return error != CL_SUCCESS ? error : create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, image);
+}
+
+static struct trial use_image_of_buffer(const struct reader *reader, size_t base, size_t pitch)
+{
+    const size_t second_row[AXES] = { 0, 1, 0 };
+    unsigned char *pixels;
+    unsigned char seen[PLAIN_PIXEL_SIZE] = { 0 };
+    cl_mem image = NULL;
+    TRY(create_over_buffer(reader->rig, base, pitch, &pixels, &image));
+    TRY(read_pixels(reader->rig, image, second_row, 1, seen));
+    const unsigned char *expected = pixels + pitch * PLAIN_PIXEL_SIZE;
+    TRY_PART(same_bytes(expected, seen, sizeof seen, "a pixel of the second row"));
+    return reader->kernel ? read_in_kernel(reader, 0, image, second_row, expected) : TRIAL_HELD;
+}
+
+static void check_image_of_buffer(const struct reader *reader)
+{
+    struct rig rig = reader->rig;
+    size_t pitch = (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
+    size_t base = (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+    if (pitch == 0 || base == 0 || pitch >= device_fact(rig.device, CL_DEVICE_IMAGE2D_MAX_WIDTH) || base > 1 << 20)
+        return;
+    note_exercised("cl_khr_image2d_from_buffer");
+    if (!prove_limit(rig, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, "an image of a buffer at the least pitch and base alignment",
+                     use_image_of_buffer(reader, base, pitch)))
+        return;
+    unsigned char *pixels;
+    /* With cl_ext_image_requirements_info, a format may need less than the device's alignment. */
+    if (pitch > 1 && !device_has_extension(rig.device, "cl_ext_image_requirements_info"))
+        prove_refusal(rig, image_size_enforced, "CL_DEVICE_IMAGE_PITCH_ALIGNMENT", "a row pitch one pixel off",
+                      create_over_buffer(rig, base, pitch + 1, &pixels, NULL), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                      CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
+}
+
+static void add_image_extensions(struct name_set *extensions)
+{
+    name_set_split(extensions, "cl_khr_image2d_from_buffer", " ");
+}
+
+TEST(image_limits, .exercises = add_image_extensions, .cost = 2,
+     .summary = "Each image type works at the limit of each dimension, and not past it")
+{
+    struct reader reader = { .rig = { device, context, queue } };
+    if (!has_images(reader.rig))
+        return skip_test(NO_IMAGES);
+    if (has_compiler(reader.rig) &&
+        !prove(reader.rig, capability_works, "CL_DEVICE_IMAGE_SUPPORT",
+               "a small image of each type, and a kernel for them", prepare_reader(&reader)))
+        return TEST_PASS;
+
+    for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
+        for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(reader.rig, types[i].type); axis++)
+            check_axis(&reader, i, axis);
+    }
+    check_image_of_buffer(&reader);
+    return TEST_PASS;
+}

@@ -1,0 +1,322 @@
+/* The limits on what one kernel may take: a kernel for each, all in one program. Every argument reaches the result. */
+#include <string.h>
+
+#include "trial_images.h"
+#include "trial_kernels.h"
+
+enum { WORD = sizeof(cl_uint), PAIR = sizeof(cl_uint2) };
+
+/* Functions that are not inlined keep the code small, and so quick to compile. */
+static const char macros[] =
+    "#define SEPARATE __attribute__((noinline))\n"
+    "#define SAMPLE(image, sampler) as_uint(convert_uchar4(read_imageui(image, sampler, (float2)(0.75f, 0.25f))))\n";
+
+/* A word that reads the same in both byte orders, since a driver may or may not convert an argument's. */
+static cl_uint marker(size_t index)
+{
+    cl_uint outer = (cl_uint)(index % 251 + 1);
+    cl_uint inner = (cl_uint)(index / 251 % 251 + 1);
+    return outer * 0x01000001U + inner * 0x00010100U;
+}
+
+static cl_uint *markers(size_t count)
+{
+    cl_uint *words = scratch(count * WORD);
+    for (size_t i = 0; i < count; i++)
+        words[i] = marker(i);
+    return words;
+}
+
+static struct trial expect_words(struct rig rig, cl_kernel kernel, const cl_uint *expected, size_t count)
+{
+    cl_uint *seen = scratch(count * WORD);
+    TRY_PART(run_once(rig, kernel, seen, count * WORD));
+    return same_bytes(expected, seen, count * WORD, "what the kernel received");
+}
+
+/* Parameter bytes: the output pointer, as many pairs of words as may be passed, and a structure for the rest. */
+
+static size_t count_parameter_words(struct rig rig, cl_uint query)
+{
+    size_t bytes = limit_within(rig, query, 1 << 16, TOO_DEAR);
+    return bytes > PAIR ? (bytes - PAIR) / WORD : 0; /* a pointer of either size is padded to a pair */
+}
+
+static size_t parameter_pairs(struct rig rig, size_t words)
+{
+    size_t room = most_arguments(rig) - 1;
+    return words <= 2 * room ? words / 2 : room - 1;
+}
+
+static const char *parameter_source(struct rig rig, size_t words)
+{
+    size_t pairs = parameter_pairs(rig, words);
+    size_t rest = words - 2 * pairs;
+    return text("struct rest { uint words[%zu]; };\n"
+                "kernel void parameters(global uint2 *out%s%s)\n{\n%s%s}\n",
+                rest ? rest : 1, repeated(", uint2 a@", pairs), rest ? ", struct rest rest" : "",
+                repeated("out[@] = a@;\n", pairs),
+                rest ? text("*(global struct rest *)(out + %zu) = rest;\n", pairs) : "");
+}
+
+static struct trial pass_parameters(struct rig rig, cl_kernel kernel, size_t words)
+{
+    const cl_uint *values = markers(words);
+    size_t pairs = parameter_pairs(rig, words);
+    for (cl_uint i = 0; i < pairs; i++)
+        TRY(clSetKernelArg(kernel, i + 1, PAIR, &values[2 * i]));
+    if (words > 2 * pairs)
+        TRY(clSetKernelArg(kernel, (cl_uint)pairs + 1, (words - 2 * pairs) * WORD, &values[2 * pairs]));
+    return expect_words(rig, kernel, values, words);
+}
+
+/* Constant arguments */
+
+static size_t count_beside_output(struct rig rig, cl_uint query)
+{
+    return arguments_within(rig, query, 1);
+}
+
+static const char *constant_source(MAYBE_UNUSED struct rig rig, size_t count)
+{
+    return text("kernel void constants(global uint *out%s)\n{\n%s}\n", repeated(", constant uint *a@", count),
+                repeated("out[@] = *a@;\n", count));
+}
+
+static struct trial pass_constants(struct rig rig, cl_kernel kernel, size_t count)
+{
+    cl_uint *values = markers(count);
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int error;
+        cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, WORD, &values[i], &error);
+        TRY(error);
+        TRY(clSetKernelArg(kernel, i + 1, sizeof(cl_mem), &buffer));
+    }
+    return expect_words(rig, kernel, values, count);
+}
+
+/* Images: each has one pixel, which holds its marker. */
+
+static struct trial set_images(struct rig rig, cl_kernel kernel, cl_uint first, cl_mem_flags flags, cl_mem *images,
+                               size_t count)
+{
+    for (cl_uint i = 0; i < count; i++) {
+        cl_uint pixel = marker(i);
+        TRY(create_plain_row(rig, flags, 1, &images[i]));
+        TRY(write_pixels(rig, images[i], NULL, 1, &pixel));
+        TRY(clSetKernelArg(kernel, first + i, sizeof(cl_mem), &images[i]));
+    }
+    return TRIAL_HELD;
+}
+
+static const char *read_image_source(MAYBE_UNUSED struct rig rig, size_t count)
+{
+    return text("constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
+                "SEPARATE uint sample(read_only image2d_t image) { return SAMPLE(image, nearest); }\n"
+                "kernel void read_images(global uint *out%s)\n{\n%s}\n",
+                repeated(", read_only image2d_t a@", count), repeated("out[@] = sample(a@);\n", count));
+}
+
+static struct trial pass_read_images(struct rig rig, cl_kernel kernel, size_t count)
+{
+    TRY_PART(set_images(rig, kernel, 1, CL_MEM_READ_ONLY, scratch(count * sizeof(cl_mem)), count));
+    return expect_words(rig, kernel, markers(count), count);
+}
+
+static size_t count_alone(struct rig rig, cl_uint query)
+{
+    return arguments_within(rig, query, 0);
+}
+
+/* The kernel sets each channel to the image's number, plus what it held where it can be read. */
+static const char *image_writer_source(const char *name, const char *access, const char *addend, size_t count)
+{
+    const char *parameters = repeated(text(", %s image2d_t a@", access), count);
+    return text("SEPARATE void %s_one(%s image2d_t image, uint number)\n"
+                "{ write_imageui(image, (int2)(0, 0), ((uint4)(number) + %s) & (uint4)(255)); }\n"
+                "kernel void %s(%s)\n{\n%s}\n",
+                name, access, addend, name, parameters + strlen(", "), repeated(text("%s_one(a@, @);\n", name), count));
+}
+
+static struct trial pass_written_images(struct rig rig, cl_kernel kernel, cl_mem_flags flags, size_t count)
+{
+    cl_mem *images = scratch(count * sizeof(cl_mem));
+    TRY_PART(set_images(rig, kernel, 0, flags, images, count));
+    TRY_PART(run_launch(rig, kernel, (struct launch){ 0 }));
+    unsigned char *expected = (unsigned char *)markers(count);
+    for (size_t i = 0; i < count * PLAIN_PIXEL_SIZE; i++)
+        expected[i] = (unsigned char)(i / PLAIN_PIXEL_SIZE + (flags == CL_MEM_READ_WRITE ? expected[i] : 0));
+    cl_uint *seen = scratch(count * WORD);
+    for (size_t i = 0; i < count; i++)
+        TRY(read_pixels(rig, images[i], NULL, 1, &seen[i]));
+    return same_bytes(expected, seen, count * WORD, "the pixel of each image");
+}
+
+static const char *write_image_source(MAYBE_UNUSED struct rig rig, size_t count)
+{
+    return image_writer_source("write_images", "write_only", "(uint4)(0)", count);
+}
+
+static struct trial pass_write_images(struct rig rig, cl_kernel kernel, size_t count)
+{
+    return pass_written_images(rig, kernel, CL_MEM_WRITE_ONLY, count);
+}
+
+static const char *read_write_image_source(MAYBE_UNUSED struct rig rig, size_t count)
+{
+    return image_writer_source("read_write_images", "read_write", "read_imageui(image, (int2)(0, 0))", count);
+}
+
+static struct trial pass_read_write_images(struct rig rig, cl_kernel kernel, size_t count)
+{
+    return pass_written_images(rig, kernel, CL_MEM_READ_WRITE, count);
+}
+
+/* Samplers: of two pixels, normalized coordinates pick the second and the others the first. */
+
+static size_t count_beside_output_and_image(struct rig rig, cl_uint query)
+{
+    return arguments_within(rig, query, 2);
+}
+
+static const char *sampler_source(MAYBE_UNUSED struct rig rig, size_t count)
+{
+    return text("kernel void samplers(global uint *out, read_only image2d_t image%s)\n{\n%s}\n",
+                repeated(", sampler_t a@", count), repeated("out[@] = SAMPLE(image, a@);\n", count));
+}
+
+static struct trial pass_samplers(struct rig rig, cl_kernel kernel, size_t count)
+{
+    cl_mem image;
+    TRY(create_plain_row(rig, CL_MEM_READ_ONLY, 2, &image));
+    TRY(write_pixels(rig, image, NULL, 2, markers(2)));
+    TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &image));
+    cl_uint *expected = scratch(count * WORD);
+    for (cl_uint i = 0; i < count; i++) {
+        cl_bool normalized = i % 2;
+        cl_int error;
+        cl_sampler sampler =
+            clCreateSampler(rig.context, normalized, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, &error);
+        TRY(error);
+        TRY(clSetKernelArg(kernel, i + 2, sizeof(cl_sampler), &sampler));
+        expected[i] = marker(normalized);
+    }
+    return expect_words(rig, kernel, expected, count);
+}
+
+/* Local memory and program-scope variables: the kernel fills out[0] words, and counts those that kept their value. */
+
+static const char *filling(const char *array)
+{
+    return text("uint count = out[0], kept = 0;\n"
+                "for (uint i = 0; i < count; i++) %s[i] = ~i;\n"
+                "for (uint i = 0; i < count; i++) kept += %s[i] == ~i;\n"
+                "out[1] = kept;\n",
+                array, array);
+}
+
+static struct trial fill_words(struct rig rig, cl_kernel kernel, size_t count)
+{
+    cl_uint words[2] = { (cl_uint)count, 0 };
+    TRY_PART(run_on_words(rig, kernel, words, 2));
+    return words[1] == count ? TRIAL_HELD : TRIAL_WRONG("%u of %zu words kept their values", words[1], count);
+}
+
+static size_t count_words(struct rig rig, cl_uint query)
+{
+    return limit_within(rig, query, 1 << 24, "one work-item takes too long to fill more") / WORD;
+}
+
+static const char *local_source(MAYBE_UNUSED struct rig rig, MAYBE_UNUSED size_t count)
+{
+    return text("kernel void local_memory(global uint *out, volatile local uint *arena)\n{\n%s}\n", filling("arena"));
+}
+
+static struct trial fill_local_memory(struct rig rig, cl_kernel kernel, size_t count)
+{
+    /* The driver may need some local memory itself, and how much may depend on the argument's size. */
+    cl_ulong limit = device_fact(rig.device, CL_DEVICE_LOCAL_MEM_SIZE);
+    size_t size = WORD;
+    for (int round = 0; round < 8; round++) {
+        cl_ulong used = 0;
+        TRY(clSetKernelArg(kernel, 1, size, NULL));
+        TRY(clGetKernelWorkGroupInfo(kernel, rig.device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof used, &used, NULL));
+        if (round > 0 && used <= limit) {
+            if (size < count * WORD)
+                log_info("the kernel gets %zu bytes of local memory: the driver keeps the rest", size);
+            return fill_words(rig, kernel, size / WORD);
+        }
+        cl_ulong overhead = used > size ? used - size : 0;
+        if (overhead + WORD > count * WORD)
+            break;
+        size = (count * WORD - (size_t)overhead) / WORD * WORD;
+    }
+    return (struct trial){ CL_OUT_OF_RESOURCES, "CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument" };
+}
+
+static const char *variable_source(MAYBE_UNUSED struct rig rig, size_t count)
+{
+    return text("volatile global uint variable[%zu];\nkernel void global_variable(global uint *out)\n{\n%s}\n", count,
+                filling("variable"));
+}
+
+static const struct kernel_limit {
+    cl_uint query;
+    const char *step;
+    const char *kernel;
+    size_t (*count)(struct rig rig, cl_uint query); /* of what is tried; 0 where there is nothing */
+    const char *(*source)(struct rig rig, size_t count);
+    struct trial (*run)(struct rig rig, cl_kernel kernel, size_t count);
+    bool needs_images;
+    bool needs_c_2_0;
+} limits[] = {
+    { CL_DEVICE_MAX_PARAMETER_SIZE, "a kernel that takes every parameter byte", "parameters", count_parameter_words,
+      parameter_source, pass_parameters, false, false },
+    { CL_DEVICE_MAX_CONSTANT_ARGS, "a kernel with the most constant arguments", "constants", count_beside_output,
+      constant_source, pass_constants, false, false },
+    { CL_DEVICE_MAX_SAMPLERS, "a kernel with the most samplers", "samplers", count_beside_output_and_image,
+      sampler_source, pass_samplers, true, false },
+    { CL_DEVICE_MAX_READ_IMAGE_ARGS, "a kernel that reads the most images", "read_images", count_beside_output,
+      read_image_source, pass_read_images, true, false },
+    { CL_DEVICE_MAX_WRITE_IMAGE_ARGS, "a kernel that writes the most images", "write_images", count_alone,
+      write_image_source, pass_write_images, true, false },
+    { CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, "a kernel that reads and writes the most images", "read_write_images",
+      count_alone, read_write_image_source, pass_read_write_images, true, true },
+    { CL_DEVICE_LOCAL_MEM_SIZE, "a kernel that fills local memory", "local_memory", count_words, local_source,
+      fill_local_memory, false, false },
+    { CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, "the largest program-scope variable", "global_variable", count_words,
+      variable_source, fill_words, false, true },
+};
+
+static struct trial try_limit(struct rig rig, const struct kernel_limit *limit, const struct probe *probe, size_t count)
+{
+    cl_kernel kernel;
+    TRY_PART(kernel_of(probe, limit->kernel, &kernel));
+    return limit->run(rig, kernel, count);
+}
+
+TEST(kernel_limits, .cost = 6,
+     .summary = "Kernels run with the most parameter bytes, arguments, images, samplers and local memory")
+{
+    struct rig rig = { device, context, queue };
+    if (!has_compiler(rig))
+        return skip_test(NO_COMPILER);
+
+    size_t counts[ARRAY_COUNT(limits)] = { 0 };
+    struct probe probes[ARRAY_COUNT(limits)] = { { 0 } };
+    for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
+        const struct kernel_limit *limit = &limits[i];
+        if ((has_images(rig) || !limit->needs_images) &&
+            (device_newest_c_version(device) >= OPENCL_VERSION(2, 0) || !limit->needs_c_2_0))
+            counts[i] = limit->count(rig, limit->query);
+        probes[i].subject = claim_name(rig, limit->query);
+        probes[i].declarations = counts[i] ? limit->source(rig, counts[i]) : NULL;
+    }
+    build_together(rig, "clBuildProgram", macros, probes, ARRAY_COUNT(probes));
+
+    for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
+        if (counts[i])
+            (void)prove_limit(rig, limits[i].query, limits[i].step, try_limit(rig, &limits[i], &probes[i], counts[i]));
+    }
+    return TEST_PASS;
+}

@@ -1,0 +1,189 @@
+/* Data goes from the host through a kernel and back, in each kind of memory that a device claims. */
+#include <string.h>
+
+#include "trial_kernels.h"
+
+RULE(memory_round_trip, .level = MUST, .spec = "api#_memory_model",
+     .text = "In each kind of memory that a device claims, the host and a kernel see each other's writes, and nothing "
+             "else changes. Shared memory has one address on both sides.");
+RULE(sub_buffer_alignment_enforced, .level = MUST, .spec = "api#clCreateSubBuffer",
+     .text = "A sub-buffer whose origin is not a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN is refused with "
+             "CL_MISALIGNED_SUB_BUFFER_OFFSET.",
+     .binds = "OpenCL 1.1 and later");
+
+#define USM "cl_intel_unified_shared_memory"
+
+enum { WORD = sizeof(cl_uint) };
+/* Some drivers back shared memory with pinned or managed pages, which are scarce. */
+enum { MOST_SHARED_WORDS = 1 << 20, MOST_BUFFER_WORDS = 1 << 22 };
+
+struct kind {
+    enum memory_kind kind;
+    const char *subject;
+    const char *name;
+};
+
+/* Inverting does not depend on the byte order. */
+static const char source[] = "kernel void trial(global uint *address, global uint *data)\n"
+                             "{\n"
+                             "    size_t i = get_global_id(0);\n"
+                             "    data[i] = ~data[i];\n"
+                             "    if (i == 0) {\n"
+                             "        address[0] = (uint)(size_t)data;\n"
+                             "        address[1] = (uint)((size_t)data >> 16 >> 16);\n"
+                             "    }\n"
+                             "}\n";
+
+/* Groups of one work-item fit every count, and spare a driver that compiles for each group size. */
+static struct trial invert(struct rig rig, cl_kernel kernel, const struct memory *memory, size_t words)
+{
+    cl_uint address[2] = { 0, 0 };
+    struct launch launch = { &DATA_ARGUMENT(address, sizeof address), 1, 1, { words }, { 1 } };
+    TRY(memory_set_argument(memory, kernel, 1));
+    TRY_PART(run_launch(rig, kernel, launch));
+    exchange_byte_order(rig.device, address, WORD, 2);
+    cl_ulong seen = (cl_ulong)address[1] << 32 | address[0];
+    /* The top byte of an address may be a tag. */
+    if (memory->address && ((seen ^ (uintptr_t)memory->address) << 8) != 0)
+        return TRIAL_WRONG("the kernel has the address 0x%llx for %p", (unsigned long long)seen, memory->address);
+    return TRIAL_HELD;
+}
+
+/* The whole of it makes the trip. Then a part, at an odd offset and of an odd size, is written and read. */
+static struct trial round_trip(struct rig rig, cl_kernel kernel, enum memory_kind kind, size_t size)
+{
+    unsigned char *expected = scratch(size);
+    unsigned char *seen = scratch(size);
+    struct memory memory;
+    TRY(memory_create(rig.device, rig.context, rig.queue, kind, size, &memory));
+    fill_pattern(expected, size, kind);
+    TRY(memory_write(&memory, 0, expected, size));
+    if (kernel) {
+        TRY_PART(invert(rig, kernel, &memory, size / WORD));
+        for (size_t i = 0; i < size / WORD * WORD; i++)
+            expected[i] ^= 0xff;
+    }
+
+    size_t offset = size / 4 | 1;
+    size_t part = (size / 2 - 1) | 1;
+    TRY(memory_read(&memory, offset, seen, part));
+    TRY_PART(
+        same_bytes(expected + offset, seen, part, text("a part of %zu bytes, read from offset %zu", size, offset)));
+    fill_pattern(expected + offset, part, kind + 100);
+    TRY(memory_write(&memory, offset, expected + offset, part));
+    TRY(memory_read(&memory, 0, seen, size));
+    return same_bytes(expected, seen, size, text("after %zu bytes were written at offset %zu", part, offset));
+}
+
+static struct trial round_trips(struct rig rig, cl_kernel kernel, enum memory_kind kind, size_t words)
+{
+    TRY_PART(round_trip(rig, kernel, kind, words * WORD));
+    TRY_PART(round_trip(rig, kernel, kind, (words / 3 | 1) * WORD + 3));
+    return round_trip(rig, kernel, kind, WORD + 1);
+}
+
+/* Gives whether the device claims any of the kinds. */
+static bool check_kinds(struct rig rig, const struct kind *kinds, size_t count, int num_elements, size_t most_words)
+{
+    cl_ulong room = device_fact(rig.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2 / WORD;
+    size_t words = num_elements > 0 ? (size_t)num_elements : 1;
+    if (room < most_words)
+        most_words = room > 0 ? (size_t)room : 1;
+    if (words > most_words) {
+        log_info("%zu elements are used, of the %d asked for", most_words, num_elements);
+        words = most_words;
+    }
+    cl_kernel kernel = NULL;
+    bool claimed = false;
+    for (const struct kind *kind = kinds; kind < kinds + count; kind++) {
+        if (!memory_kind_is_claimed(rig.device, kind->kind))
+            continue;
+        if (!claimed && has_compiler(rig) && !prove_kernel(rig, source, &kernel))
+            return true;
+        claimed = true;
+        (void)prove(rig, memory_round_trip, kind->subject, text("a round trip through %s", kind->name),
+                    round_trips(rig, kernel, kind->kind, words));
+    }
+    if (claimed && !kernel)
+        log_info("no kernel saw the data: " NO_COMPILER);
+    return claimed;
+}
+
+static cl_int create_sub_buffer(struct rig rig, size_t origin)
+{
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_WRITE, origin + WORD, NULL, &error);
+    if (!succeeded(error, "creating a small buffer"))
+        return CL_BLOCKED;
+    clCreateSubBuffer(buffer, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){ origin, WORD },
+                      &error);
+    return error;
+}
+
+TEST(memory_buffers, .cost = 2, .summary = "Data makes the round trip through buffers, mappings and sub-buffers")
+{
+    static const struct kind kinds[] = {
+        { MEMORY_BUFFER, "clCreateBuffer", "a buffer that is written and read" },
+        { MEMORY_BUFFER_MAPPED, "clEnqueueMapBuffer", "a mapped buffer" },
+        { MEMORY_BUFFER_ON_HOST, "clEnqueueMapBuffer", "a mapped buffer with CL_MEM_ALLOC_HOST_PTR" },
+        { MEMORY_BUFFER_OVER_HOST, "clEnqueueMapBuffer", "a mapped buffer with CL_MEM_USE_HOST_PTR" },
+        { MEMORY_SUB_BUFFER, "CL_DEVICE_MEM_BASE_ADDR_ALIGN", "a sub-buffer at the least alignment" },
+    };
+    struct rig rig = { device, context, queue };
+    check_kinds(rig, kinds, ARRAY_COUNT(kinds), num_elements, MOST_BUFFER_WORDS);
+
+    size_t alignment = (size_t)device_fact(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    if (memory_kind_is_claimed(device, MEMORY_SUB_BUFFER) && alignment > 1) {
+        const char *subject = "CL_DEVICE_MEM_BASE_ADDR_ALIGN";
+        prove_refusal(rig, sub_buffer_alignment_enforced, subject, "an origin at half the alignment",
+                      create_sub_buffer(rig, alignment / 2), CL_MISALIGNED_SUB_BUFFER_OFFSET);
+        prove_refusal(rig, sub_buffer_alignment_enforced, subject, "an origin one byte past the alignment",
+                      create_sub_buffer(rig, alignment + 1), CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    }
+    return TEST_PASS;
+}
+
+static struct trial create_nothing(struct rig rig, enum memory_kind kind)
+{
+    struct memory memory;
+    cl_int error = memory_create(rig.device, rig.context, rig.queue, kind, WORD, &memory);
+    return error == CL_SUCCESS ? TRIAL_WRONG("an allocation") : TRIAL_HELD;
+}
+
+TEST(memory_svm, .needs = "CL_VERSION_2_0", .cost = 2,
+     .summary = "Data makes the round trip through each SVM level claimed, and other levels are refused")
+{
+    static const struct kind kinds[] = {
+        { MEMORY_SVM_COARSE_MAPPED, "CL_DEVICE_SVM_CAPABILITIES", "a coarse-grained buffer that is mapped" },
+        { MEMORY_SVM_COARSE_COPIED, "CL_DEVICE_SVM_CAPABILITIES", "a coarse-grained buffer that is copied" },
+        { MEMORY_SVM_FINE_BUFFER, "CL_DEVICE_SVM_CAPABILITIES", "a fine-grained buffer" },
+        { MEMORY_SVM_ATOMICS, "CL_DEVICE_SVM_CAPABILITIES", "a fine-grained buffer with CL_MEM_SVM_ATOMICS" },
+        { MEMORY_SVM_FINE_SYSTEM, "CL_DEVICE_SVM_CAPABILITIES", "memory from the C library" },
+    };
+    struct rig rig = { device, context, queue };
+    if (!check_kinds(rig, kinds, ARRAY_COUNT(kinds), num_elements, MOST_SHARED_WORDS))
+        return skip_test("the device has no SVM");
+    for (const struct kind *kind = kinds; kind < kinds + ARRAY_COUNT(kinds); kind++) {
+        if ((kind->kind == MEMORY_SVM_FINE_BUFFER || kind->kind == MEMORY_SVM_ATOMICS) &&
+            !memory_kind_is_claimed(device, kind->kind))
+            (void)prove(rig, absent_capability_refused, "clSVMAlloc",
+                        text("NULL for %s, which is not claimed", kind->name), create_nothing(rig, kind->kind));
+    }
+    return TEST_PASS;
+}
+
+TEST(memory_usm, .needs = USM, .cost = 2, .summary = "Data makes the round trip through each kind of USM claimed")
+{
+    static const struct kind kinds[] = {
+        { MEMORY_USM_DEVICE, "CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL", "a device allocation" },
+        { MEMORY_USM_HOST, "CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL", "a host allocation" },
+        { MEMORY_USM_SHARED, "CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", "a shared allocation" },
+        { MEMORY_USM_SHARED_SYSTEM, "CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL", "memory from the C library" },
+    };
+    struct rig rig = { device, context, queue };
+    check_that(capability_works, USM, memory_kind_is_claimed(device, MEMORY_USM_DEVICE),
+               "access to device allocations, which the extension requires",
+               answer_text(device_record(device), CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL));
+    check_kinds(rig, kinds, ARRAY_COUNT(kinds), num_elements, MOST_SHARED_WORDS);
+    return TEST_PASS;
+}

@@ -1,0 +1,275 @@
+/* What the functions of an absent capability must do. Each call is right in every other way, where it can be. */
+#include "optional_features.h"
+#include "trial_images.h"
+#include "trial_kernels.h"
+
+RULE(release_callback_refused, .level = SHOULD, .spec = "api#opencl-3.0-backwards-compatibility",
+     .text = "OpenCL 3.0 and later have no program clean-up kernels, so clSetProgramReleaseCallback should give "
+             "CL_INVALID_OPERATION.",
+     .binds = "OpenCL 3.0 and later");
+
+#define REFUSED(function, step, arguments, ...) \
+    prove_refusal(rig, absent_capability_refused, #function, step, function arguments, __VA_ARGS__)
+/* For a function that gives its error through `&error`. */
+#define NOT_CREATED(function, step, arguments, ...) \
+    prove_refusal(rig, absent_capability_refused, #function, step, (function arguments, error), __VA_ARGS__)
+
+/* A query of an object must succeed and give zero, CL_FALSE or NULL. `call` stores it in `zero`. */
+#define ANSWERS_ZERO(query, type, step, call)                                                          \
+    do {                                                                                               \
+        type zero;                                                                                     \
+        fill_pattern(&zero, sizeof(type), 3);                                                          \
+        (void)prove(rig, absent_capability_refused, #query, step, is_zero(call, &zero, sizeof(type))); \
+    } while (0)
+
+static struct trial is_zero(cl_int error, const void *value, size_t size)
+{
+    static const unsigned char zeros[sizeof(cl_ulong)];
+    TRY(error);
+    return same_bytes(zeros, value, size, "the answer");
+}
+
+static bool lacks(struct rig rig, enum feature feature)
+{
+    return feature_support(device_record(rig.device), feature) == SUPPORT_ABSENT;
+}
+
+static bool lacks_svm(struct rig rig)
+{
+    return device_fact(rig.device, CL_DEVICE_SVM_CAPABILITIES) == 0;
+}
+
+static bool lacks_il(struct rig rig)
+{
+    return device_il_versions(rig.device)->count == 0;
+}
+
+static void CL_CALLBACK free_nothing(MAYBE_UNUSED cl_command_queue queue, MAYBE_UNUSED cl_uint count,
+                                     MAYBE_UNUSED void **pointers, MAYBE_UNUSED void *data)
+{
+}
+
+static struct trial allocate_no_svm(struct rig rig)
+{
+    void *address = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 64, 0);
+    if (!address)
+        return TRIAL_HELD;
+    clSVMFree(rig.context, address);
+    return TRIAL_WRONG("an allocation");
+}
+
+static struct trial free_no_svm(struct rig rig)
+{
+    static cl_ulong untouched;
+    clSVMFree(rig.context, &untouched);
+    return is_zero(CL_SUCCESS, &untouched, sizeof untouched);
+}
+
+static void refuse_svm(struct rig rig, cl_mem buffer)
+{
+    enum { SIZE = 64 };
+    const char *step = "a call without SVM";
+    unsigned char *host = aligned_scratch(2 * SIZE, SIZE);
+    void *pointers[] = { host };
+    const void *constant_pointers[] = { host };
+    cl_command_queue queue = rig.queue;
+    ANSWERS_ZERO(CL_MEM_USES_SVM_POINTER, cl_bool, "CL_FALSE for a buffer without SVM",
+                 clGetMemObjectInfo(buffer, CL_MEM_USES_SVM_POINTER, sizeof(cl_bool), &zero, NULL));
+    (void)prove(rig, absent_capability_refused, "clSVMAlloc", "NULL without SVM", allocate_no_svm(rig));
+    (void)prove(rig, absent_capability_refused, "clSVMFree", "no effect without SVM", free_no_svm(rig));
+    REFUSED(clEnqueueSVMFree, step, (queue, 1, pointers, free_nothing, NULL, 0, NULL, NULL), CL_INVALID_OPERATION);
+    REFUSED(clEnqueueSVMMemcpy, step, (queue, CL_TRUE, host, host + SIZE, SIZE, 0, NULL, NULL), CL_INVALID_OPERATION);
+    REFUSED(clEnqueueSVMMemFill, step, (queue, host, host + SIZE, 1, SIZE, 0, NULL, NULL), CL_INVALID_OPERATION);
+    REFUSED(clEnqueueSVMMap, step, (queue, CL_TRUE, CL_MAP_READ, host, SIZE, 0, NULL, NULL), CL_INVALID_OPERATION);
+    REFUSED(clEnqueueSVMUnmap, step, (queue, host, 0, NULL, NULL), CL_INVALID_OPERATION);
+    REFUSED(clEnqueueSVMMigrateMem, step, (queue, 1, constant_pointers, NULL, 0, 0, NULL, NULL), CL_INVALID_OPERATION);
+}
+
+static void refuse_device_queues(struct rig rig)
+{
+    const char *step = "a call without on-device queues";
+    cl_uint size;
+    prove_refusal(rig, absent_capability_refused, "CL_QUEUE_SIZE", step,
+                  clGetCommandQueueInfo(rig.queue, CL_QUEUE_SIZE, sizeof size, &size, NULL), CL_INVALID_COMMAND_QUEUE);
+    ANSWERS_ZERO(CL_QUEUE_DEVICE_DEFAULT, cl_command_queue, "NULL without on-device queues",
+                 clGetCommandQueueInfo(rig.queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &zero, NULL));
+    /* There is no on-device queue to pass, so the second error applies too. */
+    REFUSED(clSetDefaultDeviceCommandQueue, step, (rig.context, rig.device, rig.queue), CL_INVALID_OPERATION,
+            CL_INVALID_COMMAND_QUEUE);
+}
+
+static void refuse_pipes(struct rig rig, cl_mem buffer)
+{
+    const char *step = "a call without pipes";
+    cl_int error;
+    cl_uint size;
+    NOT_CREATED(clCreatePipe, step, (rig.context, 0, 4, 4, NULL, &error), CL_INVALID_OPERATION);
+    REFUSED(clGetPipeInfo, step, (buffer, CL_PIPE_PACKET_SIZE, sizeof size, &size, NULL), CL_INVALID_MEM_OBJECT);
+}
+
+enum { ROW_PIXELS = 1024 };
+
+static void refuse_image_of_buffer(struct rig rig, cl_mem buffer)
+{
+    const char *step = "a 2D image of a buffer, without cl_khr_image2d_from_buffer";
+    const cl_image_format format = PLAIN_FORMAT;
+    cl_image_desc description = { .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = ROW_PIXELS, .image_height = 1 };
+    description.buffer = buffer;
+    cl_int error;
+    NOT_CREATED(clCreateImage, step, (rig.context, CL_MEM_READ_ONLY, &format, &description, NULL, &error),
+                CL_INVALID_OPERATION);
+    NOT_CREATED(clCreateImageWithProperties, step,
+                (rig.context, NULL, CL_MEM_READ_ONLY, &format, &description, NULL, &error), CL_INVALID_OPERATION);
+}
+
+static void refuse_timers(struct rig rig)
+{
+    const char *step = "a call where CL_PLATFORM_HOST_TIMER_RESOLUTION is 0";
+    cl_ulong times[2];
+    REFUSED(clGetDeviceAndHostTimer, step, (rig.device, &times[0], &times[1]), CL_INVALID_OPERATION);
+    REFUSED(clGetHostTimer, step, (rig.device, &times[0]), CL_INVALID_OPERATION);
+}
+
+static void refuse_il(struct rig rig)
+{
+    const cl_uint addressing = device_fact(rig.device, CL_DEVICE_ADDRESS_BITS) == 64 ? 2 : 1;
+    const cl_uint empty_module[] = {
+        0x07230203, 0x00010000, 0, 1, 0, /* SPIR-V 1.0 */
+        0x00020011, 4,                   /* OpCapability Addresses */
+        0x00020011, 5,                   /* OpCapability Linkage */
+        0x00020011, 6,                   /* OpCapability Kernel */
+        0x0003000e, addressing, 2,       /* OpMemoryModel Physical32 or Physical64, OpenCL */
+    };
+    cl_int error;
+    NOT_CREATED(clCreateProgramWithIL, "a well-formed module, where the device has no intermediate language",
+                (rig.context, empty_module, sizeof empty_module, &error), CL_INVALID_OPERATION);
+}
+
+/* A device without a type of image has no format or size for it either, so those errors apply too. */
+static void refuse_image(struct rig rig, const char *subject, const char *step, struct image_shape shape)
+{
+    prove_refusal(rig, absent_capability_refused, subject, step,
+                  create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, NULL), CL_INVALID_OPERATION,
+                  CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_IMAGE_SIZE);
+}
+
+static bool refuse_images(struct rig rig)
+{
+    if (!has_images(rig)) {
+        cl_int error;
+        refuse_image(rig, "CL_DEVICE_IMAGE_SUPPORT", "an image, where the device has none",
+                     (struct image_shape){ .type = CL_MEM_OBJECT_IMAGE2D, .extent = { 2, 2, 1 } });
+        NOT_CREATED(clCreateSampler, "a sampler, where the device has no images",
+                    (rig.context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error), CL_INVALID_OPERATION);
+        return true;
+    }
+    if (has_image_type(rig, CL_MEM_OBJECT_IMAGE3D))
+        return false;
+    refuse_image(rig, "CL_DEVICE_IMAGE3D_MAX_WIDTH", "a 3D image, where the device has none",
+                 (struct image_shape){ .type = CL_MEM_OBJECT_IMAGE3D, .extent = { 2, 2, 2 } });
+    return true;
+}
+
+#define ANY_ERROR_IS_LEGAL "a custom device may refuse what it lacks with any error"
+#define NOTHING_IS_ABSENT "the device lacks none of these capabilities"
+
+TEST(refusals, .summary = "The functions of absent SVM, pipes, device queues, images, timers and IL are refused")
+{
+    struct rig rig = { device, context, queue };
+    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
+        return skip_test(ANY_ERROR_IS_LEGAL);
+    bool checked = refuse_images(rig);
+    if (device_version(device) < OPENCL_VERSION(3, 0))
+        return checked ? TEST_PASS : skip_test("only images are optional in this way before OpenCL 3.0");
+
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, ROW_PIXELS * PLAIN_PIXEL_SIZE, NULL, &error);
+    test_error(error, "creating a small buffer");
+    cl_ulong resolution;
+    bool no_timers = record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION,
+                                   &resolution) == CL_SUCCESS &&
+                     resolution == 0;
+    bool no_image_of_buffer = has_images(rig) && device_fact(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) == 0 &&
+                              !device_has_extension(device, "cl_khr_image2d_from_buffer");
+    if (lacks_svm(rig))
+        refuse_svm(rig, buffer);
+    if (lacks_device_queues(rig))
+        refuse_device_queues(rig);
+    if (lacks(rig, PIPES))
+        refuse_pipes(rig, buffer);
+    if (no_image_of_buffer)
+        refuse_image_of_buffer(rig, buffer);
+    if (no_timers)
+        refuse_timers(rig);
+    if (lacks_il(rig))
+        refuse_il(rig);
+    checked |= lacks_svm(rig) || lacks_device_queues(rig) || lacks(rig, PIPES) || no_image_of_buffer || no_timers ||
+               lacks_il(rig);
+    return checked ? TEST_PASS : skip_test(NOTHING_IS_ABSENT);
+}
+
+static void CL_CALLBACK ignore_release(MAYBE_UNUSED cl_program program, MAYBE_UNUSED void *data)
+{
+}
+
+static void refuse_program_lifetime_kernels(struct rig rig, cl_program program)
+{
+    const char *step = "CL_FALSE for a program in OpenCL C";
+    ANSWERS_ZERO(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, cl_bool, step,
+                 clGetProgramInfo(program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, sizeof(cl_bool), &zero, NULL));
+    ANSWERS_ZERO(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, cl_bool, step,
+                 clGetProgramInfo(program, CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, sizeof(cl_bool), &zero, NULL));
+    /* No query tells whether a device has them all the same. C++ for OpenCL has destructors. */
+    if (!device_has_extension(rig.device, "cl_ext_cxx_for_opencl"))
+        prove_refusal(rig, release_callback_refused, "clSetProgramReleaseCallback", "a callback",
+                      clSetProgramReleaseCallback(program, ignore_release, NULL), CL_INVALID_OPERATION);
+}
+
+static void refuse_il_of_program(struct rig rig, cl_program program, cl_kernel kernel)
+{
+    const cl_uint value = 1;
+    ANSWERS_ZERO(CL_PROGRAM_IL, size_t, "size 0 without an intermediate language",
+                 clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &zero));
+    /* The program cannot have come from IL, so the second error applies too. */
+    REFUSED(clSetProgramSpecializationConstant, "a call without an intermediate language",
+            (program, 0, sizeof value, &value), CL_INVALID_OPERATION, CL_INVALID_PROGRAM);
+    if (device_fact(rig.device, CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0)
+        ANSWERS_ZERO(CL_KERNEL_COMPILE_NUM_SUB_GROUPS, size_t, "0 without an intermediate language",
+                     clGetKernelSubGroupInfo(kernel, rig.device, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0, NULL,
+                                             sizeof(size_t), &zero, NULL));
+}
+
+TEST(program_refusals, .needs = "CL_VERSION_3_0", .cost = 1,
+     .summary = "Programs and kernels refuse absent SVM, IL, sub-groups and program-scope variables")
+{
+    struct rig rig = { device, context, queue };
+    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
+        return skip_test(ANY_ERROR_IS_LEGAL);
+    if (!has_compiler(rig))
+        return skip_test(NO_COMPILER);
+    cl_kernel kernel;
+    cl_program program;
+    if (!prove_kernel(rig, "kernel void trial(global uint *out) { *out = 1; }", &kernel))
+        return TEST_PASS;
+    test_error(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL), "finding its program");
+
+    refuse_program_lifetime_kernels(rig, program);
+    if (lacks_il(rig))
+        refuse_il_of_program(rig, program, kernel);
+    if (lacks_svm(rig)) {
+        void *pointers[] = { scratch(sizeof(cl_uint)) };
+        REFUSED(clSetKernelArgSVMPointer, "a call without SVM", (kernel, 0, NULL), CL_INVALID_OPERATION);
+        REFUSED(clSetKernelExecInfo, "a call without SVM",
+                (kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof pointers, pointers), CL_INVALID_OPERATION);
+    }
+    if (lacks(rig, GLOBAL_VARIABLES))
+        ANSWERS_ZERO(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, "0 without program-scope variables",
+                     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof(size_t),
+                                           &zero, NULL));
+    size_t count;
+    if (lacks(rig, SUB_GROUPS))
+        REFUSED(clGetKernelSubGroupInfo, "a call without sub-groups",
+                (kernel, device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, sizeof count, &count, NULL),
+                CL_INVALID_OPERATION);
+    return TEST_PASS;
+}

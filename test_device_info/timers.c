@@ -1,0 +1,183 @@
+/* Profiling, and the synchronized device and host timers. No check depends on how fast the machine is. */
+#include "trials.h"
+
+RULE(profiling_times_ordered, .level = MUST, .spec = "api#event-profiling-info-table",
+     .text = "A command is queued, submitted, started, ended and complete in that order, and a later command has later "
+             "times.");
+RULE(timer_counts_nanoseconds, .level = SHOULD, .spec = "api#profiling-operations",
+     .text = "Timers count nanoseconds, so they should keep pace with the host's clock. A simulator's may not.");
+RULE(timers_agree, .level = MUST, .spec = "api#clGetDeviceAndHostTimer",
+     .text = "clGetDeviceAndHostTimer shares its host time base with clGetHostTimer, and its device time base with "
+             "event profiling.",
+     .binds = "OpenCL 2.1 and later");
+
+enum { QUEUED, SUBMIT, START, END, COMPLETE, TIME_COUNT };
+enum { PAUSE_MILLISECONDS = 10 };
+/* Timers are only "reasonably synchronized"; another time base is off by far more. */
+#define SLACK_NANOSECONDS 100e6
+
+static const char *time_name(size_t index)
+{
+    return token_text("cl_profiling_info", CL_PROFILING_COMMAND_QUEUED + index);
+}
+
+/* Readings of the driver's timers, all taken between two of the host's clock. */
+struct sample {
+    double earliest;
+    double latest;
+    cl_ulong times[TIME_COUNT];
+};
+
+static size_t time_count(struct rig rig)
+{
+    return device_version(rig.device) >= OPENCL_VERSION(2, 0) ? TIME_COUNT : COMPLETE;
+}
+
+static struct trial profile_command(struct rig rig, struct sample *sample)
+{
+    cl_event event;
+    sample->earliest = host_seconds();
+    TRY_PART(pass_through_queue(rig, &event));
+    for (cl_uint i = 0; i < time_count(rig); i++)
+        TRY(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED + i, sizeof(cl_ulong), &sample->times[i], NULL));
+    sample->latest = host_seconds();
+    return TRIAL_HELD;
+}
+
+static bool sample_profiling(struct rig rig, const char *step, struct sample *sample)
+{
+    return prove(rig, capability_works, "CL_QUEUE_PROFILING_ENABLE", step, profile_command(rig, sample));
+}
+
+/* False where the device has no profiling queue: other tests report that. */
+static bool make_profiling_rig(struct rig *rig)
+{
+    cl_int error = CL_INVALID_QUEUE_PROPERTIES;
+    if (device_fact(rig->device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE)
+        rig->queue = clCreateCommandQueue(rig->context, rig->device, CL_QUEUE_PROFILING_ENABLE, &error);
+    return error == CL_SUCCESS;
+}
+
+static void pause_for(unsigned milliseconds)
+{
+    for (double end = host_seconds() + milliseconds / 1e3; host_seconds() < end;)
+        continue;
+}
+
+static double difference(cl_ulong later, cl_ulong earlier)
+{
+    return later >= earlier ? (double)(later - earlier) : -(double)(earlier - later);
+}
+
+static void check_pace(const char *subject, const struct sample *samples, size_t index, cl_ulong resolution)
+{
+    double counted = difference(samples[1].times[index], samples[0].times[index]);
+    double least = (samples[1].earliest - samples[0].latest) * 1e9;
+    double most = (samples[1].latest - samples[0].earliest) * 1e9;
+    check_that(timer_counts_nanoseconds, subject,
+               counted >= least / 2 - (double)resolution && counted <= most * 2 + (double)resolution,
+               text("about %.0f to %.0f ns, as on the host's clock", least, most), text("%.0f", counted));
+}
+
+static void check_order(struct rig rig, const struct sample *sample)
+{
+    const cl_ulong *times = sample->times;
+    for (size_t i = SUBMIT; i < time_count(rig); i++) {
+        if (!check_that(profiling_times_ordered, time_name(i), times[i] >= times[i - 1],
+                        text("%s or later", time_name(i - 1)),
+                        text("%.0f ns earlier", difference(times[i - 1], times[i]))))
+            return;
+    }
+    if (device_version(rig.device) >= OPENCL_VERSION(3, 0) && lacks_device_queues(rig))
+        check_that(absent_capability_refused, time_name(COMPLETE), times[COMPLETE] == times[END],
+                   "CL_PROFILING_COMMAND_END, without on-device queues",
+                   text("%.0f ns later", difference(times[COMPLETE], times[END])));
+}
+
+static cl_int profile_without_profiling(struct rig rig)
+{
+    cl_event event;
+    cl_ulong time;
+    if (!succeeded(pass_through_queue(rig, &event).error, "running a command"))
+        return CL_BLOCKED;
+    return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
+}
+
+TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in nanoseconds")
+{
+    struct rig rig = { device, context, queue };
+    prove_refusal(rig, absent_capability_refused, "clGetEventProfilingInfo", "an event of a queue without profiling",
+                  profile_without_profiling(rig), CL_PROFILING_INFO_NOT_AVAILABLE);
+    if (!make_profiling_rig(&rig))
+        return skip_test("the device has no profiling queue");
+
+    struct sample samples[2] = { { 0 } };
+    if (!sample_profiling(rig, "the times of a finished command", &samples[0]))
+        return TEST_PASS;
+    check_order(rig, &samples[0]);
+    pause_for(PAUSE_MILLISECONDS);
+    if (!sample_profiling(rig, "the times of a later command", &samples[1]))
+        return TEST_PASS;
+
+    cl_ulong resolution = device_fact(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    double counted = difference(samples[1].times[END], samples[0].times[END]);
+    if (check_that(profiling_times_ordered, "CL_DEVICE_PROFILING_TIMER_RESOLUTION",
+                   counted > 0 || (counted == 0 && resolution > PAUSE_MILLISECONDS * 1000000 / 2),
+                   text("a later end for a command %d ms later", PAUSE_MILLISECONDS), text("%.0f ns later", counted)))
+        check_pace("CL_DEVICE_PROFILING_TIMER_RESOLUTION", samples, END, resolution);
+    return TEST_PASS;
+}
+
+enum { DEVICE_TIME, HOST_TIME, HOST_TIME_ALONE };
+
+static struct trial read_timers(struct rig rig, struct sample *sample)
+{
+    sample->earliest = host_seconds();
+    TRY(clGetDeviceAndHostTimer(rig.device, &sample->times[DEVICE_TIME], &sample->times[HOST_TIME]));
+    TRY(clGetHostTimer(rig.device, &sample->times[HOST_TIME_ALONE]));
+    sample->latest = host_seconds();
+    return TRIAL_HELD;
+}
+
+static void check_between(const char *subject, const char *what, cl_ulong time, const struct sample *samples,
+                          size_t index, cl_ulong resolution)
+{
+    cl_ulong first = samples[0].times[index];
+    cl_ulong last = samples[1].times[index];
+    double slack = SLACK_NANOSECONDS + (double)resolution;
+    check_that(timers_agree, subject, difference(time, first) >= -slack && difference(last, time) >= -slack,
+               text("%s between the readings before and after it, %llu and %llu", what, (unsigned long long)first,
+                    (unsigned long long)last),
+               text("%llu", (unsigned long long)time));
+}
+
+TEST(timers, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The device and host timers run, on their time bases")
+{
+    struct rig rig = { device, context, queue };
+    const char *subject = "CL_PLATFORM_HOST_TIMER_RESOLUTION";
+    cl_ulong host_resolution;
+    test_error(
+        record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION, &host_resolution),
+        "reading the host timer's resolution");
+    if (host_resolution == 0)
+        return skip_test("the platform has no synchronized timers");
+
+    struct sample samples[2] = { { 0 } };
+    struct sample command = { 0 };
+    if (!prove(rig, capability_works, subject, "reading both timers", read_timers(rig, &samples[0])))
+        return TEST_PASS;
+    bool profiled = make_profiling_rig(&rig) && !profile_command(rig, &command).seen;
+    pause_for(PAUSE_MILLISECONDS);
+    if (!prove(rig, capability_works, subject, "reading both timers again", read_timers(rig, &samples[1])))
+        return TEST_PASS;
+
+    cl_ulong device_resolution = device_fact(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    check_pace("clGetHostTimer", samples, HOST_TIME_ALONE, host_resolution);
+    check_pace("clGetDeviceAndHostTimer", samples, DEVICE_TIME, device_resolution);
+    check_between("clGetHostTimer", "a host time", samples[0].times[HOST_TIME_ALONE], samples, HOST_TIME,
+                  host_resolution);
+    if (profiled)
+        check_between("clGetDeviceAndHostTimer", "a command's end", command.times[END], samples, DEVICE_TIME,
+                      device_resolution);
+    return TEST_PASS;
+}

@@ -1,0 +1,88 @@
+#include "trial_images.h"
+
+static const size_t first_pixel[3] = { 0, 0, 0 };
+
+bool has_images(struct rig rig)
+{
+    return device_fact(rig.device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
+}
+
+bool has_image_type(struct rig rig, cl_mem_object_type type)
+{
+    if (type == CL_MEM_OBJECT_IMAGE3D)
+        return !device_is_embedded(rig.device) || device_fact(rig.device, CL_DEVICE_IMAGE3D_MAX_WIDTH) > 0;
+    return type == CL_MEM_OBJECT_IMAGE2D || device_version(rig.device) >= OPENCL_VERSION(1, 2);
+}
+
+cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, struct image_shape shape, cl_mem *image)
+{
+    const size_t *extent = shape.extent;
+    cl_int error;
+    cl_mem created;
+    if (device_version(rig.device) >= OPENCL_VERSION(1, 2)) {
+        cl_image_desc description = { .image_type = shape.type, .image_width = extent[0] };
+        description.image_row_pitch = shape.row_pitch;
+        description.buffer = shape.buffer;
+        if (shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+            description.image_array_size = extent[1];
+        else if (shape.type != CL_MEM_OBJECT_IMAGE1D && shape.type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+            description.image_height = extent[1];
+        if (shape.type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+            description.image_array_size = extent[2];
+        else if (shape.type == CL_MEM_OBJECT_IMAGE3D)
+            description.image_depth = extent[2];
+        created = clCreateImage(rig.context, flags, &format, &description, NULL, &error);
+    } else if (shape.type == CL_MEM_OBJECT_IMAGE3D) {
+        created = clCreateImage3D(rig.context, flags, &format, extent[0], extent[1], extent[2], 0, 0, NULL, &error);
+    } else {
+        created = clCreateImage2D(rig.context, flags, &format, extent[0], extent[1], 0, NULL, &error);
+    }
+    if (image)
+        *image = created;
+    return error;
+}
+
+cl_int create_plain_row(struct rig rig, cl_mem_flags flags, size_t width, cl_mem *image)
+{
+    struct image_shape shape = { .type = CL_MEM_OBJECT_IMAGE2D, .extent = { width, 1, 1 } };
+    return create_image(rig, flags, PLAIN_FORMAT, shape, image);
+}
+
+cl_int write_pixels(struct rig rig, cl_mem image, const size_t *origin, size_t count, const void *pixels)
+{
+    const size_t region[3] = { count, 1, 1 };
+    return clEnqueueWriteImage(rig.queue, image, CL_TRUE, origin ? origin : first_pixel, region, 0, 0, pixels, 0, NULL,
+                               NULL);
+}
+
+cl_int read_pixels(struct rig rig, cl_mem image, const size_t *origin, size_t count, void *pixels)
+{
+    const size_t region[3] = { count, 1, 1 };
+    return clEnqueueReadImage(rig.queue, image, CL_TRUE, origin ? origin : first_pixel, region, 0, 0, pixels, 0, NULL,
+                              NULL);
+}
+
+cl_int list_formats(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
+{
+    enum { MOST_FORMATS = 1 << 16 };
+    *list = (struct format_list){ NULL, 0 };
+    cl_uint count = 0;
+    cl_int error = clGetSupportedImageFormats(rig.context, flags, type, 0, NULL, &count);
+    if (error != CL_SUCCESS || count == 0)
+        return error;
+    if (count > MOST_FORMATS)
+        count = MOST_FORMATS;
+    cl_image_format *items = scratch(count * sizeof *items);
+    *list = (struct format_list){ items, count };
+    return clGetSupportedImageFormats(rig.context, flags, type, count, items, NULL);
+}
+
+bool format_list_has(struct format_list list, cl_image_format format)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i].image_channel_order == format.image_channel_order &&
+            list.items[i].image_channel_data_type == format.image_channel_data_type)
+            return true;
+    }
+    return false;
+}

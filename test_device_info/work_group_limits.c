@@ -1,0 +1,219 @@
+/* Work-group and work-item sizes, and work-groups that are not uniform. */
+#include "trial_kernels.h"
+
+RULE(work_size_enforced, .level = MUST, .spec = "api#clEnqueueNDRangeKernel",
+     .text = "A range with too many dimensions, or with too large a work-group, is refused with the specified error.");
+RULE(kernel_limit_within_device, .level = MUST, .spec = "api#CL_KERNEL_WORK_GROUP_SIZE",
+     .text = "A kernel allows at least one work-item, and no more work-items or sub-groups than its device does.");
+
+enum { AXES = 3, MOST_DIMENSIONS = 64, MOST_ITEMS = 1 << 18 };
+
+/* Each work-item stores the size of its group and its place in it, unless out[0] says that there is no room. */
+static const char source[] =
+    "kernel void trial(global uint *out)\n"
+    "{\n"
+    "    size_t item = (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0)\n"
+    "                  + get_global_id(0);\n"
+    "    if (item >= out[0]) return;\n"
+    "    out[2 * item + 1] = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
+    "    out[2 * item + 2] = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0)\n"
+    "                        + get_local_id(0);\n"
+    "}\n";
+
+struct shape {
+    size_t size[AXES];
+};
+
+struct launcher {
+    struct rig rig;
+    cl_kernel kernel;
+    cl_uint dimensions;
+    struct shape widest; /* along each axis */
+    size_t device_items;
+    size_t kernel_items;
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t volume(struct shape shape)
+{
+    return shape.size[0] * shape.size[1] * shape.size[2];
+}
+
+static struct shape line(size_t axis, size_t length)
+{
+    struct shape shape = { { 1, 1, 1 } };
+    shape.size[axis] = length;
+    return shape;
+}
+
+/* `words` has 2 * room + 1 elements. */
+static cl_int launch(const struct launcher *launcher, cl_uint dimensions, struct shape range, struct shape group,
+                     cl_uint *words, size_t room)
+{
+    struct rig rig = launcher->rig;
+    size_t global[MOST_DIMENSIONS + 1];
+    size_t local[MOST_DIMENSIONS + 1];
+    for (size_t i = 0; i < ARRAY_COUNT(global); i++) {
+        global[i] = i < AXES ? range.size[i] : 1;
+        local[i] = i < AXES ? group.size[i] : 1;
+    }
+    size_t count = 2 * room + 1;
+    words[0] = (cl_uint)room;
+    exchange_byte_order(rig.device, words, sizeof *words, 1);
+    struct memory out;
+    cl_int error = memory_create(rig.device, rig.context, rig.queue, MEMORY_BUFFER, count * sizeof *words, &out);
+    if (error == CL_SUCCESS)
+        error = memory_write(&out, 0, words, count * sizeof *words);
+    if (error == CL_SUCCESS)
+        error = memory_set_argument(&out, launcher->kernel, 0);
+    if (error == CL_SUCCESS)
+        error = clEnqueueNDRangeKernel(rig.queue, launcher->kernel, dimensions, NULL, global, local, 0, NULL, NULL);
+    if (error != CL_SUCCESS || room == 0)
+        return error;
+    error = memory_read(&out, 0, words, count * sizeof *words);
+    if (error == CL_SUCCESS)
+        exchange_byte_order(rig.device, words, sizeof *words, count);
+    return error;
+}
+
+/* The range is one group, or a line of them. */
+static struct trial run_groups(const struct launcher *launcher, struct shape range, struct shape group)
+{
+    size_t items = volume(range);
+    size_t full = volume(group);
+    cl_uint *words = scratch((2 * items + 1) * sizeof *words);
+    TRY(launch(launcher, launcher->dimensions, range, group, words, items));
+    for (size_t i = 0; i < items; i++) {
+        size_t size = least(full, items - i / full * full);
+        if (words[2 * i + 1] != size || words[2 * i + 2] != i % full)
+            return TRIAL_WRONG("with groups of %zu x %zu x %zu, work-item %zu is number %u of %u, not %zu of %zu",
+                               group.size[0], group.size[1], group.size[2], i, words[2 * i + 2], words[2 * i + 1],
+                               i % full, size);
+    }
+    return TRIAL_HELD;
+}
+
+static cl_int enqueue_only(const struct launcher *launcher, cl_uint dimensions, struct shape range, struct shape group)
+{
+    cl_uint no_room;
+    return launch(launcher, dimensions, range, group, &no_room, 0);
+}
+
+static void prove_largest_groups(const struct launcher *launcher)
+{
+    struct rig rig = launcher->rig;
+    size_t items = limit_within(rig, CL_DEVICE_MAX_WORK_GROUP_SIZE, least(launcher->kernel_items, MOST_ITEMS),
+                                "CL_KERNEL_WORK_GROUP_SIZE or the time of a test allows no more");
+    struct shape full = { { 1, 1, 1 } };
+    for (size_t axis = 0; axis < AXES; axis++)
+        full.size[axis] = least(launcher->widest.size[axis], items / volume(full));
+    if (!prove_limit(rig, CL_DEVICE_MAX_WORK_GROUP_SIZE, "the largest work-group", run_groups(launcher, full, full)))
+        return;
+    for (size_t axis = 0; axis < AXES; axis++) {
+        struct shape group = line(axis, least(launcher->widest.size[axis], items));
+        if (!prove_limit(rig, CL_DEVICE_MAX_WORK_ITEM_SIZES, text("the longest work-group in dimension %zu", axis),
+                         run_groups(launcher, group, group)))
+            return;
+    }
+}
+
+/* A group that breaks two limits may get the error of either. */
+static void refuse_group(const struct launcher *launcher, const char *subject, const char *step, struct shape group)
+{
+    bool too_wide = false;
+    for (size_t axis = 0; axis < AXES; axis++)
+        too_wide |= group.size[axis] > launcher->widest.size[axis];
+    bool too_many = volume(group) > launcher->kernel_items;
+    prove_refusal(launcher->rig, work_size_enforced, subject, step,
+                  enqueue_only(launcher, launcher->dimensions, group, group),
+                  too_wide ? CL_INVALID_WORK_ITEM_SIZE : CL_INVALID_WORK_GROUP_SIZE,
+                  too_wide && too_many ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS);
+}
+
+static void refuse_larger_groups(const struct launcher *launcher)
+{
+    struct rig rig = launcher->rig;
+    if (launcher->device_items < MOST_ITEMS)
+        refuse_group(launcher, "CL_DEVICE_MAX_WORK_GROUP_SIZE", "a work-group just past the device's limit",
+                     (struct shape){ { launcher->device_items / 2 + 1, 2, 1 } });
+    /* OpenCL 1.x ties the error to the device's limit alone. */
+    if (launcher->kernel_items < least(launcher->device_items, MOST_ITEMS) &&
+        device_version(rig.device) >= OPENCL_VERSION(2, 0))
+        refuse_group(launcher, "CL_KERNEL_WORK_GROUP_SIZE", "a work-group one past the kernel's limit",
+                     line(0, launcher->kernel_items + 1));
+    for (size_t axis = 0; axis < AXES; axis++) {
+        if (launcher->widest.size[axis] < MOST_ITEMS)
+            refuse_group(launcher, "CL_DEVICE_MAX_WORK_ITEM_SIZES",
+                         text("a work-group one too long in dimension %zu", axis),
+                         line(axis, launcher->widest.size[axis] + 1));
+    }
+    if (launcher->dimensions == device_fact(rig.device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))
+        prove_refusal(rig, work_size_enforced, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", "one dimension too many",
+                      enqueue_only(launcher, launcher->dimensions + 1, line(0, 1), line(0, 1)),
+                      CL_INVALID_WORK_DIMENSION);
+}
+
+static void check_uneven_range(const struct launcher *launcher)
+{
+    struct rig rig = launcher->rig;
+    const char *subject = "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT";
+    const char *step = "a range that the work-group does not divide";
+    if (least(launcher->kernel_items, launcher->widest.size[0]) < 2)
+        return;
+    if (CL_VERSION_MAJOR(device_version(rig.device)) != 2 &&
+        !device_fact(rig.device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT))
+        prove_refusal(rig, absent_capability_refused, subject, step, enqueue_only(launcher, 1, line(0, 5), line(0, 2)),
+                      CL_INVALID_WORK_GROUP_SIZE);
+    else if (device_newest_c_version(rig.device) >= OPENCL_VERSION(2, 0))
+        (void)prove(rig, capability_works, subject, step, run_groups(launcher, line(0, 5), line(0, 2)));
+}
+
+static void check_sub_group_count(const struct launcher *launcher)
+{
+    cl_device_id device = launcher->rig.device;
+    cl_ulong limit = device_fact(device, CL_DEVICE_MAX_NUM_SUB_GROUPS);
+    size_t count = 0;
+    if (limit > 0 && succeeded(clGetKernelSubGroupInfo(launcher->kernel, device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL,
+                                                       sizeof count, &count, NULL),
+                               "asking for a kernel's most sub-groups"))
+        check_that(kernel_limit_within_device, "CL_DEVICE_MAX_NUM_SUB_GROUPS", count >= 1 && count <= limit,
+                   text("CL_KERNEL_MAX_NUM_SUB_GROUPS from 1 to %llu", (unsigned long long)limit), text("%zu", count));
+}
+
+TEST(work_group_limits, .cost = 2, .summary = "The largest work-groups run in each dimension, and larger are refused")
+{
+    struct launcher launcher = { .rig = { device, context, queue } };
+    if (!has_compiler(launcher.rig))
+        return skip_test(NO_COMPILER);
+    launcher.dimensions = (cl_uint)limit_within(launcher.rig, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, MOST_DIMENSIONS,
+                                                "the test has room for no more");
+    launcher.device_items = (size_t)device_fact(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    struct answer sizes;
+    test_error(record_answer(device_record(device), CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes), "reading work-item sizes");
+    for (size_t axis = 0; axis < least(AXES, sizes.count); axis++)
+        launcher.widest.size[axis] = least((size_t)answer_element(sizes, axis), MOST_ITEMS);
+    if (launcher.dimensions < AXES || launcher.device_items == 0 ||
+        least(launcher.widest.size[0], least(launcher.widest.size[1], launcher.widest.size[2])) == 0)
+        return skip_test("the device reports no three-dimensional work-group");
+
+    if (!prove_kernel(launcher.rig, source, &launcher.kernel))
+        return TEST_PASS;
+    test_error(clGetKernelWorkGroupInfo(launcher.kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
+                                        &launcher.kernel_items, NULL),
+               "asking for a kernel's largest work-group");
+    if (!check_that(kernel_limit_within_device, "CL_DEVICE_MAX_WORK_GROUP_SIZE",
+                    launcher.kernel_items >= 1 && launcher.kernel_items <= launcher.device_items,
+                    text("CL_KERNEL_WORK_GROUP_SIZE from 1 to %zu", launcher.device_items),
+                    text("%zu", launcher.kernel_items)))
+        return TEST_PASS;
+
+    check_sub_group_count(&launcher);
+    prove_largest_groups(&launcher);
+    refuse_larger_groups(&launcher);
+    check_uneven_range(&launcher);
+    return TEST_PASS;
+}
