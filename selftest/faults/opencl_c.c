@@ -112,7 +112,7 @@ FAULT(wide_addresses_without_int64, .on = "embedded_3_0", .expect = DISAGREES(in
     set_uint(DEVICES, CL_DEVICE_ADDRESS_BITS, 64);
 }
 
-FAULT(image_writes_without_images, .on = "no_images", .tests = "device_info",
+FAULT(image_writes_without_images, .on = "no_images", .tests = "opencl_c_features",
       .expect = "c_feature_dependency/__opencl_c_3d_image_writes")
 {
     add_extension(DEVICES, "cl_khr_3d_image_writes", VERSION(1, 0, 0));
