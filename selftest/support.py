@@ -1,18 +1,22 @@
 """What the self-tests share: paths, and running clconform on PoCL with or without faults."""
 
+import contextlib
 import functools
 import json
 import os
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE_DIR = Path(__file__).resolve().parent.parent
 BUILD_DIR = Path(os.environ.get("CLCONFORM_BUILD_DIR", SOURCE_DIR / "build")).resolve()
 CLCONFORM = BUILD_DIR / "clconform"
+PROBE = BUILD_DIR / "selftest" / "probe" / "clconform_probe"
 FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
 POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
+TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
 
 # The user's settings that would change which devices a run sees or how it reports.
 _FOREIGN_SETTINGS = ("CL_", "OCL_ICD_", "OPENCL_", "POCL_DEVICES", "CLCONFORM_FAULT", "NO_COLOR")
@@ -40,6 +44,15 @@ class Run:
         platforms = self.result["platforms"] if self.result else []
         return [test for platform in platforms for owner in [platform, *platform["devices"]] for test in owner["tests"]]
 
+    def test(self, name):
+        """The one case of that test."""
+        [case] = [test for test in self.tests if test["name"] == name]
+        return case
+
+    @property
+    def devices(self):
+        return [device for platform in self.result["platforms"] for device in platform["devices"]]
+
     @property
     def findings(self):
         return [finding for test in self.tests for finding in test["findings"]]
@@ -60,11 +73,11 @@ def environment(faults=(), env=None):
     return {name: str(value) for name, value in settings.items() if value is not None}
 
 
-def run(*arguments, faults=(), env=None, result=True, timeout=300, **options):
+def run(*arguments, faults=(), env=None, result=True, timeout=300, program=CLCONFORM, **options):
     """Runs clconform. With `result`, it adds --json and parses that file. `options` go to subprocess.run."""
     with tempfile.TemporaryDirectory(prefix="clconform-") as folder:
         result_file, log = Path(folder, "result.json"), Path(folder, "fired")
-        command = [CLCONFORM, *arguments, *(["--json", result_file] if result else [])]
+        command = [program, *arguments, *(["--json", result_file] if result else [])]
         settings = environment(faults, {"CLCONFORM_FAULT_LOG": log, **(env or {})})
         done = subprocess.run(command, env=settings, capture_output=True, timeout=timeout, check=False, **options)
         written = result_file.read_text(encoding="utf-8") if result_file.exists() else ""
@@ -98,3 +111,17 @@ def triggers(*rules):
         return checked
 
     return decorate
+
+
+@contextlib.contextmanager
+def text_file(content):
+    """A file with this text or these bytes, alone in a folder that lasts as long as the `with`."""
+    with tempfile.TemporaryDirectory(prefix="clconform-") as folder:
+        path = Path(folder, "file.txt")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        yield path
+
+
+def in_parallel(function, items):
+    with ThreadPoolExecutor(len(items)) as pool:
+        return list(pool.map(function, items))
