@@ -19,6 +19,7 @@
 struct fault {
     const char *name;
     bool legal;
+    bool fixture;
     void (*apply)(void);
     const char *expect;      /* every finding that it must yield, and no other may appear */
     const char *on;          /* faults to apply first; their environment is inherited, their `expect` is not */
@@ -45,6 +46,9 @@ void fault_register(const struct fault *fault);
 /* A driver that is odd but right, so it must yield no error; `expect` may name warnings. Others build on it with `on`.
  */
 #define LEGAL(...) DEFINE_FAULT_(__VA_ARGS__, .legal = true)
+
+/* A driver that only a test in selftest/test_*.py runs on, and judges for itself. */
+#define FIXTURE(...) DEFINE_FAULT_(__VA_ARGS__, .fixture = true)
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define VERSION(major, minor, patch) CL_MAKE_VERSION(major##U, minor##U, patch##U)

@@ -9,6 +9,8 @@ int main(void)
     const struct catalog_entry *entries = catalog_entries(&count);
     for (size_t i = 0; i < count; i++) {
         const struct fault *fault = entries[i].fault;
+        if (fault->fixture)
+            continue;
         const char *lists[] = { fault->expect, fault->on, fault->tests, fault->arguments, fault->environment };
         printf("%s\t%d\t%d", fault->name, fault->legal, fault->exit_status);
         for (size_t field = 0; field < COUNT(lists); field++)
