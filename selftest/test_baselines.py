@@ -59,7 +59,7 @@ class Acceptance(unittest.TestCase):
 class Staleness(unittest.TestCase):
     def test_a_fail_entry_that_passes_names_its_line(self):
         for pattern in (ID, "limit_minimum/CL_DEVICE_MAX_*", LIMITS):
-            run = run_with(f"# a comment\n\n{pattern} fail why")
+            run = run_with(f"# a comment\n\n{pattern} fail why", "--quick")
             self.assertEqual((run.status, notes(run)), (1, [(3, "fixed")]))
             self.assertIn(f":3: {pattern} now passes: delete this line", run.stdout)
 

@@ -62,10 +62,12 @@ void describe_error(struct buffer *out, cl_int code)
         buffer_printf(out, "%d", (int)code);
 }
 
-static void describe_bytes(struct buffer *out, const unsigned char *bytes, size_t size)
+static void describe_bytes(struct buffer *out, const unsigned char *bytes, size_t size, bool is_uuid)
 {
     static const char digits[] = "0123456789abcdef";
     for (size_t i = 0; i < size; i++) {
+        if (is_uuid && i >= 4 && i <= 10 && i % 2 == 0)
+            buffer_add_char(out, '-');
         buffer_add_char(out, digits[bytes[i] >> 4]);
         buffer_add_char(out, digits[bytes[i] & 15]);
     }
@@ -119,7 +121,7 @@ void describe_element(struct buffer *out, const struct query *query, const void 
     case VALUE_STRING_POINTER:
     case VALUE_BYTES:
     case VALUE_OPAQUE:
-        describe_bytes(out, element, size);
+        describe_bytes(out, element, size, query->id == CL_DEVICE_UUID_KHR || query->id == CL_DRIVER_UUID_KHR);
         break;
     }
 }
