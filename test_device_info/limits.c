@@ -82,6 +82,7 @@ static void check_limit(const struct record *record, cl_uint query, enum feature
     cl_ulong value;
     if (advised == 0 || !demanded_number(record, query, &value))
         return;
+    note_minimum(query, advised);
     const char *expected = text("at least %" PRIu64 " (%s)", (uint64_t)advised, device_class_text(record, with));
     if (check_value(limit_minimum, record, query, value >= required, expected) && advised > required)
         check_value(limit_minimum_unclear, record, query, value >= advised, expected);

@@ -30,11 +30,35 @@ static bool is_control(uint32_t c)
            (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
 }
 
+static const char *entity(uint32_t code_point)
+{
+    switch (code_point) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    case '\n':
+        return "&#10;";
+    case '\t':
+        return "&#9;";
+    default:
+        return NULL;
+    }
+}
+
 static bool passes(uint32_t code_point, enum escaping escaping)
 {
     if (escaping == ESCAPE_WORD)
         return code_point > ' ' && code_point < 0x7F;
-    return escaping == ESCAPE_CONTROLS ? !is_control(code_point) : code_point != 0;
+    if (escaping == ESCAPE_MARKUP && entity(code_point))
+        return false;
+    return escaping == ESCAPE_INVALID ? code_point != 0 : !is_control(code_point);
 }
 
 void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escaping escaping)
@@ -48,7 +72,10 @@ void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escapi
             continue;
         }
         buffer_add(out, bytes + clean_from, at - clean_from);
-        buffer_printf(out, "\\x%02x", (unsigned char)bytes[at]);
+        if (escaping == ESCAPE_MARKUP && entity((unsigned char)bytes[at]))
+            buffer_add_string(out, entity((unsigned char)bytes[at]));
+        else
+            buffer_printf(out, "\\x%02x", (unsigned char)bytes[at]);
         clean_from = ++at;
     }
     buffer_add(out, bytes + clean_from, size - clean_from);
@@ -69,7 +96,7 @@ char *copy_escaped(const char *string, size_t longest, enum escaping escaping)
 }
 
 /* Takes one conversion from the format and gives what follows it. Only the conversions that reports use are known. */
-static const char *add_conversion(struct buffer *out, const char *format, va_list *arguments)
+static const char *add_conversion(struct buffer *out, const char *format, va_list *arguments, enum escaping escaping)
 {
     bool left_aligned = *format == '-';
     format += left_aligned;
@@ -89,7 +116,7 @@ static const char *add_conversion(struct buffer *out, const char *format, va_lis
     struct buffer piece = { 0 };
     if (*format == 's') {
         const char *string = va_arg(*arguments, const char *);
-        add_escaped(&piece, string, strlen(string), ESCAPE_CONTROLS);
+        add_escaped(&piece, string, strlen(string), escaping);
     } else if (*format == 'z') {
         buffer_printf(&piece, "%zu", va_arg(*arguments, size_t));
         format++;
@@ -102,26 +129,42 @@ static const char *add_conversion(struct buffer *out, const char *format, va_lis
     } else {
         abort();
     }
-    buffer_printf(out, left_aligned ? "%-*s" : "%*s", (int)width, buffer_string(&piece));
+    if (width)
+        buffer_printf(out, left_aligned ? "%-*s" : "%*s", (int)width, buffer_string(&piece));
+    else
+        buffer_add(out, piece.data, piece.size);
     buffer_free(&piece);
     return format + 1;
 }
 
-void print_safely(FILE *stream, const char *format, ...)
+static void print_escaped(FILE *stream, enum escaping escaping, const char *format, va_list *arguments)
 {
     struct buffer out = { 0 };
-    va_list arguments;
-    va_start(arguments, format);
     while (*format) {
         size_t plain = strcspn(format, "%");
         buffer_add(&out, format, plain);
         format += plain;
         if (*format)
-            format = add_conversion(&out, format + 1, &arguments);
+            format = add_conversion(&out, format + 1, arguments, escaping);
     }
-    va_end(arguments);
     fputs(buffer_string(&out), stream);
     buffer_free(&out);
+}
+
+void print_safely(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(stream, ESCAPE_CONTROLS, format, &arguments);
+    va_end(arguments);
+}
+
+void print_markup(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(stream, ESCAPE_MARKUP, format, &arguments);
+    va_end(arguments);
 }
 
 void add_shell_word(struct buffer *out, const char *word)

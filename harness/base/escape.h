@@ -10,6 +10,7 @@ enum escaping {
     ESCAPE_INVALID,  /* only NUL and what is not UTF-8 */
     ESCAPE_CONTROLS, /* also what a terminal would act on, line ends and changes of writing direction included */
     ESCAPE_WORD,     /* all but printable ASCII, and spaces too */
+    ESCAPE_MARKUP,   /* as ESCAPE_CONTROLS, but line ends, tabs and what HTML or XML would act on become entities */
 };
 
 void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escaping escaping);
@@ -20,6 +21,8 @@ char *copy_escaped(const char *string, size_t longest, enum escaping escaping);
 /* fprintf for a terminal or a log, with %s, %d, %zu and %.Nf only. Every string argument has its control characters
    escaped, so it may come from anyone. */
 void print_safely(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for HTML and XML. A string may stand between tags or in a quoted attribute. */
+void print_markup(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Adds a word so that a POSIX shell reads it back whole. */
 void add_shell_word(struct buffer *out, const char *word);

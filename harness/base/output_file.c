@@ -26,6 +26,33 @@ bool is_standard_output(const char *path)
     return strings_equal(path, "-") || strings_equal(path, "/dev/stdout");
 }
 
+static char *canonical_path(const char *path)
+{
+    if (is_standard_output(path))
+        return copy_string("-");
+    if (os_path_kind(path) != PATH_MISSING)
+        return os_real_path(path);
+    size_t length = strlen(path);
+    while (length && !strchr("/\\", path[length - 1]))
+        length--;
+    char *folder = length ? copy_bytes(path, length) : copy_string(".");
+    char *real_folder = os_real_path(folder);
+    char *whole = format_string("%s/%s", real_folder, path + length);
+    free(real_folder);
+    free(folder);
+    return whole;
+}
+
+bool is_same_file(const char *left, const char *right)
+{
+    char *real_left = canonical_path(left);
+    char *real_right = canonical_path(right);
+    bool same = strings_equal(real_left, real_right) && (is_standard_output(left) || os_path_kind(left) != PATH_DEVICE);
+    free(real_left);
+    free(real_right);
+    return same;
+}
+
 bool output_file_probe(const char *path, char **error)
 {
     enum path_kind kind = os_path_kind(path);

@@ -1,8 +1,7 @@
 #include "commands.h"
 
 #include "console.h"
-#include "json_report.h"
-#include "output_file.h"
+#include "outputs.h"
 #include "verdict.h"
 
 struct progress {
@@ -31,7 +30,7 @@ static bool prepare(const struct options *options, test_list *tests, struct base
     FOR_EACH (const char *const, path, options->baseline_paths)
         if (!baseline_read(baseline, *path, error))
             return false;
-    return !options->json_path || output_file_probe(options->json_path, error);
+    return outputs_probe(options, error);
 }
 
 static void take_shard(struct run *run, test_list *tests, struct shard shard)
@@ -59,8 +58,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
     options->supervisor.pool.data = &progress;
 
     bool any_selected = survey_begin(survey, options);
-    bool result_takes_stdout = options->json_path && is_standard_output(options->json_path);
-    progress.console = console_open(result_takes_stdout ? stderr : survey->out, options->verbose);
+    progress.console = console_open(console_stream(options, survey->out), options->verbose);
     if (any_selected) {
         plan_cases(run, tests, &survey->baseline);
         console_begin(&progress.console, run);
@@ -72,7 +70,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
 
     /* Written before the summary, whose last line must not say "pass" if this fails. */
     char *error = NULL;
-    if (options->json_path && !output_file_write(options->json_path, survey->out, write_json_result, run, &error)) {
+    if (!write_run_reports(options, survey->out, run, &error)) {
         replace_string(&run->trouble, error);
         summarize_run(run);
     }

@@ -9,6 +9,7 @@ int command_list_names(struct options *options);
 int command_devices(struct options *options);
 int command_info(struct options *options);
 int command_list(struct options *options);
+int command_report(struct options *options);
 
 /* Prints the message, frees it, and gives EXIT_COULD_NOT_RUN. */
 int could_not_run(char *message);

@@ -8,7 +8,7 @@
 
 enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, DEFAULT_NUM_ELEMENTS = 16384, MOST_ELEMENTS = 1 << 26 };
 
-static const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info", "list" };
+static const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info", "list", "report" };
 
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_DRIVERS (FOR(RUN) | FOR(DEVICES) | FOR(INFO) | FOR(LIST))
@@ -55,6 +55,12 @@ static char *set_baseline(struct options *options, const char *value)
 static char *set_json(struct options *options, const char *value)
 {
     options->json_path = value;
+    return NULL;
+}
+
+static char *set_junit(struct options *options, const char *value)
+{
+    options->junit_path = value;
     return NULL;
 }
 
@@ -135,8 +141,10 @@ static const struct option known_options[] = {
       .help = "workers at a time (default: one a core, at most 4)" },
     { "--in-process", FLAG(in_process), .commands = FOR_DRIVERS,
       .help = "for debuggers: no worker, so no time-out and no recovery from a crash" },
-    { "--json", .value = "FILE", .set = set_json, .commands = FOR(RUN) | FOR(LIST),
+    { "--json", .value = "FILE", .set = set_json, .commands = FOR(RUN) | FOR(LIST) | FOR(REPORT),
       .help = "write the result; - is standard output" },
+    { "--junit", .value = "FILE", .set = set_junit, .commands = FOR(RUN) | FOR(REPORT),
+      .help = "write JUnit XML, for GitLab and Jenkins" },
     { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
       .help = "print the names of the tests; needs no driver" },
     { "--verbose", "-v", FLAG(verbose), .commands = FOR_ALL,
@@ -151,7 +159,8 @@ void print_help(FILE *stream)
           "Usage: clconform [OPTION...] [TEST...] [pidN] [idN] [TYPE] [NUM_ELEMENTS]\n"
           "       clconform devices    list the platforms and devices\n"
           "       clconform info       print their answers to every query\n"
-          "       clconform list       list the tests and rules, and how far they cover each device's extensions\n\n"
+          "       clconform list       list the tests and rules, and how far they cover each device's extensions\n"
+          "       clconform report RESULT...    merge the results of shards and machines, in any format\n\n"
           "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. By default every\n"
           "test runs on every device. pidN picks a platform, TYPE (cpu, gpu, accelerator, custom, default) a kind of\n"
           "device, and idN one of those; they override CL_PLATFORM_INDEX, CL_DEVICE_TYPE and CL_DEVICE_INDEX.\n\n",
@@ -247,6 +256,10 @@ static char *parse_word(struct options *options, const char *word, bool is_first
             return NULL;
         }
     }
+    if (options->command == COMMAND_REPORT) {
+        array_push(options->operands, word);
+        return NULL;
+    }
     if (is_number_after(word, "pid"))
         return set_index(&devices->platform_index, word + strlen("pid"), word);
     if (is_number_after(word, "id"))
@@ -331,7 +344,9 @@ bool options_parse(struct options *options, int argc, char **argv, char **error)
         if (given[i] && !(known_options[i].commands & 1U << options->command))
             *error = format_string("%s does not go with %s", known_options[i].name, command_names[options->command]);
     /* --device says exactly what is wanted, so nothing that the shell happens to hold may narrow it. */
-    if (!*error && !options->devices.items.count && !options->help && !options->version && !options->list_names)
+    bool uses_drivers = FOR_DRIVERS & 1U << options->command;
+    if (!*error && uses_drivers && !options->devices.items.count && !options->help && !options->version &&
+        !options->list_names)
         *error = read_device_variables(options);
     return !*error;
 }
@@ -339,6 +354,7 @@ bool options_parse(struct options *options, int argc, char **argv, char **error)
 void options_free(struct options *options)
 {
     array_free(options->baseline_paths);
+    array_free(options->operands);
     array_free(options->tests.globs);
     array_free(options->tests.list_paths);
     string_list_free(&options->tests.excluded);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_INFO, COMMAND_LIST, COMMAND_COUNT };
+enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_INFO, COMMAND_LIST, COMMAND_REPORT, COMMAND_COUNT };
 
 struct options {
     const char *program;
@@ -18,6 +18,8 @@ struct options {
     bool strict;
     bool in_process;
     const char *json_path;
+    const char *junit_path;
+    word_list operands; /* the words after a subcommand that reads files */
     word_list baseline_paths;
     struct test_filter tests;
     struct device_filter devices;

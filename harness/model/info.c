@@ -120,6 +120,23 @@ void target_set_refusal(struct target *target, const struct query *query, const 
     json_object_set_new(target->refused, query->name, text_value(why, strlen(why), &cost));
 }
 
+static int add_dumped(const char *bytes, size_t size, void *out)
+{
+    buffer_add(out, bytes, size);
+    return 0;
+}
+
+const char *target_text(const struct target *target, const char *query_name)
+{
+    const char *answer = json_string_value(json_object_get(target->info, query_name));
+    return answer ? answer : "";
+}
+
+char *copy_identity(const struct target *target, const char *query_name)
+{
+    return copy_escaped(target_text(target, query_name), LONGEST_IDENTITY, ESCAPE_INVALID);
+}
+
 void describe_info_value(struct buffer *out, const json_t *value)
 {
     if (json_is_string(value))
@@ -128,6 +145,8 @@ void describe_info_value(struct buffer *out, const json_t *value)
         buffer_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     else if (json_is_boolean(value))
         buffer_add_string(out, json_is_true(value) ? "CL_TRUE" : "CL_FALSE");
+    else if (!json_is_array(value))
+        json_dump_callback(value, add_dumped, out, JSON_ENCODE_ANY | JSON_COMPACT);
     else if (!json_array_size(value))
         buffer_add_string(out, "none");
 

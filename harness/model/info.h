@@ -8,6 +8,11 @@
 void target_set_answer(struct target *target, const struct query *query, const void *bytes, size_t size);
 void target_set_refusal(struct target *target, const struct query *query, const char *why);
 
+/* A stored answer that is text; else "". */
+const char *target_text(const struct target *target, const char *query_name);
+/* The same, cut as a target's name and version are. The caller frees it. */
+char *copy_identity(const struct target *target, const char *query_name);
+
 /* Adds a stored answer as people read it. */
 void describe_info_value(struct buffer *out, const json_t *value);
 

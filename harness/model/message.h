@@ -34,6 +34,7 @@ enum message_kind {
     EVENT_BLOCKED, /* name and subject: the finding that keeps the test from a check; place: where that is filed */
     EVENT_PASSED,  /* name and subject; place and host as for a finding */
     EVENT_EXERCISED, /* name: an extension */
+    EVENT_MINIMUM,   /* name: a query; number: the least that the test's device may answer */
     EVENT_LOG,       /* text */
     EVENT_FATAL,     /* text: why nothing can run */
     EVENT_DONE,      /* number: an ending; text: the reason for it */
@@ -48,6 +49,7 @@ enum ending {
     ENDING_FAILED,      /* with no finding to show for it */
     ENDING_LOST,        /* with its worker */
 };
+enum { ENDING_COUNT = ENDING_LOST + 1 };
 
 /* A string that is NULL when sent arrives as "". */
 struct message {

@@ -38,6 +38,7 @@ static struct target *new_target(struct place place, struct target *platform)
 {
     struct target *target = allocate(sizeof *target);
     *target = (struct target){ .place = place,
+                               .index = platform ? place.device : place.platform,
                                .platform = platform,
                                .name = copy_string(""),
                                .type = copy_string(platform ? "unknown" : ""),
@@ -45,7 +46,8 @@ static struct target *new_target(struct place place, struct target *platform)
                                .driver_version = copy_string(""),
                                .uuid = copy_string(""),
                                .info = json_object(),
-                               .refused = json_object() };
+                               .refused = json_object(),
+                               .minimums = json_object() };
     return target;
 }
 
@@ -67,7 +69,7 @@ struct target *run_next_target(const struct run *run, const struct target *previ
     return device ? device : run_target(run, (struct place){ previous->place.platform + 1, NOWHERE });
 }
 
-static void finding_free(struct finding *finding)
+void finding_free(struct finding *finding)
 {
     free(finding->id);
     free(finding->rule);
@@ -78,6 +80,7 @@ static void finding_free(struct finding *finding)
     free(finding->source);
     free(finding->known_reason);
     string_list_free(&finding->also);
+    json_decref(finding->extra);
 }
 
 static void result_free(struct result *result)
@@ -92,13 +95,14 @@ static void result_free(struct result *result)
     string_map_free(&result->passed);
     buffer_free(&result->log);
     buffer_free(&result->output);
+    json_decref(result->extra);
     free(result->name);
     free(result->ending_reason);
     free(result->reason);
     free(result);
 }
 
-static void target_free(struct target *target)
+void target_free(struct target *target)
 {
     FOR_EACH (struct target *, device, target->devices)
         target_free(*device);
@@ -112,6 +116,10 @@ static void target_free(struct target *target)
     string_map_free(&target->exercised);
     json_decref(target->info);
     json_decref(target->refused);
+    json_decref(target->minimums);
+    json_decref(target->extra);
+    free(target->machine.name);
+    free(target->machine.command);
     free(target->name);
     free(target->type);
     free(target->version);
@@ -141,19 +149,27 @@ void run_drop_unrelated_findings(struct run *run)
     }
 }
 
+void entry_note_free(struct entry_note *note)
+{
+    free(note->file);
+    free(note->pattern);
+    free(note->message);
+}
+
 void run_free(struct run *run)
 {
     FOR_EACH (struct target *, platform, run->platforms)
         target_free(*platform);
-    FOR_EACH (struct entry_note, note, run->notes) {
-        free(note->file);
-        free(note->pattern);
-        free(note->message);
-    }
+    FOR_EACH (struct entry_note, note, run->notes)
+        entry_note_free(note);
     array_free(run->platforms);
     array_free(run->notes);
     string_list_free(&run->selection);
     buffer_free(&run->output);
+    string_list_free(&run->gaps);
+    json_decref(run->extra);
+    json_decref(run->summary_extra);
+    free(run->release);
     free(run->command);
     free(run->layers);
     free(run->trouble);
@@ -168,22 +184,39 @@ struct result *target_result(const struct target *target, const struct test *tes
     return NULL;
 }
 
+static int compare_name_with_result(const void *name, const void *result)
+{
+    return strcmp(name, (*(struct result *const *)result)->name);
+}
+
+struct result *target_named_result(const struct target *target, const char *name)
+{
+    size_t count = target->results.count;
+    struct result *const *found =
+        count ? bsearch(name, target->results.items, count, sizeof(struct result *), compare_name_with_result) : NULL;
+    return found ? *found : NULL;
+}
+
+void target_insert_result(struct target *target, struct result *result)
+{
+    result->target = target;
+    array_push(target->results, result);
+    size_t at = target->results.count - 1;
+    for (; at && strcmp(target->results.items[at - 1]->name, result->name) > 0; at--)
+        target->results.items[at] = target->results.items[at - 1];
+    target->results.items[at] = result;
+}
+
 struct result *target_add_result(struct target *target, const struct test *test)
 {
     struct result *result = target_result(target, test);
     if (result)
         return result;
     result = allocate(sizeof *result);
-    *result = (struct result){ .name = copy_string(test->name),
-                               .test = test,
-                               .target = target,
-                               .ending_reason = copy_string(""),
-                               .reason = copy_string("") };
-    array_push(target->results, result);
-    size_t at = target->results.count - 1;
-    for (; at && strcmp(target->results.items[at - 1]->name, result->name) > 0; at--)
-        target->results.items[at] = target->results.items[at - 1];
-    target->results.items[at] = result;
+    *result = (struct result){
+        .name = copy_string(test->name), .test = test, .ending_reason = copy_string(""), .reason = copy_string("")
+    };
+    target_insert_result(target, result);
     return result;
 }
 
@@ -195,13 +228,22 @@ bool target_is_reported(const struct target *target)
     return target->selected || target->results.count;
 }
 
+const char *target_title(const struct target *target)
+{
+    return *target->name ? target->name : "(no name)";
+}
+
 struct place_label target_label(const struct target *target)
 {
+    const struct target *platform = target->platform ? target->platform : target;
+    char machine[24] = "";
+    if (platform->machine.number)
+        snprintf(machine, sizeof machine, "%zu/", platform->machine.number);
     struct place_label label;
     if (target->platform)
-        snprintf(label.text, sizeof label.text, "%d:%d", target->place.platform, target->place.device);
+        snprintf(label.text, sizeof label.text, "%s%d:%d", machine, platform->index, target->index);
     else
-        snprintf(label.text, sizeof label.text, "%d", target->place.platform);
+        snprintf(label.text, sizeof label.text, "%s%d", machine, target->index);
     return label;
 }
 
@@ -290,9 +332,20 @@ void result_end(struct result *result, enum ending ending, const char *reason)
 char *result_command(const struct run *run, const struct result *result)
 {
     const struct target *target = result->target;
+    const struct target *platform = target->platform ? target->platform : target;
+    struct buffer command = { 0 };
+    buffer_add_string(&command, platform->machine.command ? platform->machine.command : run->command);
     if (target->platform)
-        return format_string("%s --device %s %s", run->command, target_label(target).text, result->name);
-    return format_string("%s pid%d %s", run->command, target->place.platform, result->name);
+        buffer_printf(&command, " --device %d:%d ", platform->index, target->index);
+    else
+        buffer_printf(&command, " pid%d ", target->index);
+    add_shell_word(&command, result->name);
+    return buffer_take(&command);
+}
+
+bool blocker_is_foreign(const struct result *result, const struct blocker *blocker)
+{
+    return blocker->filed_at != result->target || !result_finding(result, blocker->id);
 }
 
 const char *status_name(enum status status)
@@ -305,4 +358,17 @@ const char *coverage_name(enum coverage coverage)
 {
     static const char *const names[COVERAGE_COUNT] = { "exercised", "queried", "unchecked", "unknown" };
     return names[coverage];
+}
+
+const char *ending_name(enum ending ending)
+{
+    static const char *const names[ENDING_COUNT] = { "not_run", "completed", "unsupported", "skipped",
+                                                     "stopped", "failed",    "lost" };
+    return names[ending];
+}
+
+const char *entry_state_name(enum entry_state state)
+{
+    static const char *const names[ENTRY_STATE_COUNT] = { "fixed", "not_run", "unknown_name" };
+    return names[state];
 }

@@ -26,17 +26,18 @@ struct finding {
     char *source;
     string_list also;   /* the messages of further checks that failed with this id */
     char *known_reason; /* from the baseline; NULL if the finding is new */
+    json_t *extra;      /* here and below: the fields of a result file that this release does not know, or NULL */
 };
 
 struct blocker {
     char *id;
-    struct target *filed_at;
+    struct target *filed_at; /* NULL once read from a file */
 };
 
 /* One test on one platform or device: a case. */
 struct result {
     char *name;
-    const struct test *test;
+    const struct test *test; /* NULL for a test of another release */
     struct target *target;
     bool selected; /* else it is here only to host a finding */
     bool skipped_by_baseline;
@@ -51,6 +52,7 @@ struct result {
     struct string_map passed; /* ids of watched rules */
     struct buffer log;        /* what the test logged */
     struct buffer output;     /* what the driver printed */
+    json_t *extra;
 
     /* Set by the verdict. */
     enum status status;
@@ -60,9 +62,18 @@ struct result {
 
 enum coverage { COVERAGE_EXERCISED, COVERAGE_QUERIED, COVERAGE_UNCHECKED, COVERAGE_UNKNOWN, COVERAGE_COUNT };
 
+/* Where a platform ran, in a run that was merged from several machines. */
+struct machine {
+    size_t number; /* from 1; 0 in a run of one machine */
+    char *name;    /* of its first result file */
+    char *command; /* in place of the run's */
+};
+
 /* A platform or a device. */
 struct target {
-    struct place place;
+    struct place place;                /* in this run */
+    int index;                         /* in the loader's list, of which a result file may hold only a part */
+    struct machine machine;            /* of a platform */
     struct target *platform;           /* NULL for a platform */
     ARRAY_OF(struct target *) devices; /* of a platform */
     bool devices_unknown;              /* listing them failed */
@@ -74,8 +85,10 @@ struct target {
     char *version;
     char *driver_version;
     char *uuid;
-    json_t *info;    /* answers by query name */
-    json_t *refused; /* why a query has no answer, by its name */
+    json_t *info;     /* answers by query name */
+    json_t *refused;  /* why a query has no answer, by its name */
+    json_t *minimums; /* that the specification sets for its limits, by query name */
+    json_t *extra;
     size_t info_size;
     ARRAY_OF(struct result *) results; /* ordered by name */
     struct string_map passed;          /* ids of watched rules that passed outside any test */
@@ -84,6 +97,7 @@ struct target {
 };
 
 enum entry_state { ENTRY_FIXED, ENTRY_NOT_RUN, ENTRY_UNKNOWN_NAME };
+enum { ENTRY_STATE_COUNT = ENTRY_UNKNOWN_NAME + 1 };
 
 /* A line of a baseline that its owner should hear about. */
 struct entry_note {
@@ -122,6 +136,10 @@ struct run {
     int interrupt;         /* the signal that cut the run short, or 0 */
     char *trouble;         /* why the run could not do its work, or NULL */
     struct buffer output;  /* what drivers printed outside any case */
+    string_list gaps;      /* why merged results do not add up to a whole run */
+    char *release;         /* of the program that recorded it; NULL for this one */
+    json_t *extra;
+    json_t *summary_extra;
     double seconds;
     ARRAY_OF(struct entry_note) notes;
     struct summary summary;
@@ -137,14 +155,25 @@ struct target *run_next_target(const struct run *run, const struct target *previ
 /* Forgets what discovery found on targets that were not selected, unless it blocked a case. */
 void run_drop_unrelated_findings(struct run *run);
 void run_free(struct run *run);
+void target_free(struct target *target);
+void finding_free(struct finding *finding);
+void entry_note_free(struct entry_note *note);
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `each` is declared */
+#define FOR_EACH_TARGET(each, run) \
+    for (const struct target *each = run_next_target(run, NULL); each; (each) = run_next_target(run, each))
 
 struct result *target_result(const struct target *target, const struct test *test); /* or NULL */
 struct result *target_add_result(struct target *target, const struct test *test);   /* or the one it has */
+struct result *target_named_result(const struct target *target, const char *name);  /* or NULL */
+void target_insert_result(struct target *target, struct result *result);
+/* The name, or "(no name)". */
+const char *target_title(const struct target *target);
 /* Whether reports show it: it is selected, or it or a device of it holds a finding. */
 bool target_is_reported(const struct target *target);
-/* "0" or "0:1". */
+/* "0" or "0:1", and on the second of several machines "2/0:1". */
 struct place_label {
-    char text[24];
+    char text[48];
 };
 struct place_label target_label(const struct target *target);
 
@@ -156,9 +185,13 @@ void add_to_log(struct buffer *log, const char *bytes, size_t size);
 void result_end(struct result *result, enum ending ending, const char *reason);
 struct finding *result_finding(const struct result *result, const char *id); /* or NULL */
 char *result_command(const struct run *run, const struct result *result);    /* the caller frees it */
+/* Whether it is another test that holds the finding which blocks this one. */
+bool blocker_is_foreign(const struct result *result, const struct blocker *blocker);
 
 const char *status_name(enum status status);
 const char *coverage_name(enum coverage coverage);
+const char *ending_name(enum ending ending);
+const char *entry_state_name(enum entry_state state);
 void replace_string(char **field, char *owned);
 void string_list_free(string_list *list);
 

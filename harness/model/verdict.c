@@ -50,7 +50,7 @@ static bool name_blockers(const struct baseline *baseline, const struct result *
     bool any_new = false;
     size_t count = 0;
     FOR_EACH (const struct blocker, blocker, result->blockers) {
-        if (blocker->filed_at == result->target && result_finding(result, blocker->id))
+        if (!blocker_is_foreign(result, blocker))
             continue;
         bool known = blocker_is_known(baseline, blocker);
         any_new |= !known;
@@ -102,39 +102,57 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
     buffer_free(&blockers);
 }
 
+void summary_add(struct summary *summary, const struct result *result)
+{
+    summary->tests++;
+    summary->statuses[result->status]++;
+    summary->checks += result->checks;
+    summary->fails |= result->fails_run;
+    summary->checked_something |= result->checks && result->status != STATUS_SKIP;
+    FOR_EACH (const struct finding, finding, result->findings) {
+        summary->known += finding->known_reason != NULL;
+        summary->errors += !finding->known_reason && finding->level == MUST;
+        summary->warnings += !finding->known_reason && finding->level != MUST;
+    }
+}
+
 static void add_target(struct summary *summary, const struct target *target)
 {
-    FOR_EACH (struct result *, each, target->results) {
-        const struct result *result = *each;
-        summary->tests++;
-        summary->statuses[result->status]++;
-        summary->checks += result->checks;
-        summary->fails |= result->fails_run;
-        summary->checked_something |= result->checks && result->status != STATUS_SKIP;
-        FOR_EACH (const struct finding, finding, result->findings) {
-            summary->known += finding->known_reason != NULL;
-            summary->errors += !finding->known_reason && finding->level == MUST;
-            summary->warnings += !finding->known_reason && finding->level != MUST;
-        }
-    }
+    FOR_EACH (struct result *, result, target->results)
+        summary_add(summary, *result);
+}
+
+/* So that a result file holds the very same number. */
+static double whole_microseconds(double seconds)
+{
+    return (double)(int64_t)(seconds * 1e6 + 0.5) / 1e6;
+}
+
+bool note_fails_run(const struct run *run, const struct entry_note *note)
+{
+    return note->state == ENTRY_FIXED || (note->state == ENTRY_UNKNOWN_NAME && run->strict);
 }
 
 void summarize_run(struct run *run)
 {
     struct summary *summary = &run->summary;
     *summary = (struct summary){ 0 };
-    for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
+    run->seconds = whole_microseconds(run->seconds);
+    FOR_EACH_TARGET (target, run) {
+        FOR_EACH (struct result *, result, target->results)
+            (*result)->seconds = whole_microseconds((*result)->seconds);
         add_target(summary, target);
+    }
     FOR_EACH (const struct entry_note, note, run->notes) {
         summary->fixed_entries += note->state == ENTRY_FIXED;
-        summary->fails |= note->state == ENTRY_FIXED || (note->state == ENTRY_UNKNOWN_NAME && run->strict);
+        summary->fails |= note_fails_run(run, note);
     }
 
     if (run->interrupt)
         run->exit_status = EXIT_SIGNAL + run->interrupt;
     else if (run->trouble)
         run->exit_status = EXIT_COULD_NOT_RUN;
-    else if (summary->fails)
+    else if (summary->fails || run->gaps.count)
         run->exit_status = EXIT_FOUND;
     else
         run->exit_status = summary->checked_something ? EXIT_PASSED : EXIT_ALL_SKIPPED;
@@ -152,13 +170,18 @@ void judge_run(struct run *run, const struct baseline *baseline)
     summarize_run(run);
 }
 
+const char *summary_verdict(const struct summary *summary)
+{
+    if (summary->fails)
+        return "fail";
+    return summary->checked_something ? "pass" : "skip";
+}
+
 const char *target_verdict(const struct target *target)
 {
     struct summary summary = { 0 };
     add_target(&summary, target);
-    if (summary.fails)
-        return "fail";
-    return summary.checked_something ? "pass" : "skip";
+    return summary_verdict(&summary);
 }
 
 const char *run_verdict(const struct run *run)
@@ -167,7 +190,7 @@ const char *run_verdict(const struct run *run)
     case EXIT_PASSED:
         return "pass";
     case EXIT_FOUND:
-        return "fail";
+        return run->gaps.count ? "incomplete" : "fail";
     case EXIT_ALL_SKIPPED:
         return "skip";
     case EXIT_COULD_NOT_RUN:

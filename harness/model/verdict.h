@@ -13,7 +13,11 @@ void judge_run(struct run *run, const struct baseline *baseline);
 /* Sets the summary and the exit status from cases that are already judged. */
 void summarize_run(struct run *run);
 
-/* "pass", "fail" or "skip", for the target's own cases. */
+bool note_fails_run(const struct run *run, const struct entry_note *note);
+void summary_add(struct summary *summary, const struct result *result);
+
+/* "pass", "fail" or "skip", for the cases that were added, or for the target's own. */
+const char *summary_verdict(const struct summary *summary);
 const char *target_verdict(const struct target *target);
 /* The same words for a run, or "incomplete", or "error" if it could not do its work. */
 const char *run_verdict(const struct run *run);

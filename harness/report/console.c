@@ -47,7 +47,9 @@ void console_indented(const struct console *console, const char *prefix, const c
 
 void console_target_line(FILE *stream, const struct target *target)
 {
-    const char *name = *target->name ? target->name : "(no name)";
+    const char *name = target_title(target);
+    if (target->machine.number)
+        print_safely(stream, "On machine %zu (%s):\n", target->machine.number, target->machine.name);
     if (target->platform)
         print_safely(stream, "  Device %s: %s (%s, driver %s)\n", target_label(target).text, name, target->type,
                      *target->driver_version ? target->driver_version : "unknown");

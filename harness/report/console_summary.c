@@ -5,21 +5,12 @@
 #include "escape.h"
 #include "matching.h"
 #include "verdict.h"
+#include "wording.h"
 
 #include <string.h>
 
 /* Without -v. The result file has them all. */
 enum { DETAILS_FOR_A_RULE = 8, SUBJECTS_FOR_A_RULE = 3 };
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
-static const char *kind_of(const struct finding *finding)
-{
-    return finding->known_reason ? "known" : level_name(finding->level);
-}
 
 static enum colour colour_of(const struct finding *finding)
 {
@@ -34,7 +25,7 @@ static void show_finding(struct console *console, const struct run *run, const s
     FILE *stream = console->stream;
     char *command = result_command(run, result);
     fputc('\n', stream);
-    console_word(console, colour_of(finding), 0, kind_of(finding));
+    console_word(console, colour_of(finding), 0, finding_kind(finding));
     print_safely(stream, " %s on %s (%s)\n", finding->id, target_label(result->target).text, result->target->name);
     print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
     FOR_EACH (char *const, message, finding->also)
@@ -84,7 +75,7 @@ static void add_to_group(group_list *groups, const struct finding *finding)
 {
     size_t at = 0;
     while (at < groups->count && !(strings_equal(groups->items[at].first->rule, finding->rule) &&
-                                   strings_equal(kind_of(groups->items[at].first), kind_of(finding))))
+                                   strings_equal(finding_kind(groups->items[at].first), finding_kind(finding))))
         at++;
     if (at == groups->count)
         array_push(*groups, (struct group){ .first = finding });
@@ -93,16 +84,12 @@ static void add_to_group(group_list *groups, const struct finding *finding)
         buffer_add_item(&group->subjects, ", ", finding->id + strlen(finding->rule) + 1);
 }
 
-static int weight(const struct finding *finding)
-{
-    return finding->known_reason ? 2 : finding->level != MUST;
-}
-
 static int compare_groups(const void *left_group, const void *right_group)
 {
     const struct finding *left = ((const struct group *)left_group)->first;
     const struct finding *right = ((const struct group *)right_group)->first;
-    return weight(left) != weight(right) ? weight(left) - weight(right) : strcmp(left->rule, right->rule);
+    return finding_rank(left) != finding_rank(right) ? finding_rank(left) - finding_rank(right)
+                                                     : strcmp(left->rule, right->rule);
 }
 
 static void show_groups(struct console *console, const struct run *run)
@@ -118,7 +105,7 @@ static void show_groups(struct console *console, const struct run *run)
     }
     FOR_EACH (struct group, group, groups) {
         fputs("  ", console->stream);
-        console_word(console, colour_of(group->first), 8, kind_of(group->first));
+        console_word(console, colour_of(group->first), 8, finding_kind(group->first));
         print_safely(console->stream, "%s: %s", group->first->rule, buffer_string(&group->subjects));
         if (group->ids.count > SUBJECTS_FOR_A_RULE)
             print_safely(console->stream, " and %zu more", group->ids.count - SUBJECTS_FOR_A_RULE);
@@ -165,8 +152,7 @@ static void show_verdicts(struct console *console, const struct run *run)
         const char *verdict = target_verdict(target);
         fputs("  ", console->stream);
         console_word(console, verdict_colour(verdict), 8, verdict);
-        print_safely(console->stream, "%-4s %s\n", target_label(target).text,
-                     *target->name ? target->name : "(no name)");
+        print_safely(console->stream, "%-4s %s\n", target_label(target).text, target_title(target));
     }
 }
 
@@ -192,37 +178,14 @@ static void show_totals(struct console *console, const struct run *run)
         print_safely(stream, "This is not the driver's own result: it went through the layers %s\n", run->layers);
 }
 
-static const char *closing_advice(const struct run *run)
-{
-    const struct summary *summary = &run->summary;
-    if (run->interrupt)
-        return "The run was interrupted, and not every test ran.";
-    if (run->trouble)
-        return "The run could not do its work.";
-    if (run->exit_status == EXIT_ALL_SKIPPED && run->shard.index > run->selection.count)
-        return "Nothing was checked: this shard is empty, since there are more shards than tests. Use fewer shards, or "
-               "let the job accept exit status 77.";
-    if (run->exit_status == EXIT_ALL_SKIPPED && run->shard.count > 1)
-        return "Nothing was checked, since every test of this shard was skipped. Let the job accept exit status 77, "
-               "and judge the merged result.";
-    if (run->exit_status == EXIT_ALL_SKIPPED)
-        return "Nothing was checked, since every selected test was skipped. Choose other tests or another device, or "
-               "use --require EXTENSION to make a missing extension an error.";
-    if (run->exit_status == EXIT_PASSED)
-        return "Nothing new is wrong.";
-    if (summary->errors)
-        return "Mend the driver, or accept a finding with a reason in a --baseline file.";
-    if (summary->fixed_entries)
-        return "The baseline expects a failure that no longer happens.";
-    return run->strict && summary->warnings ? "With --strict, a warning fails the run." : "See the lines above.";
-}
-
 void console_summary(struct console *console, const struct run *run)
 {
     show_groups(console, run);
     show_notes(console, run);
     show_verdicts(console, run);
     show_totals(console, run);
+    FOR_EACH (char *const, gap, run->gaps)
+        print_safely(console->stream, "Incomplete: %s\n", *gap);
     fputs("Result: ", console->stream);
     console_word(console, verdict_colour(run_verdict(run)), 0, run_verdict(run));
     print_safely(console->stream, ". %s\n", closing_advice(run));

@@ -3,6 +3,7 @@
 #include "catalog.h"
 #include "clconform/names.h"
 #include "links.h"
+#include "result_file.h"
 #include "verdict.h"
 
 /* Jansson gives NULL only for text that is not UTF-8, which a run never holds, or without memory. */
@@ -23,6 +24,13 @@ static void set(json_t *object, const char *key, json_t *value)
 static void append(json_t *array, json_t *value)
 {
     json_array_append_new(array, checked(value));
+}
+
+static json_t *with_extra(json_t *object, json_t *extra)
+{
+    if (extra)
+        json_object_update_missing(object, extra);
+    return object;
 }
 
 static json_t *count_value(size_t count)
@@ -48,7 +56,7 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
         set(object, "known_reason", json_string(finding->known_reason));
     if (finding->also.count)
         set(object, "also", strings_value(&finding->also));
-    return object;
+    return with_extra(object, finding->extra);
 }
 
 static json_t *result_value(const struct run *run, const struct result *result)
@@ -65,13 +73,23 @@ static json_t *result_value(const struct run *run, const struct result *result)
         checked(json_pack("{ss ss ss so sf sb so}", "name", result->name, "status", status_name(result->status),
                           "reason", result->reason, "checks", count_value(result->checks), "seconds", result->seconds,
                           "fails_run", result->fails_run, "findings", findings));
+    set(object, "ending", json_string(ending_name(result->ending)));
+    json_t *blockers = json_array();
+    FOR_EACH (const struct blocker, blocker, result->blockers)
+        if (blocker_is_foreign(result, blocker))
+            append(blockers, json_string(blocker->id));
+    if (json_array_size(blockers))
+        set(object, "blocked_by", json_incref(blockers));
+    json_decref(blockers);
+    if (result->skipped_by_baseline)
+        set(object, "skipped_by_baseline", json_true());
     if (!result->selected)
         set(object, "selected", json_false());
     if (result->log.size)
         set(object, "log", json_string(result->log.data));
     if (result->output.size)
         set(object, "driver_output", json_string(result->output.data));
-    return object;
+    return with_extra(object, result->extra);
 }
 
 static json_t *coverage_value(const struct target *device)
@@ -84,14 +102,23 @@ static json_t *coverage_value(const struct target *device)
 
 static json_t *target_value(const struct run *run, const struct target *target)
 {
-    json_t *object = checked(json_pack("{ss si ss}", "name", target->name, "index",
-                                       target->platform ? target->place.device : target->place.platform, "verdict",
-                                       target_verdict(target)));
+    json_t *object = checked(
+        json_pack("{ss si ss}", "name", target->name, "index", target->index, "verdict", target_verdict(target)));
+    const struct machine *machine = &target->machine;
+    if (machine->number)
+        set(object, "machine",
+            json_pack("{so ss ss}", "number", count_value(machine->number), "name", machine->name, "command",
+                      machine->command));
+    if (!target->selected)
+        set(object, "selected", json_false());
+    if (target->devices_unknown)
+        set(object, "devices_unknown", json_true());
     if (target->platform) {
         set(object, "type", json_string(target->type));
         set(object, "driver_version", json_string(target->driver_version));
         set(object, "target", json_string(gpu_target(target->name)));
         set(object, "extension_coverage", coverage_value(target));
+        set(object, "minimums", json_incref(target->minimums));
     }
     set(object, "info", json_incref(target->info));
     set(object, "unanswered", json_incref(target->refused));
@@ -108,17 +135,19 @@ static json_t *target_value(const struct run *run, const struct target *target)
                 append(devices, target_value(run, *device));
         set(object, "devices", devices);
     }
-    return object;
+    return with_extra(object, target->extra);
 }
 
 static json_t *summary_value(const struct run *run)
 {
     const struct summary *summary = &run->summary;
     json_t *object = checked(json_pack("{ss si sb sb sf}", "verdict", run_verdict(run), "exit_status", run->exit_status,
-                                       "incomplete", run->interrupt || run->trouble, "strict", run->strict, "seconds",
-                                       run->seconds));
+                                       "incomplete", run->interrupt || run->trouble || run->gaps.count, "strict",
+                                       run->strict, "seconds", run->seconds));
     if (run->trouble)
         set(object, "trouble", json_string(run->trouble));
+    if (run->gaps.count)
+        set(object, "gaps", strings_value(&run->gaps));
     set(object, "tests", count_value(summary->tests));
     for (int status = 0; status < STATUS_COUNT; status++)
         set(object, status_name((enum status)status), count_value(summary->statuses[status]));
@@ -126,22 +155,21 @@ static json_t *summary_value(const struct run *run)
     set(object, "new_errors", count_value(summary->errors));
     set(object, "new_warnings", count_value(summary->warnings));
     set(object, "known_findings", count_value(summary->known));
-    return object;
+    return with_extra(object, run->summary_extra);
 }
 
 static json_t *notes_value(const struct run *run)
 {
-    static const char *const states[] = { "fixed", "not_run", "unknown_name" };
     json_t *array = json_array();
     FOR_EACH (const struct entry_note, note, run->notes)
-        append(array, json_pack("{ss ss so ss ss}", "state", states[note->state], "file", note->file, "line",
+        append(array, json_pack("{ss ss so ss ss}", "state", entry_state_name(note->state), "file", note->file, "line",
                                 count_value(note->line), "entry", note->pattern, "message", note->message));
     return array;
 }
 
 static void write_and_free(FILE *stream, json_t *root)
 {
-    json_dumpf(checked(root), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+    json_dumpf(checked(root), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     fputc('\n', stream);
     json_decref(root);
 }
@@ -153,15 +181,18 @@ void write_json_result(FILE *stream, const void *data)
     FOR_EACH (struct target *, platform, run->platforms)
         if (target_is_reported(*platform))
             append(platforms, target_value(run, *platform));
-    json_t *root =
-        checked(json_pack("{si ss ss* so so}", "schema", RESULT_SCHEMA, "clconform", CLCONFORM_VERSION, "layers",
-                          run->layers, "summary", summary_value(run), "baseline", notes_value(run)));
+    json_t *root = checked(json_pack("{si ss ss* so so}", "schema", RESULT_SCHEMA, "clconform",
+                                     run->release ? run->release : CLCONFORM_VERSION, "layers", run->layers, "summary",
+                                     summary_value(run), "baseline", notes_value(run)));
+    set(root, "command", json_string(run->command));
+    if (run->output.size)
+        set(root, "driver_output", json_string(run->output.data));
     if (run->shard.count)
         set(root, "shard",
             json_pack("{so so}", "index", count_value(run->shard.index), "count", count_value(run->shard.count)));
     set(root, "selection", strings_value(&run->selection));
     set(root, "platforms", platforms);
-    write_and_free(stream, root);
+    write_and_free(stream, with_extra(root, run->extra));
 }
 
 void write_json_catalog(FILE *stream, const void *data)

@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-enum { RESULT_SCHEMA = 1 };
-
 void write_json_result(FILE *stream, const void *run);
 void write_json_catalog(FILE *stream, const void *run);
 

@@ -127,6 +127,13 @@ void note_exercised(const char *extension)
     event_queue(&(struct message){ .kind = EVENT_EXERCISED, .name = extension });
 }
 
+void note_minimum(cl_uint query, cl_ulong minimum)
+{
+    const struct query *known = registry_query(OF_DEVICE, query);
+    if (known)
+        event_queue(&(struct message){ .kind = EVENT_MINIMUM, .name = known->name, .number = (int64_t)minimum });
+}
+
 const char *text(const char *format, ...)
 {
     struct buffer out = { 0 };

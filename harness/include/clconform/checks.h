@@ -54,6 +54,8 @@ const char *bits_text(const char *type, cl_ulong bits);   /* "CL_FP_DENORM | CL_
 
 /* Says that the test has really used the extension. One that the test `needs` counts without this. */
 void note_exercised(const char *extension);
+/* Records the least that the device may answer to a query, against which reports draw its limit. */
+void note_minimum(cl_uint query, cl_ulong minimum);
 
 const char *current_subject(void);
 

@@ -1,0 +1,15 @@
+/* The words that every kind of report shares. */
+#ifndef CLCONFORM_WORDING_H
+#define CLCONFORM_WORDING_H
+
+#include "run.h"
+
+const char *plural(size_t count); /* "" or "s" */
+
+const char *finding_kind(const struct finding *finding); /* "error", "warning" or "known" */
+int finding_rank(const struct finding *finding);         /* 0, 1 or 2, in that order */
+
+/* What the verdict means, and what to do about it. */
+const char *closing_advice(const struct run *run);
+
+#endif
