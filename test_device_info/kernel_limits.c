@@ -8,7 +8,7 @@ enum { WORD = sizeof(cl_uint), PAIR = sizeof(cl_uint2) };
 
 /* Functions that are not inlined keep the code small, and so quick to compile. */
 static const char macros[] =
-    "#define SEPARATE __attribute__((noinline))\n"
+    "#ifdef __clang__\n#define SEPARATE __attribute__((noinline))\n#else\n#define SEPARATE\n#endif\n"
     "#define SAMPLE(image, sampler) as_uint(convert_uchar4(read_imageui(image, sampler, (float2)(0.75f, 0.25f))))\n";
 
 /* A word that reads the same in both byte orders, since a driver may or may not convert an argument's. */

@@ -1,4 +1,6 @@
 /* What the functions of an absent capability must do. Each call is right in every other way, where it can be. */
+#include <string.h>
+
 #include "optional_features.h"
 #include "trial_images.h"
 #include "trial_kernels.h"
@@ -14,11 +16,13 @@ RULE(release_callback_refused, .level = SHOULD, .spec = "api#opencl-3.0-backward
 #define NOT_CREATED(function, step, arguments, ...) \
     prove_refusal(rig, absent_capability_refused, #function, step, (function arguments, error), __VA_ARGS__)
 
+enum { UNWRITTEN = 0xa5 };
+
 /* A query of an object must succeed and give zero, CL_FALSE or NULL. `call` stores it in `zero`. */
 #define ANSWERS_ZERO(query, type, step, call)                                                          \
     do {                                                                                               \
         type zero;                                                                                     \
-        fill_pattern(&zero, sizeof(type), 3);                                                          \
+        memset(&zero, UNWRITTEN, sizeof(type));                                                        \
         (void)prove(rig, absent_capability_refused, #query, step, is_zero(call, &zero, sizeof(type))); \
     } while (0)
 
@@ -26,6 +30,10 @@ static struct trial is_zero(cl_int error, const void *value, size_t size)
 {
     static const unsigned char zeros[sizeof(cl_ulong)];
     TRY(error);
+    const unsigned char *left = memchr(value, UNWRITTEN, size);
+    if (left && ((const unsigned char *)value)[size - 1] == UNWRITTEN)
+        return TRIAL_WRONG("%zu of the answer's %zu bytes were written", (size_t)(left - (const unsigned char *)value),
+                           size);
     return same_bytes(zeros, value, size, "the answer");
 }
 
