@@ -8,6 +8,7 @@ endif()
 add_subdirectory(benchmark)
 add_subdirectory(layer)
 add_subdirectory(probe)
+add_subdirectory(mock_icd)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_tests)

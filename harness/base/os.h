@@ -23,10 +23,16 @@ bool os_remove_file(const char *path);
 bool os_may_write(const char *path);
 char *os_real_path(const char *path); /* with links followed; a copy of `path` if it does not exist */
 bool os_list_folder(const char *path, void (*visit)(void *data, const char *name), void *data);
+char *os_make_temporary_folder(void); /* the caller frees the name */
+bool os_remove_folder(const char *path);
+
 unsigned long os_process_id(void);
+void os_set_variable(const char *name, const char *value); /* NULL removes it from the environment */
 
 typedef void (*os_function)(void);
-void *os_library_open(const char *name, char **why); /* NULL on failure, and the caller frees `why` */
+void *os_library_open(const char *name, char **why);         /* NULL on failure, and the caller frees `why` */
+void *os_library_open_eagerly(const char *name, char **why); /* also fails for a symbol that nothing defines */
+bool os_library_is_loaded(const char *name);
 os_function os_library_function(void *library, const char *name);
 /* The names of the system's OpenCL loader, best first, then NULL. */
 extern const char *const os_opencl_libraries[];

@@ -3,6 +3,7 @@
 #include "os.h"
 
 #include "allocate.h"
+#include "buffer.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -105,6 +106,29 @@ bool os_list_folder(const char *path, void (*visit)(void *data, const char *name
     return true;
 }
 
+char *os_make_temporary_folder(void)
+{
+    const char *parent = getenv("TMPDIR");
+    char *path = format_string("%s/clconform-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (mkdtemp(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+bool os_remove_folder(const char *path)
+{
+    return rmdir(path) == 0;
+}
+
+void os_set_variable(const char *name, const char *value)
+{
+    if (value)
+        setenv(name, value, 1);
+    else
+        unsetenv(name);
+}
+
 unsigned long os_process_id(void)
 {
     return (unsigned long)getpid();
@@ -112,12 +136,30 @@ unsigned long os_process_id(void)
 
 const char *const os_opencl_libraries[] = { "libOpenCL.so.1", "libOpenCL.so", NULL };
 
-void *os_library_open(const char *name, char **why)
+static void *open_library(const char *name, int binding, char **why)
 {
-    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(name, binding | RTLD_LOCAL);
     const char *message = library ? NULL : dlerror();
     *why = library ? NULL : copy_string(message ? message : name);
     return library;
+}
+
+void *os_library_open(const char *name, char **why)
+{
+    return open_library(name, RTLD_LAZY, why);
+}
+
+void *os_library_open_eagerly(const char *name, char **why)
+{
+    return open_library(name, RTLD_NOW, why);
+}
+
+bool os_library_is_loaded(const char *name)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    if (library)
+        dlclose(library);
+    return library != NULL;
 }
 
 os_function os_library_function(void *library, const char *name)

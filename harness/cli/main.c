@@ -19,6 +19,11 @@ static int dispatch(struct options *options)
     }
     if (catalog_repeated_name())
         return could_not_run(format_string("two tests or rules are named %s. Rename one", catalog_repeated_name()));
+    char *error = NULL;
+    if (options->icd && !options->list_names)
+        options->supervisor.icd = use_only_driver(options->icd, &error);
+    if (error)
+        return could_not_run(error);
     return options->list_names ? command_list_names(options) : commands[options->command](options);
 }
 

@@ -46,6 +46,14 @@ static char *set_library(struct options *options, const char *value)
     return NULL;
 }
 
+static char *set_icd(struct options *options, const char *value)
+{
+    if (options->icd)
+        return copy_string("takes one driver");
+    options->icd = value;
+    return NULL;
+}
+
 static char *set_baseline(struct options *options, const char *value)
 {
     array_push(options->baseline_paths, value);
@@ -120,6 +128,8 @@ struct option {
 static const struct option known_options[] = {
     { "--device", .value = "LIST", .set = set_devices, .commands = FOR_DRIVERS,
       .help = "types, PLATFORM:DEVICE indices, UUIDs or parts of names, comma-separated" },
+    { "--icd", .value = "LIBRARY", .set = set_icd, .commands = FOR_DRIVERS, .repeated = true,
+      .help = "test this driver alone, installed or not; an .icd file will do" },
     { "--opencl-library", .value = "LIBRARY", .set = set_library, .commands = FOR_DRIVERS, .repeated = true,
       .help = "use this ICD loader in place of the system's" },
     { "--exclude", .value = "GLOB", .set = set_excluded, .commands = FOR(RUN),
@@ -360,6 +370,7 @@ void options_free(struct options *options)
     string_list_free(&options->tests.excluded);
     string_list_free(&options->devices.items);
     string_list_free(&options->supervisor.required);
+    free(options->supervisor.icd);
     buffer_free(&options->device_variables);
     buffer_free(&options->repeated_options);
 }

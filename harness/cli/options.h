@@ -17,6 +17,7 @@ struct options {
     bool verbose;
     bool strict;
     bool in_process;
+    const char *icd;
     const char *json_path;
     const char *junit_path;
     word_list operands; /* the words after a subcommand that reads files */

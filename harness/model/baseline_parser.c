@@ -1,6 +1,7 @@
 #include "baseline.h"
 
 #include "escape.h"
+#include "folder.h"
 #include "matching.h"
 #include "os.h"
 #include "text_file.h"
@@ -188,36 +189,19 @@ static bool read_file(struct baseline *baseline, const char *path, char **error)
     return read;
 }
 
-static void collect_baseline_name(void *names, const char *name)
-{
-    if (name[0] != '.' && glob_matches_ignoring_case("*.txt", name))
-        array_push(*(string_list *)names, copy_string(name));
-}
-
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 bool baseline_read(struct baseline *baseline, const char *path, char **error)
 {
     if (os_path_kind(path) != PATH_FOLDER)
         return read_file(baseline, path, error);
 
-    string_list names = { 0 };
+    string_list files = { 0 };
     *error = NULL;
-    if (!os_list_folder(path, collect_baseline_name, &names))
+    if (!list_files(path, "*.txt", &files))
         *error = format_string("cannot read %s: %s", path, strerror(errno));
-    else if (!names.count)
+    else if (!files.count)
         *error = format_string("the folder %s holds no baseline, whose name would end in .txt", path);
-    else
-        qsort(names.items, names.count, sizeof *names.items, compare_strings);
-
-    for (size_t i = 0; i < names.count && !*error; i++) {
-        char *file = format_string("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", names.items[i]);
-        read_file(baseline, file, error);
-        free(file);
-    }
-    string_list_free(&names);
+    for (size_t i = 0; i < files.count && !*error; i++)
+        read_file(baseline, files.items[i], error);
+    string_list_free(&files);
     return !*error;
 }

@@ -15,7 +15,7 @@ struct place {
 /* Each kind names the fields that it uses. */
 enum message_kind {
     /* Settings, for which a worker calls no driver. */
-    SET_UP,      /* name: the loader, or ""; number: NUM_ELEMENTS */
+    SET_UP,      /* name: the loader, or ""; subject: the one driver that it must load, or ""; number: NUM_ELEMENTS */
     SET_AVOID,   /* text: the key of an attempt that lost a worker; name and subject: the finding for it */
     SET_ASSUME,  /* place; name: an extension */
     SET_REQUIRE, /* name: an extension */
@@ -23,6 +23,7 @@ enum message_kind {
 
     /* Jobs. A worker ends each with EVENT_DONE. */
     JOB_DISCOVER,
+    JOB_LOAD,     /* makes only the calls that a loader makes as it starts */
     JOB_DESCRIBE, /* place */
     JOB_TEST,     /* place; name: the test */
     JOB_FINISH,

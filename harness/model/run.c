@@ -125,6 +125,7 @@ void target_free(struct target *target)
     free(target->version);
     free(target->driver_version);
     free(target->uuid);
+    free(target->load_failure);
     free(target);
 }
 
@@ -156,13 +157,18 @@ void entry_note_free(struct entry_note *note)
     free(note->message);
 }
 
-void run_free(struct run *run)
+void run_drop_platforms(struct run *run)
 {
     FOR_EACH (struct target *, platform, run->platforms)
         target_free(*platform);
+    array_free(run->platforms);
+}
+
+void run_free(struct run *run)
+{
+    run_drop_platforms(run);
     FOR_EACH (struct entry_note, note, run->notes)
         entry_note_free(note);
-    array_free(run->platforms);
     array_free(run->notes);
     string_list_free(&run->selection);
     buffer_free(&run->output);

@@ -77,6 +77,7 @@ struct target {
     struct target *platform;           /* NULL for a platform */
     ARRAY_OF(struct target *) devices; /* of a platform */
     bool devices_unknown;              /* listing them failed */
+    char *load_failure;                /* the id of a finding, if this stands for a driver that could not be loaded */
     bool is_default;
     bool selected;
     cl_device_type type_bits;
@@ -154,6 +155,7 @@ struct target *run_add_target(struct run *run, struct place place);
 struct target *run_next_target(const struct run *run, const struct target *previous);
 /* Forgets what discovery found on targets that were not selected, unless it blocked a case. */
 void run_drop_unrelated_findings(struct run *run);
+void run_drop_platforms(struct run *run);
 void run_free(struct run *run);
 void target_free(struct target *target);
 void finding_free(struct finding *finding);

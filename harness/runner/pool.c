@@ -270,6 +270,11 @@ void pool_finish(struct pool *pool, struct place place)
         if (slot->open)
             start_job(slot, (struct pool_job){ JOB_FINISH, place, NULL });
     pool_do(pool, NULL, 0, 0);
+    pool_free(pool);
+}
+
+void pool_free(struct pool *pool)
+{
     for (size_t i = 0; i < MOST_WORKERS; i++)
         close_slot(&pool->slots[i]);
     buffer_free(&pool->settings);

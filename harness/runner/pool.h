@@ -29,5 +29,7 @@ void pool_add_setting(struct pool *pool, const struct message *setting);
 void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers);
 /* Lets each worker tear down and exit, and frees the pool. A loss that has no place of its own is filed at `place`. */
 void pool_finish(struct pool *pool, struct place place);
+/* Kills the workers instead. */
+void pool_free(struct pool *pool);
 
 #endif

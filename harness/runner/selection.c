@@ -140,8 +140,12 @@ void plan_cases(struct run *run, const test_list *tests, const struct baseline *
             const struct entry *skip = baseline_skip(baseline, target, result->name);
             result->selected = true;
             result->skipped_by_baseline = skip != NULL;
-            if (skip)
+            if (skip) {
                 result_end(result, ENDING_SKIPPED, skip->reason);
+            } else if (target->load_failure) {
+                result_add_blocker(result, target->load_failure, target);
+                result_end(result, ENDING_STOPPED, "its driver could not be loaded");
+            }
         }
     }
 }

@@ -25,7 +25,7 @@ char *describe_device_filter(const struct device_filter *filter);
 /* Marks the devices and their platforms as selected, and gives the number of devices. */
 size_t select_devices(struct run *run, const struct device_filter *filter);
 
-/* Adds a case for each test on each selected target. Those that the baseline skips are ended at once. */
+/* Adds a case for each test on each selected target. Those that cannot or must not run are ended at once. */
 void plan_cases(struct run *run, const test_list *tests, const struct baseline *baseline);
 
 #endif

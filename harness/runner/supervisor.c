@@ -15,16 +15,31 @@ static void watch_rule(void *pool, const struct rule *rule)
     pool_add_setting(pool, &(struct message){ .kind = SET_WATCH, .name = rule->id });
 }
 
-void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options)
+static void discover_in_new_pool(struct supervisor *supervisor)
 {
-    struct pool *pool = pool_create(run, options->pool);
-    *supervisor = (struct supervisor){ run, options, pool };
-    pool_add_setting(pool,
-                     &(struct message){ .kind = SET_UP, .name = options->library, .number = options->num_elements });
+    const struct supervisor_options *options = supervisor->options;
+    struct pool *pool = supervisor->pool = pool_create(supervisor->run, options->pool);
+    pool_add_setting(pool, &(struct message){ .kind = SET_UP,
+                                              .name = options->library,
+                                              .subject = supervisor->quarantine.broken.count ? NULL : options->icd,
+                                              .number = options->num_elements });
     FOR_EACH (char *const, name, options->required)
         pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
     baseline_watched_rules(options->baseline, watch_rule, pool);
     pool_do(pool, &(struct pool_job){ JOB_DISCOVER, { 0, NOWHERE }, NULL }, 1, 1);
+}
+
+void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options)
+{
+    *supervisor = (struct supervisor){ .run = run, .options = options };
+    discover_in_new_pool(supervisor);
+    if (!loading_was_fatal(run) ||
+        !quarantine_broken_drivers(&supervisor->quarantine, options->library, options->pool.timeout, !options->icd))
+        return;
+    pool_free(supervisor->pool);
+    run_drop_platforms(run);
+    discover_in_new_pool(supervisor);
+    quarantine_report(&supervisor->quarantine, run);
 }
 
 static void assume_extensions(struct supervisor *supervisor, const struct target *device)
@@ -43,7 +58,7 @@ void supervisor_describe(struct supervisor *supervisor)
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
         if (target->selected && target->platform)
             assume_extensions(supervisor, target);
-        if (target->selected)
+        if (target->selected && !target->load_failure)
             array_push(jobs, (struct pool_job){ JOB_DESCRIBE, target->place, NULL });
     }
     pool_do(supervisor->pool, jobs.items, jobs.count, 1);
@@ -97,7 +112,7 @@ void supervisor_run_cases(struct supervisor *supervisor)
         FOR_EACH (struct result *, each, target->results) {
             struct result *result = *each;
             job_list *list = result->test->alone ? &alone : &shared;
-            if (result->selected && !result->skipped_by_baseline)
+            if (result->selected && !result->skipped_by_baseline && !target->load_failure)
                 array_push(*list, (struct pool_job){ JOB_TEST, target->place, result });
             else if (result->selected && listener->on_end)
                 listener->on_end(listener->data, result);
@@ -121,4 +136,5 @@ void supervisor_finish(struct supervisor *supervisor)
         first = run_next_target(run, first);
     pool_finish(supervisor->pool, first ? first->place : (struct place){ 0, NOWHERE });
     supervisor->pool = NULL;
+    quarantine_free(&supervisor->quarantine);
 }

@@ -2,11 +2,12 @@
 #ifndef CLCONFORM_SUPERVISOR_H
 #define CLCONFORM_SUPERVISOR_H
 
-#include "pool.h"
+#include "quarantine.h"
 #include "selection.h"
 
 struct supervisor_options {
     const char *library; /* the loader, or NULL for the system's */
+    char *icd;           /* the one driver that it must load, or NULL */
     int num_elements;
     size_t jobs; /* 0: as the cores allow */
     string_list required;
@@ -18,6 +19,7 @@ struct supervisor {
     struct run *run;
     const struct supervisor_options *options;
     struct pool *pool;
+    struct quarantine quarantine;
 };
 
 /* Adds every platform and device to the run. */

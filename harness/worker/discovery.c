@@ -3,6 +3,7 @@
 #include "attempts.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
+#include "icd_diagnosis.h"
 #include "loader.h"
 
 enum { MOST_HANDLES = 1024 };
@@ -98,9 +99,14 @@ static bool list_platforms(void)
 {
     if (begin_listing(&platforms, 0, "clGetPlatformIDs")) {
         const char *trouble = loader_open();
-        if (trouble)
+        const char *failure = trouble ? NULL : add_handles(&platforms, NULL, 0);
+        if (!trouble && !failure && *worker.icd)
+            trouble = icd_trouble(worker.icd, platforms.handles.count);
+        if (trouble) {
             event_send(&(struct message){ .kind = EVENT_FATAL, .text = trouble });
-        end_listing(&platforms, trouble ? NULL : add_handles(&platforms, NULL, 0));
+            platforms.handles.count = 0;
+        }
+        end_listing(&platforms, failure);
         devices_by_platform = allocate(platforms.handles.count * sizeof *devices_by_platform);
         for (size_t i = 0; i < platforms.handles.count; i++)
             records_add((struct place){ (int)i, NOWHERE }, platforms.handles.items[i], NULL);
@@ -235,4 +241,14 @@ void discover_all(void)
         for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
             send_identity(records_at(place));
     }
+}
+
+void load_drivers(void)
+{
+    /* ocl-icd counts these to sort the platforms, but only if there are several. */
+    static const cl_device_type counted[] = { CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_ALL };
+    list_platforms();
+    FOR_EACH (void *, platform, platforms.handles)
+        for (size_t i = 0; i < ARRAY_COUNT(counted); i++)
+            clGetDeviceIDs(*platform, counted[i], 0, NULL, &(cl_uint){ 0 });
 }

@@ -6,6 +6,8 @@
 
 /* Sends every platform and device to the supervisor, with the answers that select it. */
 void discover_all(void);
+/* Makes the calls that a loader may make as it starts, and reports nothing but a failure. */
+void load_drivers(void);
 
 /* NULL, with the running test blocked, if this process cannot reach it. */
 struct full_record *discover_place(struct place place);

@@ -21,6 +21,7 @@ struct job {
 struct worker {
     struct trail *trail;
     char *library;
+    char *icd; /* the one driver that the loader must load, or "" */
     int num_elements;
     struct string_map watched_rules;
     struct job job;

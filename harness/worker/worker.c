@@ -24,6 +24,10 @@ static struct case_end do_job(const struct message *command)
         discover_all();
         return end;
     }
+    if (command->kind == JOB_LOAD) {
+        load_drivers();
+        return end;
+    }
     if (command->kind == JOB_FINISH) {
         contexts_release_all();
         return end;
@@ -67,6 +71,7 @@ void worker_obey(const struct message *command)
     switch (command->kind) {
     case SET_UP:
         worker.library = copy_string(command->name);
+        worker.icd = copy_string(command->subject);
         worker.num_elements = (int)command->number;
         break;
     case SET_AVOID:

@@ -1,0 +1,11 @@
+/* Finding files. */
+#ifndef CLCONFORM_FOLDER_H
+#define CLCONFORM_FOLDER_H
+
+#include "run.h"
+
+/* Adds the paths of the folder's visible files whose names match in any letter case, in order. On failure it sets
+   errno. */
+bool list_files(const char *folder, const char *glob, string_list *paths);
+
+#endif

@@ -1,0 +1,6 @@
+foreach(name IN ITEMS mock_icd mock_icd_unresolved mock_icd_without_loader)
+    add_library(${name} MODULE mock_icd.c)
+    target_link_libraries(${name} PRIVATE opencl_headers ${CMAKE_DL_LIBS})
+endforeach()
+target_compile_definitions(mock_icd_unresolved PRIVATE WITH_UNRESOLVED_SYMBOL)
+target_compile_definitions(mock_icd_without_loader PRIVATE WITHOUT_LOADER)
