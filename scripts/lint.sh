@@ -23,8 +23,6 @@ lint flake8 xargs -0 /usr/bin/python3 -m flake8 < <(files '*.py')
 lint mypy xargs -0 /usr/bin/python3 -m mypy --strict --cache-dir "$build_dir/mypy" < <(files 'scripts/*.py')
 
 # One file a process: given several, clang-tidy 14 carries state over and reports va_list misuse that is not there.
-tidy() {
-    xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build_dir" 2>&1 | sed '/ warnings\? generated\.$/d'
-}
-lint clang-tidy tidy < <(files '*.c')
+lint clang-tidy xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics -p "$build_dir" \
+    < <(files '*.c')
 exit "$status"

@@ -66,6 +66,7 @@ def environment(faults=(), env=None):
     """The environment of a run on PoCL alone. `faults` is a list or "a,b". In `env`, None removes a variable."""
     settings = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_SETTINGS)}
     settings["OCL_ICD_VENDORS"] = POCL_ICD
+    settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/driver-leaks.supp':print_suppressions=0"
     if faults:
         settings["OPENCL_LAYERS"] = str(FAULT_LAYER)
         settings["CLCONFORM_FAULT"] = faults if isinstance(faults, str) else ",".join(faults)

@@ -35,14 +35,15 @@ class Acceptance(unittest.TestCase):
     def test_sections(self):
         for section, applies in [
             ("[platform=Portable*]", True), ("[PLATFORM = portable* , Type=CPU]", True), ("[]", True),
-            ("[driver=*, target=unknown]  # all", True), ("[type=gpu]", False), ("[platform=Portable*, driver=0.*]", False),
-            ("[target=mali-*]", False), ("[device=Portable*]", False),
+            ("[driver=*, target=unknown]  # all", True), ("[type=gpu]", False),
+            ("[platform=Portable*, driver=0.*]", False), ("[target=mali-*]", False), ("[device=Portable*]", False),
         ]:
             with self.subTest(section):
                 self.assertEqual(run_with(f"{section}\n{ID} fail why", faults=[FAULT]).status, 0 if applies else 1)
 
     def test_a_device_name_with_commas_and_brackets(self):
-        run = run_with(f'[device=A "GPU", *café [[]r0]*, type=cpu]\n{ID} fail why', faults=[FAULT, "hostile_device_name"])
+        section = '[device=A "GPU", *café [[]r0]*, type=cpu]'
+        run = run_with(f"{section}\n{ID} fail why", faults=[FAULT, "hostile_device_name"])
         self.assertEqual(run.status, 0, run.output)
 
     def test_a_test_blocked_by_a_known_finding_does_not_fail_the_run(self):
@@ -50,7 +51,8 @@ class Acceptance(unittest.TestCase):
         self.assertEqual((run.status, run.test(LIMITS)["status"]), (0, "blocked"))
 
     def test_a_skipped_test_does_not_run(self):
-        run = run_with("context_and_queue skip it crashes", "context_and_queue", LIMITS, faults=["dies_in_a_context_query"])
+        run = run_with("context_and_queue skip it crashes", "context_and_queue", LIMITS,
+                       faults=["dies_in_a_context_query"])
         case = run.test("device_info.context_and_queue")
         self.assertEqual((run.status, case["status"], case["reason"]), (0, "skip", "it crashes"))
         self.assertEqual(run_with("device_info skip all of it").status, 77)
@@ -82,7 +84,8 @@ class Staleness(unittest.TestCase):
             (f"{ID} fail why\n{LIMITS} skip why", [LIMITS, "extensions.syntax"], []),
             ("crash/CL_DEVICE_NAME fail in the protocol test", ["device_queries"], []),
             ("semaphore_*/* fail why", ["external_semaphore", "extensions.syntax"], []),
-            ("limit_minimum/CL_DEVICE_LOCAL_MEM_SIZE fail why\ncrash/* flaky why", [LIMITS], ["dies_in_local_memory_size"]),
+            ("limit_minimum/CL_DEVICE_LOCAL_MEM_SIZE fail why\ncrash/* flaky why", [LIMITS],
+             ["dies_in_local_memory_size"]),
         ]:
             with self.subTest(content):
                 run = run_with(content, *arguments, faults=faults)
@@ -118,7 +121,8 @@ class Files(unittest.TestCase):
         for line, cause in [
             (f"{ID} fail", "needs a reason"), (f"{ID} fail  #", "needs a reason"), (ID, "needs an action"),
             (f"{ID} xfail why", "unknown action 'xfail'"), (f"{ID} skip why", "takes a test's name"),
-            ("cl_khr_* assume why", "whole name"), ("[type=gpu", "ends with ']'"), ("[vendor=x]", "unknown key 'vendor'"),
+            ("cl_khr_* assume why", "whole name"), ("[type=gpu", "ends with ']'"),
+            ("[vendor=x]", "unknown key 'vendor'"),
             ("[type=gpu, type=cpu]", "given twice"), ("[type=gpus]", "no device type"), ("[gpu]", "not KEY=GLOB"),
             ("[device=]", "has no value"), ("[device=a driver=1]", "comma is missing"), ('{"schema": 1}', "JSON"),
             ("a\0b", "NUL byte"), (f"{ID} fail {'x' * 9000}", "longer than the limit"),

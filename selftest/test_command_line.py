@@ -85,7 +85,8 @@ class Devices(unittest.TestCase):
             ([], [0, 1]), (["--device", "GPU"], [1]), (["--device=cpu, gpu"], [0, 1]), (["--device", "0:1"], [1]),
             (["--device", "cpu", "--device", "0:1"], [0, 1]), (["--device", "second gp"], [1]),
             (["--device", "portable"], [0, 1]), (["--device", uuid], [1]), (["--device", uuid.replace("-", "")], [1]),
-            (["pid0"], [0, 1]), (["id1"], [1]), (["gpu", "id0"], [1]), (["CL_DEVICE_TYPE_CPU"], [0]), (["default"], [0]),
+            (["pid0"], [0, 1]), (["id1"], [1]), (["gpu", "id0"], [1]), (["CL_DEVICE_TYPE_CPU"], [0]),
+            (["default"], [0]),
         ]:
             with self.subTest(arguments):
                 self.assertEqual(self.chosen(*arguments), indices)

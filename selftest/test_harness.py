@@ -28,8 +28,9 @@ class Verdicts(unittest.TestCase):
         self.assertEqual(implicit["expected"], "The probe holds.")
         self.assertIn("CL_DEVICE_TYPE_CPU", implicit["actual"])
         self.assertEqual((repeated["expected"], repeated["actual"]), ("one thing", "another"))
-        self.assertEqual(repeated["also"],
-                         ["clFinish: expected CL_INVALID_VALUE or CL_INVALID_CONTEXT for a valid queue; got CL_SUCCESS"])
+        self.assertEqual(repeated["also"], [
+            "clFinish: expected CL_INVALID_VALUE or CL_INVALID_CONTEXT for a valid queue; got CL_SUCCESS",
+        ])
         self.assertEqual((warning["id"], warning["level"]), (r"probe_warning/a\x20name\x0awith\x1b[0m\xff", "warning"))
 
     def test_a_finding_leads_to_its_check_and_its_rule(self):
@@ -104,7 +105,7 @@ class Scheduling(unittest.TestCase):
     def spans(self, *arguments, **options):
         run = support.run("probe.scheduled_*", *arguments, program=support.PROBE, **options)
         self.assertEqual(run.status, 0, run.output)
-        return run, {test["name"].rpartition("_")[2]: [float(word) for word in test["log"].split()] for test in run.tests}
+        return run, {test["name"].rpartition("_")[2]: list(map(float, test["log"].split())) for test in run.tests}
 
     def test_jobs_sets_the_number_of_workers(self):
         for jobs in (1, 2):

@@ -145,7 +145,8 @@ class Interrupts(unittest.TestCase):
         for number in (signal.SIGINT, signal.SIGTERM):
             run = self.stop_a_hanging_run(number)
             self.assertEqual(run.status, 128 + number)
-            self.assertEqual((run.result["summary"]["incomplete"], run.result["summary"]["verdict"]), (True, "incomplete"))
+            summary = run.result["summary"]
+            self.assertEqual((summary["incomplete"], summary["verdict"]), (True, "incomplete"))
             self.assertEqual(run.test("device_info.platform_queries")["status"], "pass")
             self.assertEqual(run.test("extensions.syntax")["status"], "blocked")
             self.assertEqual(run.findings, [])

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-void write_json_result(FILE *stream, const void *run);
-void write_json_catalog(FILE *stream, const void *run);
+void write_json_result(FILE *stream, const void *data);
+void write_json_catalog(FILE *stream, const void *data);
 
 #endif

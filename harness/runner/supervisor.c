@@ -120,7 +120,7 @@ void supervisor_run_cases(struct supervisor *supervisor)
     }
 
     size_t workers = worker_count(supervisor->options, &shared);
-    if (workers > 1)
+    if (workers > 1 && shared.count)
         qsort(shared.items, shared.count, sizeof *shared.items, compare_by_cost);
     pool_do(supervisor->pool, shared.items, shared.count, workers);
     pool_do(supervisor->pool, alone.items, alone.count, 1);
