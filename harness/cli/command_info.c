@@ -15,6 +15,7 @@ static int show(struct options *options, bool with_answers)
         print_answers(survey.out, &survey.run);
     else if (!survey.run.trouble)
         print_devices(survey.out, &survey.run, true);
+    console_origin(survey.out, &survey.run);
     struct console console = console_open(stderr, options->verbose);
     fflush(survey.out);
     console_findings(&console, &survey.run);
@@ -30,5 +31,5 @@ int command_devices(struct options *options)
 
 int command_info(struct options *options)
 {
-    return show(options, true);
+    return options->json_path ? command_capture(options) : show(options, true);
 }

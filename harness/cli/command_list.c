@@ -1,9 +1,11 @@
 #include "commands.h"
 
+#include "console.h"
 #include "coverage.h"
 #include "json_report.h"
 #include "listings.h"
 #include "output_file.h"
+#include "outputs.h"
 
 int command_list_names(struct options *options)
 {
@@ -21,7 +23,7 @@ int command_list_names(struct options *options)
 int command_list(struct options *options)
 {
     char *error;
-    if (options->json_path && !output_file_probe(options->json_path, &error))
+    if (!outputs_probe(options, &error))
         return could_not_run(error);
 
     struct survey survey = { 0 };
@@ -42,6 +44,7 @@ int command_list(struct options *options)
     if (!options->json_path) {
         print_catalog(survey.out);
         print_coverage(survey.out, run);
+        console_origin(survey.out, run);
     } else if (!output_file_write(options->json_path, survey.out, write_json_catalog, run, &error)) {
         run->exit_status = could_not_run(error);
     }

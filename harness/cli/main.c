@@ -20,6 +20,8 @@ static int dispatch(struct options *options)
     if (catalog_repeated_name())
         return could_not_run(format_string("two tests or rules are named %s. Rename one", catalog_repeated_name()));
     char *error = NULL;
+    if (options->replay_path && !replay_file_read(&options->replay, options->replay_path, &error))
+        return could_not_run(error);
     if (options->icd && !options->list_names)
         options->supervisor.icd = use_only_driver(options->icd, &error);
     if (error)

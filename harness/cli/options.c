@@ -54,6 +54,14 @@ static char *set_icd(struct options *options, const char *value)
     return NULL;
 }
 
+static char *set_replay(struct options *options, const char *value)
+{
+    if (options->replay_path)
+        return copy_string("takes one capture");
+    options->replay_path = value;
+    return NULL;
+}
+
 static char *set_baseline(struct options *options, const char *value)
 {
     array_push(options->baseline_paths, value);
@@ -132,6 +140,8 @@ static const struct option known_options[] = {
       .help = "test this driver alone, installed or not; an .icd file will do" },
     { "--opencl-library", .value = "LIBRARY", .set = set_library, .commands = FOR_DRIVERS, .repeated = true,
       .help = "use this ICD loader in place of the system's" },
+    { "--replay", .value = "FILE", .set = set_replay, .commands = FOR_DRIVERS, .repeated = true,
+      .help = "judge a capture from `info --json FILE`; needs no driver" },
     { "--exclude", .value = "GLOB", .set = set_excluded, .commands = FOR(RUN),
       .help = "leave out these tests; may be repeated" },
     { "--tests-from", .value = "FILE", .set = set_test_list, .commands = FOR(RUN),
@@ -151,8 +161,8 @@ static const struct option known_options[] = {
       .help = "workers at a time (default: one a core, at most 4)" },
     { "--in-process", FLAG(in_process), .commands = FOR_DRIVERS,
       .help = "for debuggers: no worker, so no time-out and no recovery from a crash" },
-    { "--json", .value = "FILE", .set = set_json, .commands = FOR(RUN) | FOR(LIST) | FOR(REPORT),
-      .help = "write the result; - is standard output" },
+    { "--json", .value = "FILE", .set = set_json, .commands = FOR(RUN) | FOR(INFO) | FOR(LIST) | FOR(REPORT),
+      .help = "write the result, or for `info` a capture; - is standard output" },
     { "--junit", .value = "FILE", .set = set_junit, .commands = FOR(RUN) | FOR(REPORT),
       .help = "write JUnit XML, for GitLab and Jenkins" },
     { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
@@ -328,6 +338,15 @@ static char *read_device_variables(struct options *options)
     return error;
 }
 
+static char *replay_conflict(const struct options *options)
+{
+    if (options->supervisor.library || options->icd)
+        return copy_string("--replay uses no loader and no driver, so it does not go with --opencl-library or --icd");
+    if (options->command == COMMAND_INFO && options->json_path)
+        return copy_string("`info --json` captures live drivers, so it does not go with --replay");
+    return NULL;
+}
+
 bool options_parse(struct options *options, int argc, char **argv, char **error)
 {
     *options =
@@ -353,6 +372,8 @@ bool options_parse(struct options *options, int argc, char **argv, char **error)
     for (size_t i = 0; i < ARRAY_COUNT(known_options) && !*error; i++)
         if (given[i] && !(known_options[i].commands & 1U << options->command))
             *error = format_string("%s does not go with %s", known_options[i].name, command_names[options->command]);
+    if (!*error && options->replay_path)
+        *error = replay_conflict(options);
     /* --device says exactly what is wanted, so nothing that the shell happens to hold may narrow it. */
     bool uses_drivers = FOR_DRIVERS & 1U << options->command;
     if (!*error && uses_drivers && !options->devices.items.count && !options->help && !options->version &&
@@ -363,6 +384,7 @@ bool options_parse(struct options *options, int argc, char **argv, char **error)
 
 void options_free(struct options *options)
 {
+    replay_file_free(&options->replay);
     array_free(options->baseline_paths);
     array_free(options->operands);
     array_free(options->tests.globs);

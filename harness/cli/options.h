@@ -18,6 +18,8 @@ struct options {
     bool strict;
     bool in_process;
     const char *icd;
+    const char *replay_path;
+    struct replay_file replay;
     const char *json_path;
     const char *junit_path;
     word_list operands; /* the words after a subcommand that reads files */

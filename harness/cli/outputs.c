@@ -47,7 +47,9 @@ bool outputs_probe(const struct options *options, char **error)
                 return false;
             }
         }
-        if (!spares_inputs(output, &options->operands, error) ||
+        const char *replay = options->replay_path;
+        if (!spares_inputs(output, &(word_list){ &replay, replay != NULL, 1 }, error) ||
+            !spares_inputs(output, &options->operands, error) ||
             !spares_inputs(output, &options->baseline_paths, error) ||
             !spares_inputs(output, &options->tests.list_paths, error) || !output_file_probe(output->path, error))
             return false;

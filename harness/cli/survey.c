@@ -39,13 +39,20 @@ bool survey_begin(struct survey *survey, struct options *options)
 {
     static const struct in_process_worker in_process = { worker_begin, worker_obey };
     struct run *run = &survey->run;
-    const char *layers = getenv("OPENCL_LAYERS");
+    const char *layers = options->replay_path ? options->replay.layers : getenv("OPENCL_LAYERS");
     survey->options = options;
     survey->out = options->in_process ? os_claim_stdout() : stdout;
     survey->started = os_seconds();
     run->strict = options->strict;
     run->command = own_command(options);
     run->layers = layers && *layers ? copy_escaped(layers, SIZE_MAX, ESCAPE_INVALID) : NULL;
+    if (options->replay_path) {
+        run->replay = copy_escaped(options->replay_path, SIZE_MAX, ESCAPE_INVALID);
+        run->constructed = options->replay.constructed;
+        options->supervisor.replay = &options->replay;
+    }
+    if (options->supervisor.pool.capture)
+        capture_create(options->supervisor.pool.capture, "clconform " CLCONFORM_VERSION, run->layers);
 
     options->supervisor.baseline = &survey->baseline;
     options->supervisor.pool.in_process = options->in_process ? &in_process : NULL;
@@ -62,6 +69,8 @@ bool survey_begin(struct survey *survey, struct options *options)
 static char *why_no_device(const struct survey *survey)
 {
     const struct options *options = survey->options;
+    if (options->replay_path && !device_filter_is_set(&options->devices))
+        return copy_string("the capture holds no device");
     if (!survey->run.platforms.count)
         return copy_string("no OpenCL platform was found, so there is no device to test. Install a driver (such as "
                            "pocl-opencl-icd), or point OCL_ICD_VENDORS at a folder that holds its .icd file");

@@ -168,3 +168,9 @@ bool rule_means_lost_worker(const struct rule *rule)
 {
     return rule == &rule_crash || rule == &rule_timeout || rule == &rule_output_flood;
 }
+
+const struct rule *loss_rule(const char *id)
+{
+    const struct rule *rule = catalog_rule(id);
+    return rule && rule_means_lost_worker(rule) ? rule : NULL;
+}

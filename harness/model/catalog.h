@@ -32,5 +32,6 @@ DECLARE_RULE(crash);
 DECLARE_RULE(timeout);
 DECLARE_RULE(output_flood);
 bool rule_means_lost_worker(const struct rule *rule);
+const struct rule *loss_rule(const char *id); /* one of those, or NULL */
 
 #endif

@@ -205,6 +205,8 @@ static void add_run(struct merging *merging, struct merge_input *input, bool alo
     add_extra(&merged->summary_extra, run->summary_extra);
     move_string(&merged->command, &run->command);
     move_string(&merged->layers, &run->layers);
+    move_string(&merged->replay, &run->replay);
+    merged->constructed |= run->constructed;
     move_string(&merged->release, &run->release);
 
     FOR_EACH (char *const, gap, run->gaps)

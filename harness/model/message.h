@@ -20,12 +20,16 @@ enum message_kind {
     SET_ASSUME,  /* place; name: an extension */
     SET_REQUIRE, /* name: an extension */
     SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of */
+    SET_CAPTURE, /* from now on, report each call that a capture can hold */
+    SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
+    SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */
 
     /* Jobs. A worker ends each with EVENT_DONE. */
     JOB_DISCOVER,
     JOB_LOAD,     /* makes only the calls that a loader makes as it starts */
     JOB_DESCRIBE, /* place */
     JOB_TEST,     /* place; name: the test */
+    JOB_CAPTURE,  /* place */
     JOB_FINISH,
 
     EVENT_TARGET,  /* place; number: 1 for a default device, or for a platform whose devices are not known */
@@ -37,6 +41,8 @@ enum message_kind {
     EVENT_EXERCISED, /* name: an extension */
     EVENT_MINIMUM,   /* name: a query; number: the least that the test's device may answer */
     EVENT_LOG,       /* text */
+    EVENT_CAPTURED,  /* bytes: a call and its outcome */
+    EVENT_LOST,      /* name: a rule; text: how the captured process ended in this call */
     EVENT_FATAL,     /* text: why nothing can run */
     EVENT_DONE,      /* number: an ending; text: the reason for it */
 };

@@ -2,10 +2,10 @@
 
 #include "catalog.h"
 #include "coverage.h"
+#include "document.h"
 #include "info.h"
 #include "json_fields.h"
 #include "matching.h"
-#include "result_document.h"
 #include "text_file.h"
 #include "verdict.h"
 
@@ -248,6 +248,8 @@ static void read_run(const struct fields *fields, struct reading *reading)
     run->release = take_string(fields, "clconform", "unknown");
     run->command = take_string(fields, "command", "clconform");
     run->layers = take_string(fields, "layers", NULL);
+    run->replay = take_string(fields, "replay", NULL);
+    run->constructed = take_flag(fields, "constructed", false);
     take_text(fields, "driver_output", &run->output);
     take_strings(fields, "selection", &run->selection);
     take_nested(fields, "shard", read_shard, &run->shard);
@@ -275,7 +277,7 @@ static char *doubt_summary(const struct reading *reading)
 
 bool result_file_parse(const char *name, const char *text, struct run *run, char **error)
 {
-    json_t *root = result_document_parse(name, text, error);
+    json_t *root = document_parse(DOCUMENT_RESULT, name, text, error);
     if (!root)
         return false;
     struct reading reading = { .run = run };

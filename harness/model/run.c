@@ -178,6 +178,7 @@ void run_free(struct run *run)
     free(run->release);
     free(run->command);
     free(run->layers);
+    free(run->replay);
     free(run->trouble);
     *run = (struct run){ 0 };
 }

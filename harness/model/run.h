@@ -129,8 +129,10 @@ struct shard {
 
 struct run {
     ARRAY_OF(struct target *) platforms;
-    char *command; /* with a device and a test added, it repeats a case */
-    char *layers;  /* OPENCL_LAYERS, or NULL */
+    char *command;    /* with a device and a test added, it repeats a case */
+    char *layers;     /* OPENCL_LAYERS, or NULL */
+    char *replay;     /* the capture that stood in for the drivers, or NULL */
+    bool constructed; /* that capture is of no real driver */
     bool strict;
     struct shard shard;
     string_list selection; /* the names of the tests of all shards */

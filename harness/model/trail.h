@@ -3,7 +3,7 @@
 #ifndef CLCONFORM_TRAIL_H
 #define CLCONFORM_TRAIL_H
 
-#include "message.h"
+#include "captured_call.h"
 
 enum { TRAIL_NAME_SIZE = 96, TRAIL_THREADS = 16 };
 
@@ -26,6 +26,7 @@ struct trail {
     uint32_t started;
     uint64_t checks; /* of the current test */
     struct trail_attempt attempt;
+    struct captured_call captured;          /* in progress, while a capture is made */
     struct trail_call calls[TRAIL_THREADS]; /* the latest of each thread */
 };
 

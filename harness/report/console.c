@@ -61,6 +61,16 @@ void console_target_line(FILE *stream, const struct target *target)
                                              : ", which has no device");
 }
 
+void console_origin(FILE *stream, const struct run *run)
+{
+    if (run->replay)
+        print_safely(stream, "This is a replay of %s, %s\n", run->replay,
+                     run->constructed ? "a constructed capture: no real driver gave these answers"
+                                      : "a capture: no device was used");
+    if (run->layers)
+        print_safely(stream, "This is not the driver's own result: it went through the layers %s\n", run->layers);
+}
+
 void console_begin(struct console *console, const struct run *run)
 {
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {

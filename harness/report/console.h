@@ -18,6 +18,8 @@ struct console {
 struct console console_open(FILE *stream, bool verbose);
 
 /* While a run goes on. A case must be judged before it is shown. */
+/* Says so if the answers did not come straight from a driver. */
+void console_origin(FILE *stream, const struct run *run);
 void console_begin(struct console *console, const struct run *run);
 void console_case_started(struct console *console, const struct result *result);
 void console_case_ended(struct console *console, const struct result *result);

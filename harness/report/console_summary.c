@@ -174,8 +174,7 @@ static void show_totals(struct console *console, const struct run *run)
     if (run->shard.count)
         print_safely(stream, "This is shard %zu of %zu: `clconform report` merges the results into one verdict.\n",
                      run->shard.index, run->shard.count);
-    if (run->layers)
-        print_safely(stream, "This is not the driver's own result: it went through the layers %s\n", run->layers);
+    console_origin(stream, run);
 }
 
 void console_summary(struct console *console, const struct run *run)

@@ -185,6 +185,10 @@ void write_json_result(FILE *stream, const void *data)
                                      run->release ? run->release : CLCONFORM_VERSION, "layers", run->layers, "summary",
                                      summary_value(run), "baseline", notes_value(run)));
     set(root, "command", json_string(run->command));
+    if (run->replay) {
+        set(root, "replay", json_string(run->replay));
+        set(root, "constructed", json_boolean(run->constructed));
+    }
     if (run->output.size)
         set(root, "driver_output", json_string(run->output.data));
     if (run->shard.count)
@@ -203,9 +207,9 @@ void write_json_catalog(FILE *stream, const void *data)
     json_t *tests = json_array();
     for (size_t i = 0; i < count; i++) {
         const struct test *test = all_tests[i];
-        append(tests,
-               json_pack("{ss ss* ss ss* sb}", "name", test->name, "summary", test->summary, "runs_on",
-                         test->on_device ? "device" : "platform", "needs", test->needs, "quick", test_is_quick(test)));
+        append(tests, json_pack("{ss ss* ss ss* sb sb}", "name", test->name, "summary", test->summary, "runs_on",
+                                test->on_device ? "device" : "platform", "needs", test->needs, "quick",
+                                test_is_quick(test), "replays", test->queries_only));
     }
 
     const struct rule *const *all_rules = catalog_rules(&count);

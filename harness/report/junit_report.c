@@ -141,6 +141,8 @@ static void write_target(FILE *stream, const struct run *run, const struct targe
         write_property(stream, "driver_version", target->driver_version);
         write_property(stream, "machine", (target->platform ? target->platform : target)->machine.name);
         write_property(stream, "layers", run->layers);
+        if (run->replay)
+            write_property(stream, run->constructed ? "constructed replay" : "replay", run->replay);
         fputs("  </properties>\n", stream);
         FOR_EACH (struct result *, result, target->results)
             write_case(stream, run, *result, name);

@@ -19,6 +19,8 @@ struct slot {
     bool busy;
     bool said_done;
     bool contended; /* it could not make a context while another worker was running */
+    const struct rule *replayed_loss;
+    char replayed_how[96];
     struct pool_job job;
     unsigned crashes;
     unsigned hangs;
@@ -88,13 +90,23 @@ static bool may_be_contention(const struct slot *slot, const struct message *eve
            open_slots(slot->pool) > 1;
 }
 
+static void note_replayed_loss(struct slot *slot, const struct message *event)
+{
+    slot->replayed_loss = loss_rule(event->name);
+    snprintf(slot->replayed_how, sizeof slot->replayed_how, "%s", event->text);
+}
+
 static void on_event(void *data, const struct message *event)
 {
     struct slot *slot = data;
     slot->contended |= slot->busy && may_be_contention(slot, event);
     if (!slot->busy || slot->contended)
         return;
-    if (event->kind != EVENT_DONE)
+    if (event->kind == EVENT_CAPTURED && slot->pool->options.capture)
+        capture_add_encoded(slot->pool->options.capture, event->bytes, event->size);
+    else if (event->kind == EVENT_LOST)
+        note_replayed_loss(slot, event);
+    else if (event->kind != EVENT_DONE)
         record_event(slot->pool->run, slot->job.result, event);
     else if (slot->job.kind == JOB_FINISH && slot->link.child)
         slot->said_done = true;
@@ -120,6 +132,7 @@ static void send_job(struct slot *slot)
         return;
     }
     slot->said_done = slot->contended = false;
+    slot->replayed_loss = NULL;
     slot->started = os_seconds();
     if (result) {
         buffer_clear(&result->log);
@@ -151,6 +164,12 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
         slot->busy = false;
         close_slot(slot);
         return;
+    }
+
+    if (pool->options.capture) {
+        const struct captured_call *call = &loss.trail.captured;
+        capture_add_loss(pool->options.capture, *call, rule->id, how);
+        pool_add_setting(pool, &(struct message){ .kind = SET_FATAL_CALL, .bytes = call, .size = sizeof *call });
     }
 
     char *key = loss.trail.attempt.key;
@@ -189,6 +208,8 @@ static void attend(struct slot *slot)
         close_slot(slot);
     } else if (!slot->busy) {
         return; /* if it has died since, its next job finds that out */
+    } else if (slot->replayed_loss) {
+        lose_worker(slot, slot->replayed_loss, slot->replayed_how);
     } else if (ending && slot->said_done && child_ended_well(slot->link.child)) {
         slot->busy = false;
         close_slot(slot);

@@ -2,6 +2,7 @@
 #ifndef CLCONFORM_POOL_H
 #define CLCONFORM_POOL_H
 
+#include "capture.h"
 #include "run.h"
 #include "worker_link.h"
 
@@ -16,6 +17,7 @@ struct pool_job {
 struct pool_options {
     double timeout; /* for each job, in seconds */
     const struct in_process_worker *in_process;
+    struct capture *capture; /* that is being made, or NULL */
     /* Either may be NULL. A case that loses its worker may start more than once. */
     void (*on_start)(void *data, struct result *result);
     void (*on_end)(void *data, struct result *result);

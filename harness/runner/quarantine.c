@@ -98,7 +98,7 @@ static void try_driver(struct trial *trial, size_t index, bool name_origin)
         buffer_printf(&how, " (from %s)", driver->named_by);
     add_other_drivers(&how, &quarantine->drivers, index);
     buffer_printf(&how, ", %s", loss->actual);
-    array_push(quarantine->broken, (struct broken_driver){ driver->library, catalog_rule(loss->rule),
+    array_push(quarantine->broken, (struct broken_driver){ copy_string(driver->library), catalog_rule(loss->rule),
                                                            copy_string(subject_of(loss)), buffer_take(&how) });
 }
 
@@ -117,15 +117,6 @@ static void try_drivers(struct trial *trial, bool name_origin)
     free(saved_layers);
 }
 
-static void release_broken(struct quarantine *quarantine)
-{
-    FOR_EACH (struct broken_driver, broken, quarantine->broken) {
-        free(broken->subject);
-        free(broken->how);
-    }
-    array_free(quarantine->broken);
-}
-
 bool quarantine_broken_drivers(struct quarantine *quarantine, const char *loader, double timeout, bool name_origin)
 {
     if (!drivers_find(&quarantine->drivers))
@@ -134,15 +125,17 @@ bool quarantine_broken_drivers(struct quarantine *quarantine, const char *loader
     try_drivers(&trial, name_origin);
     run_free(&trial.run);
     if (trial.spoiled)
-        release_broken(quarantine);
+        broken_drivers_free(&quarantine->broken);
     show_range(quarantine, 0, SIZE_MAX);
     return drivers_apply(&quarantine->drivers) && quarantine->broken.count;
 }
 
-void quarantine_report(const struct quarantine *quarantine, struct run *run)
+void report_broken_drivers(const broken_driver_list *drivers, struct run *run)
 {
-    FOR_EACH (const struct broken_driver, broken, quarantine->broken) {
+    FOR_EACH (const struct broken_driver, broken, *drivers) {
         struct target *platform = run_add_target(run, (struct place){ (int)run->platforms.count, NOWHERE });
+        if (!platform)
+            return;
         const char *slash = strrchr(broken->library, '/');
         replace_string(&platform->name, copy_escaped(slash ? slash + 1 : broken->library, SIZE_MAX, ESCAPE_INVALID));
         platform->devices_unknown = true;
@@ -164,6 +157,6 @@ void quarantine_report(const struct quarantine *quarantine, struct run *run)
 
 void quarantine_free(struct quarantine *quarantine)
 {
-    release_broken(quarantine);
+    broken_drivers_free(&quarantine->broken);
     drivers_free(&quarantine->drivers);
 }

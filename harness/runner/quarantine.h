@@ -3,20 +3,14 @@
 #ifndef CLCONFORM_QUARANTINE_H
 #define CLCONFORM_QUARANTINE_H
 
+#include "broken_driver.h"
 #include "drivers.h"
 #include "pool.h"
-
-struct broken_driver {
-    const char *library;
-    const struct rule *rule;
-    char *subject;
-    char *how;
-};
 
 /* A zeroed quarantine is empty. */
 struct quarantine {
     struct drivers drivers;
-    ARRAY_OF(struct broken_driver) broken;
+    broken_driver_list broken;
 };
 
 /* Whether discovery lost its worker before there was a list of platforms. */
@@ -27,7 +21,7 @@ bool loading_was_fatal(const struct run *run);
 bool quarantine_broken_drivers(struct quarantine *quarantine, const char *loader, double timeout, bool name_origin);
 
 /* Adds a platform for each, which bears the library's name and holds its finding. */
-void quarantine_report(const struct quarantine *quarantine, struct run *run);
+void report_broken_drivers(const broken_driver_list *drivers, struct run *run);
 void quarantine_free(struct quarantine *quarantine);
 
 #endif

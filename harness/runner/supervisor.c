@@ -10,6 +10,17 @@ enum { MOST_DEFAULT_WORKERS = 4 };
 
 typedef ARRAY_OF(struct pool_job) job_list;
 
+/* Workers do not open the file themselves: it may be a pipe, or change meanwhile. */
+static void send_replay(struct pool *pool, const struct buffer *text)
+{
+    for (size_t at = 0, size; at < text->size; at += size) {
+        size = text->size - at < LARGEST_MESSAGE_BYTES ? text->size - at : LARGEST_MESSAGE_BYTES;
+        pool_add_setting(
+            pool, &(struct message){
+                      .kind = SET_REPLAY, .bytes = text->data + at, .size = size, .number = at + size == text->size });
+    }
+}
+
 static void watch_rule(void *pool, const struct rule *rule)
 {
     pool_add_setting(pool, &(struct message){ .kind = SET_WATCH, .name = rule->id });
@@ -23,6 +34,10 @@ static void discover_in_new_pool(struct supervisor *supervisor)
                                               .name = options->library,
                                               .subject = supervisor->quarantine.broken.count ? NULL : options->icd,
                                               .number = options->num_elements });
+    if (options->replay)
+        send_replay(pool, &options->replay->text);
+    if (options->pool.capture)
+        pool_add_setting(pool, &(struct message){ .kind = SET_CAPTURE });
     FOR_EACH (char *const, name, options->required)
         pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
     baseline_watched_rules(options->baseline, watch_rule, pool);
@@ -33,13 +48,19 @@ void supervisor_discover(struct supervisor *supervisor, struct run *run, const s
 {
     *supervisor = (struct supervisor){ .run = run, .options = options };
     discover_in_new_pool(supervisor);
+    if (options->replay) {
+        report_broken_drivers(&options->replay->broken, run);
+        return;
+    }
     if (!loading_was_fatal(run) ||
         !quarantine_broken_drivers(&supervisor->quarantine, options->library, options->pool.timeout, !options->icd))
         return;
     pool_free(supervisor->pool);
     run_drop_platforms(run);
+    if (options->pool.capture)
+        capture_start_over(options->pool.capture, &supervisor->quarantine.broken);
     discover_in_new_pool(supervisor);
-    quarantine_report(&supervisor->quarantine, run);
+    report_broken_drivers(&supervisor->quarantine.broken, run);
 }
 
 static void assume_extensions(struct supervisor *supervisor, const struct target *device)
@@ -51,18 +72,28 @@ static void assume_extensions(struct supervisor *supervisor, const struct target
                              &(struct message){ .kind = SET_ASSUME, .place = device->place, .name = entry->pattern });
 }
 
-void supervisor_describe(struct supervisor *supervisor)
+static void visit_selected(struct supervisor *supervisor, enum message_kind job)
 {
     const struct run *run = supervisor->run;
     job_list jobs = { 0 };
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
-        if (target->selected && target->platform)
+        if (target->selected && target->platform && job == JOB_DESCRIBE)
             assume_extensions(supervisor, target);
         if (target->selected && !target->load_failure)
-            array_push(jobs, (struct pool_job){ JOB_DESCRIBE, target->place, NULL });
+            array_push(jobs, (struct pool_job){ job, target->place, NULL });
     }
     pool_do(supervisor->pool, jobs.items, jobs.count, 1);
     array_free(jobs);
+}
+
+void supervisor_describe(struct supervisor *supervisor)
+{
+    visit_selected(supervisor, JOB_DESCRIBE);
+}
+
+void supervisor_complete_capture(struct supervisor *supervisor)
+{
+    visit_selected(supervisor, JOB_CAPTURE);
 }
 
 static int compare_numbers(long left, long right)

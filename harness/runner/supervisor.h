@@ -12,6 +12,7 @@ struct supervisor_options {
     size_t jobs; /* 0: as the cores allow */
     string_list required;
     const struct baseline *baseline;
+    const struct replay_file *replay; /* a capture that stands in for the drivers, or NULL */
     struct pool_options pool;
 };
 
@@ -28,6 +29,8 @@ void supervisor_discover(struct supervisor *supervisor, struct run *run, const s
 void supervisor_describe(struct supervisor *supervisor);
 /* Runs the planned cases. */
 void supervisor_run_cases(struct supervisor *supervisor);
+/* Adds to the capture what the cases have not asked the selected ones. */
+void supervisor_complete_capture(struct supervisor *supervisor);
 void supervisor_finish(struct supervisor *supervisor);
 
 #endif

@@ -1,3 +1,5 @@
+#include "allocate.h"
+#include "matching.h"
 #include "tables.h"
 
 #include <stdlib.h>
@@ -20,10 +22,36 @@ static int compare_group(const void *type, const void *group)
     return strcmp(type, ((const struct token_group *)group)->type);
 }
 
+static struct query *resized_queries[OF_DEVICE + 1];
+
 const struct query *registry_queries(enum query_owner owner, size_t *count)
 {
     *count = owner == OF_PLATFORM ? platform_query_count : device_query_count;
+    if (resized_queries[owner])
+        return resized_queries[owner];
     return owner == OF_PLATFORM ? platform_query_table : device_query_table;
+}
+
+static size_t element_size_on(const struct query *query, size_t pointer_size, size_t ulong_alignment)
+{
+    enum { QUEUE_FAMILY_MEMBERS = 2 * sizeof(cl_ulong) + sizeof(cl_uint) + CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL };
+    if (starts_with(query->c_type, "size_t") || strings_equal(query->c_type, "cl_device_partition_property[]"))
+        return pointer_size;
+    if (query->id == CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL)
+        return (QUEUE_FAMILY_MEMBERS + ulong_alignment - 1) / ulong_alignment * ulong_alignment;
+    return query->element_size;
+}
+
+void registry_size_types_for(size_t pointer_size, size_t ulong_alignment)
+{
+    for (enum query_owner owner = OF_PLATFORM; owner <= OF_DEVICE; owner++) {
+        size_t count;
+        const struct query *queries = registry_queries(owner, &count);
+        if (!resized_queries[owner])
+            resized_queries[owner] = memcpy(allocate(count * sizeof *queries), queries, count * sizeof *queries);
+        for (size_t i = 0; i < count; i++)
+            resized_queries[owner][i].element_size = element_size_on(&queries[i], pointer_size, ulong_alignment);
+    }
 }
 
 const struct query *registry_query(enum query_owner owner, cl_uint id)

@@ -6,7 +6,7 @@
 
 bool record_has_answer(const struct record *record, cl_uint query)
 {
-    return read_answer(record, query)->state == ANSWER_USABLE;
+    return read_premise(record, query)->state == ANSWER_USABLE;
 }
 
 cl_int record_answer(const struct record *record, cl_uint query, struct answer *answer)
@@ -23,7 +23,7 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
 
     cl_uint hinges_on;
     enum demand demand = quiet_demand(record, known, &hinges_on);
-    if (demand != DEMAND_NONE || cached->state == ANSWER_FATAL)
+    if (demand != DEMAND_NONE || cached->state == ANSWER_FATAL || cached->state == ANSWER_UNCAPTURED)
         report_unusable(record, query, demand);
     else if (hinges_on)
         record_demand(record, query); /* blocks the test */

@@ -4,6 +4,7 @@
 #include "clconform/checks.h"
 #include "contexts.h"
 #include "ownership.h"
+#include "replay.h"
 
 #include <string.h>
 
@@ -68,10 +69,12 @@ static struct case_end ending_for(int returned)
     const struct job *job = &worker.job;
     bool stopped = returned != TEST_PASS;
     bool checked = worker.trail->checks != 0;
-    if ((job->has_error || job->blocked) && (stopped || job->guessing))
+    if ((job->has_error || job->blocked) && (stopped || job->guessing || job->uncaptured))
         return (struct case_end){ ENDING_STOPPED, "it stopped early" };
     if (job->has_error || job->blocked)
         return (struct case_end){ ENDING_RAN, "" };
+    if (job->uncaptured)
+        return (struct case_end){ ENDING_SKIPPED, job->uncaptured };
     if (job->lack && (stopped || job->guessing || !checked))
         return (struct case_end){ ENDING_SKIPPED, job->lack };
     if (returned == TEST_SKIPPED_ITSELF)
@@ -99,6 +102,8 @@ struct case_end run_case(const struct full_record *record)
         return ending_for(TEST_FAIL);
     if (!supported)
         return (struct case_end){ ENDING_UNSUPPORTED, unmet_needs(record, test->needs) };
+    if (is_replay() && !test->queries_only)
+        return (struct case_end){ ENDING_SKIPPED, "it needs a live device, and this is a replay" };
     if (!available)
         return (struct case_end){ ENDING_SKIPPED, "the device is not available (CL_DEVICE_AVAILABLE)" };
     if (needs_context && !context_acquire(record, &context, &queue))

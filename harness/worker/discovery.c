@@ -51,6 +51,8 @@ static const char *add_handles(struct listing *listing, cl_platform_id platform,
     void **handles = scratch(2 * MOST_HANDLES * sizeof *handles);
     if (code == CL_SUCCESS)
         code = list_handles(platform, type, count, handles, &(cl_uint){ 0 });
+    if (code == CL_BLOCKED && worker.job.uncaptured && type != CL_DEVICE_TYPE_CUSTOM)
+        event_send(&(struct message){ .kind = EVENT_FATAL, .text = worker.job.uncaptured });
     if (code != CL_SUCCESS)
         return error_text(code);
     for (cl_uint i = 0; i < count; i++)

@@ -95,7 +95,13 @@ static const struct name_set *extensions_if_known(const struct record *record)
     bool has_array = !string || version_if_known(record) >= OPENCL_VERSION(3, 0) ||
                      name_set_has(&full->extensions, "cl_khr_extended_versioning");
     const struct cached_answer *array =
-        has_array ? read_answer(record, queries_of(record).extensions_with_version) : NULL;
+        has_array ? read_premise(record, queries_of(record).extensions_with_version) : NULL;
+    if (worker.job.uncaptured && worker.job.guessing) {
+        /* Not kept, so that the next test learns of the lack too. */
+        name_set_free(&full->extensions);
+        full->extensions_read = false;
+        return NULL;
+    }
     has_array = array && array->state == ANSWER_USABLE;
 
     for (size_t i = 0; has_array && i < array->size / sizeof(cl_name_version); i++) {

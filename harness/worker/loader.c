@@ -2,10 +2,12 @@
 
 #include "allocate.h"
 #include "attempts.h"
+#include "capturing.h"
 #include "clconform/checks.h"
 #include "os.h"
 #include "ownership.h"
 #include "records.h"
+#include "replay.h"
 
 static void *library;
 static char *trouble;
@@ -15,7 +17,7 @@ static const char *const required_functions[] = { "clGetPlatformIDs", "clGetPlat
 
 const char *loader_open(void)
 {
-    if (library || trouble)
+    if (library || trouble || is_replay())
         return trouble;
 
     const char *const chosen[] = { worker.library, NULL };
@@ -50,10 +52,12 @@ static os_function resolve(os_function *cached, const char *name)
     if (function)
         return function;
 
-    function = os_library_function(library, name);
+    function = is_replay() ? replay_function(name) : capturing_function(name, os_library_function(library, name));
     worker_lock();
     *cached = function;
-    if (!function) {
+    if (!function && is_replay()) {
+        report_uncaptured(name, true);
+    } else if (!function) {
         report_lack(text("the OpenCL loader lacks %s", name));
         worker.job.guessing = true;
     }

@@ -1,8 +1,10 @@
 #include "attempts.h"
+#include "capturing.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "loader.h"
 #include "records.h"
+#include "replay.h"
 
 #include <string.h>
 
@@ -48,16 +50,13 @@ static size_t touched_after(const unsigned char *guard, size_t size, unsigned ch
     return size;
 }
 
-struct observation observe_unguarded(const struct full_record *record, cl_uint query, struct query_call call)
+static struct observation observe_driver(const struct record *record, cl_uint query, struct query_call call,
+                                         size_t whole_answer)
 {
-    const struct record *public = &record->public;
-    const struct query *known = registry_query(public->owner, query);
-    size_t count;
-    size_t whole_answer = known ? record->answers[known - registry_queries(public->owner, &count)].size : 0;
+    const struct query *known = registry_query(record->owner, query);
     size_t size = call.no_value ? 0 : call.value_size;
     size_t guard_after = GUARD_AFTER + whole_answer;
     unsigned char *value = arena_of(GUARD_BEFORE + size + guard_after) + GUARD_BEFORE;
-    void *handle = public->owner == OF_DEVICE ? (void *)public->device : (void *)public->platform;
 
     unsigned char *bytes = scratch(size + size * sizeof(bool));
     bool *written = (bool *)(bytes + size);
@@ -70,8 +69,8 @@ struct observation observe_unguarded(const struct full_record *record, cl_uint q
         memset(&unset_size, fill, sizeof unset_size);
         size_t size_ret = unset_size;
 
-        cl_int error = loader_get_info(public->owner, handle, query, call.value_size, call.no_value ? NULL : value,
-                                       call.no_size ? NULL : &size_ret);
+        cl_int error = loader_get_info(record->owner, record_handle(record), query, call.value_size,
+                                       call.no_value ? NULL : value, call.no_size ? NULL : &size_ret);
         if (seen.error == CL_SUCCESS)
             seen.error = error;
         if (size_ret != unset_size) {
@@ -86,6 +85,26 @@ struct observation observe_unguarded(const struct full_record *record, cl_uint q
     for (size_t i = 0; i < size; i++)
         bytes[i] = written[i] ? value[i] : fills[0];
     return seen;
+}
+
+struct observation observe_call(const struct record *record, cl_uint query, struct query_call call, size_t whole_answer)
+{
+    if (is_replay())
+        return replay_query(record, query, call);
+    bool captured = capturing_enter_query(record, query, call);
+    struct observation seen = observe_driver(record, query, call, whole_answer);
+    if (captured)
+        capturing_leave_query(seen);
+    return seen;
+}
+
+struct observation observe_unguarded(const struct full_record *record, cl_uint query, struct query_call call)
+{
+    const struct record *public = &record->public;
+    const struct query *known = registry_query(public->owner, query);
+    size_t count;
+    size_t whole_answer = known ? record->answers[known - registry_queries(public->owner, &count)].size : 0;
+    return observe_call(public, query, call, whole_answer);
 }
 
 struct observation observe_query(const struct record *record, cl_uint query, struct query_call call)

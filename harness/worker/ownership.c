@@ -14,7 +14,12 @@ typedef ARRAY_OF(struct owned) owned_list;
 
 static owned_list objects;
 static owned_list endings;
-static owned_list scratch_blocks;
+
+struct block {
+    void *memory;
+    size_t size;
+};
+static ARRAY_OF(struct block) scratch_blocks;
 
 static void push(owned_list *list, struct owned item)
 {
@@ -76,8 +81,21 @@ void release_later(void (*function)(void *argument), void *argument)
 void *scratch(size_t size)
 {
     void *memory = allocate(size);
-    push(&scratch_blocks, (struct owned){ OBJECT_OTHER, memory, free });
+    worker_lock();
+    array_push(scratch_blocks, (struct block){ memory, size });
+    worker_unlock();
     return memory;
+}
+
+size_t scratch_size(const void *memory)
+{
+    worker_lock();
+    size_t after = memory ? scratch_blocks.count : 0;
+    while (after && scratch_blocks.items[after - 1].memory != memory)
+        after--;
+    size_t size = after ? scratch_blocks.items[after - 1].size : 0;
+    worker_unlock();
+    return size;
 }
 
 static void run_all(owned_list *list)
@@ -88,7 +106,10 @@ static void run_all(owned_list *list)
 
 void free_scratch(void)
 {
-    run_all(&scratch_blocks);
+    worker_lock();
+    while (scratch_blocks.count)
+        free(scratch_blocks.items[--scratch_blocks.count].memory);
+    worker_unlock();
 }
 
 static void complete_if_open(cl_event event)

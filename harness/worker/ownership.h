@@ -22,6 +22,7 @@ void own_if(bool call_succeeded, enum object_kind kind, void *object);
 
 /* Steps 1 to 3 of clconform/cleanup.h. `queue` is the harness's own, or NULL. */
 void release_owned(cl_command_queue queue);
+size_t scratch_size(const void *memory); /* 0 unless scratch() gave it */
 void free_scratch(void);
 
 #endif

@@ -149,6 +149,8 @@ const struct cached_answer *read_answer(const struct record *record, cl_uint que
     const struct query *known = known_query(record, query);
     size_t count;
     struct cached_answer *answer = &full->answers[known - registry_queries(record->owner, &count)];
+    if (answer->state == ANSWER_UNCAPTURED)
+        report_uncaptured(known->name, false);
     if (answer->state != ANSWER_UNREAD)
         return answer;
 
@@ -157,20 +159,30 @@ const struct cached_answer *read_answer(const struct record *record, cl_uint que
         attempt_begin_for(answers_filing(full), known->name, reading_step)) {
         if (read_size(full, known, answer) && read_value(full, known, answer) && strings_end(known, answer))
             answer->state = ANSWER_USABLE;
+        else if (answer->error == CL_BLOCKED)
+            answer->state = ANSWER_UNCAPTURED;
         attempt_end();
     }
     return answer;
 }
 
-const char *usable_string(const struct record *record, cl_uint query)
+const struct cached_answer *read_premise(const struct record *record, cl_uint query)
 {
     const struct cached_answer *answer = read_answer(record, query);
+    if (answer->state == ANSWER_UNCAPTURED)
+        report_uncaptured(query_name(record, query), true);
+    return answer;
+}
+
+const char *usable_string(const struct record *record, cl_uint query)
+{
+    const struct cached_answer *answer = read_premise(record, query);
     return answer->state == ANSWER_USABLE ? answer->bytes : NULL;
 }
 
 cl_ulong usable_number(const struct record *record, cl_uint query)
 {
-    const struct cached_answer *answer = read_answer(record, query);
+    const struct cached_answer *answer = read_premise(record, query);
     return answer->state == ANSWER_USABLE ? value_number(answer->bytes, answer->size) : answer->flags;
 }
 
@@ -179,6 +191,8 @@ void report_unusable(const struct record *record, cl_uint query, enum demand dem
     const struct cached_answer *answer = read_answer(record, query);
     const struct full_record *full = full_record(record);
     const char *name = query_name(record, query);
+    if (answer->state == ANSWER_UNCAPTURED)
+        return;
     if (answer->state == ANSWER_FATAL) {
         attempt_begin_for(answers_filing(full), name, reading_step); /* refused, which blocks the test */
         return;

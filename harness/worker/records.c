@@ -36,6 +36,18 @@ struct full_record *full_record(const struct record *record)
     return (struct full_record *)record; /* its first member */
 }
 
+void *record_handle(const struct record *record)
+{
+    return record->owner == OF_DEVICE ? (void *)record->device : (void *)record->platform;
+}
+
+struct captured_call query_as_call(const struct record *record, cl_uint query, struct query_call call)
+{
+    return (struct captured_call){ .function = record->owner == OF_DEVICE ? CALL_DEVICE_INFO : CALL_PLATFORM_INFO,
+                                   .number = query,
+                                   .manner = { call.value_size, call.no_value, call.no_size } };
+}
+
 /* For a handle that discovery did not give: a sub-device of the device under test, or whatever a driver returned. */
 static const struct record *add_for_this_test(cl_platform_id platform, cl_device_id device)
 {

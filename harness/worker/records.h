@@ -3,10 +3,11 @@
 #define CLCONFORM_RECORDS_H
 
 #include "allocate.h"
+#include "captured_call.h"
 #include "clconform/observe.h"
 #include "state.h"
 
-enum answer_state { ANSWER_UNREAD, ANSWER_USABLE, ANSWER_DEFECTIVE, ANSWER_FATAL };
+enum answer_state { ANSWER_UNREAD, ANSWER_USABLE, ANSWER_DEFECTIVE, ANSWER_FATAL, ANSWER_UNCAPTURED };
 
 struct cached_answer {
     enum answer_state state;
@@ -40,6 +41,8 @@ struct full_record {
 struct full_record *records_add(struct place place, cl_platform_id platform, cl_device_id device);
 struct full_record *records_at(struct place place); /* or NULL */
 struct full_record *full_record(const struct record *record);
+void *record_handle(const struct record *record);
+struct captured_call query_as_call(const struct record *record, cl_uint query, struct query_call call);
 /* A new sub-device may have the address of one that was released. */
 void records_forget_handle(cl_device_id device);
 void records_drop_sub_devices(void);
@@ -51,9 +54,14 @@ struct filing answers_filing(const struct full_record *record);
 
 /* One guarded call. The caller has begun an attempt. */
 struct observation observe_unguarded(const struct full_record *record, cl_uint query, struct query_call call);
+/* The same on any handle. The guard behind the buffer is longer by `whole_answer`. */
+struct observation observe_call(const struct record *record, cl_uint query, struct query_call call,
+                                size_t whole_answer);
 
 /* Reads and validates the answer if that is not done yet. It blocks no test and records nothing. */
 const struct cached_answer *read_answer(const struct record *record, cl_uint query);
+/* The same for an answer that others are judged by: where a capture lacks it, the test finds nothing more. */
+const struct cached_answer *read_premise(const struct record *record, cl_uint query);
 /* Its string, or NULL unless it is usable. */
 const char *usable_string(const struct record *record, cl_uint query);
 /* Its value, or 0 unless it is usable. */

@@ -90,8 +90,18 @@ static const char *short_path(const char *file)
     return start;
 }
 
+static bool rests_on_uncaptured(void)
+{
+    worker_lock();
+    bool rests = worker.job.uncaptured && worker.job.guessing;
+    worker_unlock();
+    return rests;
+}
+
 void report_failure(const struct failure *failure, struct filing filing)
 {
+    if (rests_on_uncaptured())
+        return;
     char source[256];
     snprintf(source, sizeof source, "%s:%d", short_path(failure->file), failure->line);
     struct message event = { .kind = EVENT_FINDING,
@@ -112,6 +122,8 @@ void report_failure(const struct failure *failure, struct filing filing)
 
 void report_blocked(const char *rule, const char *subject, struct place filed_at)
 {
+    if (rests_on_uncaptured())
+        return;
     struct message event = { .kind = EVENT_BLOCKED, .place = filed_at, .name = rule, .subject = subject };
     worker_lock();
     worker.job.blocked = true;
@@ -131,5 +143,14 @@ void report_lack(const char *reason)
     worker_lock();
     if (!worker.job.lack)
         worker.job.lack = copy_string(reason);
+    worker_unlock();
+}
+
+void report_uncaptured(const char *what, bool guessing)
+{
+    worker_lock();
+    if (!worker.job.uncaptured)
+        worker.job.uncaptured = format_string("the capture does not hold %s", what);
+    worker.job.guessing |= guessing;
     worker_unlock();
 }

@@ -10,8 +10,9 @@ struct job {
     const struct test *test; /* NULL outside a test */
     bool has_error;
     bool blocked;
-    bool guessing; /* a fact is unknown, so later checks mean nothing */
-    char *lack;    /* why a check could not be made, through nobody's fault */
+    bool guessing;    /* a fact is unknown, so later checks mean nothing */
+    char *lack;       /* why a check could not be made, through nobody's fault */
+    char *uncaptured; /* why a replay cannot finish the test */
     char *skip_reason;
     char *last_info;
     char *last_error;
@@ -60,6 +61,8 @@ void report_blocked(const char *rule, const char *subject, struct place filed_at
 /* Both: reports the failure, and blocks the test by it. */
 void block_by(const struct failure *failure, struct filing filing);
 void report_lack(const char *reason);
+/* The capture lacks this, so the test cannot pass. With `guessing`, nothing that it finds from now on counts. */
+void report_uncaptured(const char *what, bool guessing);
 void count_check(void);
 
 DECLARE_RULE(call_succeeds);

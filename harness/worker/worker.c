@@ -1,12 +1,14 @@
 #include "worker.h"
 
 #include "attempts.h"
+#include "capturing.h"
 #include "cases.h"
 #include "catalog.h"
 #include "contexts.h"
 #include "discovery.h"
 #include "ownership.h"
 #include "process.h"
+#include "replay.h"
 
 #include <stdio.h>
 
@@ -38,6 +40,10 @@ static struct case_end do_job(const struct message *command)
         return (struct case_end){ ENDING_STOPPED, "this process cannot reach it" };
     if (command->kind == JOB_TEST)
         return run_case(record);
+    if (command->kind == JOB_CAPTURE) {
+        capture_the_rest(record);
+        return end;
+    }
     describe_record(record);
     if (record->public.device)
         check_required_extensions(record);
@@ -59,6 +65,7 @@ static void run_job(const struct message *command)
 
     free_scratch();
     free(job->lack);
+    free(job->uncaptured);
     free(job->skip_reason);
     free(job->last_info);
     free(job->last_error);
@@ -85,6 +92,15 @@ void worker_obey(const struct message *command)
         break;
     case SET_WATCH:
         string_map_add_new(&worker.watched_rules, command->name);
+        break;
+    case SET_CAPTURE:
+        capturing_begin();
+        break;
+    case SET_FATAL_CALL:
+        capturing_avoid(command);
+        break;
+    case SET_REPLAY:
+        replay_receive(command);
         break;
     default:
         run_job(command);
@@ -127,5 +143,8 @@ int worker_main(void)
     buffer_free(&commands);
     /* Drivers run their own clean-up at exit, and can crash or hang there too. */
     call_enter_quietly("exit");
+    capturing_enter_exit();
+    if (is_replay())
+        replay_exit();
     return finished ? EXIT_SUCCESS : EXIT_FAILURE;
 }

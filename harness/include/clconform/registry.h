@@ -92,6 +92,9 @@ const struct token_group *registry_tokens(const char *type);
 const struct token *token_find(const struct token_group *group, cl_ulong value); /* `group` may be NULL */
 const char *error_name(cl_int code);
 
+/* For a replay: from now on, a query's element_size is what it is on such a host. Pointers keep this host's size. */
+void registry_size_types_for(size_t pointer_size, size_t ulong_alignment);
+
 /* The newest version of OpenCL that the tables know. */
 cl_version registry_newest_version(void);
 

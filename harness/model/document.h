@@ -1,0 +1,14 @@
+/* Telling a result or a capture from the files that are mistaken for one. */
+#ifndef CLCONFORM_DOCUMENT_H
+#define CLCONFORM_DOCUMENT_H
+
+#include <jansson.h>
+
+enum document_kind { DOCUMENT_RESULT, DOCUMENT_CAPTURE };
+enum { CAPTURE_FORMAT = 1 };
+
+/* The JSON of a file of that kind, in a version that this release reads. Else NULL and a message, which the caller
+   frees. */
+json_t *document_parse(enum document_kind kind, const char *name, const char *text, char **error);
+
+#endif
