@@ -22,3 +22,12 @@ add_part(report clconform_model)
 add_part(cli clconform_runner clconform_worker clconform_report)
 
 target_compile_definitions(clconform_report PUBLIC CLCONFORM_VERSION="${PROJECT_VERSION}")
+
+foreach(kind IN ITEMS css js)
+    set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
+    set(embedded ${CMAKE_CURRENT_BINARY_DIR}/report_${kind}.c)
+    add_custom_command(OUTPUT ${embedded} DEPENDS ${assets}/report.${kind} ${assets}/embed.cmake VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -DINPUT=${assets}/report.${kind} -DNAME=report_${kind}
+                               -DOUTPUT=${embedded} -P ${assets}/embed.cmake)
+    target_sources(clconform_report PRIVATE ${embedded})
+endforeach()

@@ -26,15 +26,21 @@ bool is_standard_output(const char *path)
     return strings_equal(path, "-") || strings_equal(path, "/dev/stdout");
 }
 
+const char *path_base_name(const char *path)
+{
+    size_t length = strlen(path);
+    while (length && !strchr("/\\", path[length - 1]))
+        length--;
+    return path + length;
+}
+
 static char *canonical_path(const char *path)
 {
     if (is_standard_output(path))
         return copy_string("-");
     if (os_path_kind(path) != PATH_MISSING)
         return os_real_path(path);
-    size_t length = strlen(path);
-    while (length && !strchr("/\\", path[length - 1]))
-        length--;
+    size_t length = (size_t)(path_base_name(path) - path);
     char *folder = length ? copy_bytes(path, length) : copy_string(".");
     char *real_folder = os_real_path(folder);
     char *whole = format_string("%s/%s", real_folder, path + length);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 bool is_standard_output(const char *path); /* "-" */
+const char *path_base_name(const char *path);
 /* Whether the two paths lead to one file, which need not exist yet. A device such as /dev/null is no file. */
 bool is_same_file(const char *left, const char *right);
 

@@ -1,11 +1,8 @@
 #include "commands.h"
 
 #include "console.h"
-#include "escape.h"
 #include "merge.h"
-#include "output_file.h"
 #include "outputs.h"
-#include "result_file.h"
 #include "verdict.h"
 
 static void show_run(FILE *stream, bool verbose, const struct run *run)
@@ -20,7 +17,7 @@ static void show_run(FILE *stream, bool verbose, const struct run *run)
     console_summary(&console, run);
 }
 
-static int report(const struct options *options, struct merge_input *inputs)
+static int report(const struct options *options, struct named_run *inputs)
 {
     struct run run = { 0 };
     merge_runs(inputs, options->operands.count, &run);
@@ -41,24 +38,7 @@ static int report(const struct options *options, struct merge_input *inputs)
 
 int command_report(struct options *options)
 {
-    size_t count = options->operands.count;
-    if (!count)
+    if (!options->operands.count)
         return could_not_run(copy_string("`report` needs one or more result files: clconform report RESULT..."));
-    char *error;
-    if (!outputs_probe(options, &error))
-        return could_not_run(error);
-
-    struct merge_input *inputs = allocate(count * sizeof *inputs);
-    bool read = true;
-    for (size_t i = 0; i < count && read; i++) {
-        inputs[i].name = copy_escaped(options->operands.items[i], SIZE_MAX, ESCAPE_INVALID);
-        read = result_file_read(options->operands.items[i], &inputs[i].run, &error);
-    }
-    int status = read ? report(options, inputs) : could_not_run(error);
-    for (size_t i = 0; i < count; i++) {
-        free(inputs[i].name);
-        run_free(&inputs[i].run);
-    }
-    free(inputs);
-    return status;
+    return with_result_files(options, report);
 }

@@ -11,6 +11,11 @@ int command_info(struct options *options);
 int command_capture(struct options *options); /* `info --json` */
 int command_list(struct options *options);
 int command_report(struct options *options);
+int command_diff(struct options *options);
+
+/* Probes the outputs, reads each operand as a result, and gives the exit status of `use`. */
+struct named_run;
+int with_result_files(const struct options *options, int (*use)(const struct options *options, struct named_run *runs));
 
 /* Prints the message, frees it, and gives EXIT_COULD_NOT_RUN. */
 int could_not_run(char *message);

@@ -8,7 +8,7 @@
 
 enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, DEFAULT_NUM_ELEMENTS = 16384, MOST_ELEMENTS = 1 << 26 };
 
-static const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info", "list", "report" };
+static const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info", "list", "report", "diff" };
 
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_DRIVERS (FOR(RUN) | FOR(DEVICES) | FOR(INFO) | FOR(LIST))
@@ -68,18 +68,6 @@ static char *set_baseline(struct options *options, const char *value)
     return NULL;
 }
 
-static char *set_json(struct options *options, const char *value)
-{
-    options->json_path = value;
-    return NULL;
-}
-
-static char *set_junit(struct options *options, const char *value)
-{
-    options->junit_path = value;
-    return NULL;
-}
-
 static char *set_timeout(struct options *options, const char *value)
 {
     char *end;
@@ -125,13 +113,14 @@ struct option {
     const char *other_name;
     const char *value; /* its name in the help; NULL for a flag */
     char *(*set)(struct options *options, const char *value);
-    size_t flag; /* the offset of a bool */
+    size_t field; /* without `set`: the offset of a flag's bool, or of the string that keeps the value */
     unsigned commands;
     bool repeated; /* it changes what a case finds, so the command that repeats the case has it too */
     const char *help;
 };
 
-#define FLAG(field) .flag = offsetof(struct options, field)
+#define FLAG(name) .field = offsetof(struct options, name)
+#define PATH(name) .value = "FILE", .field = offsetof(struct options, name)
 
 static const struct option known_options[] = {
     { "--device", .value = "LIST", .set = set_devices, .commands = FOR_DRIVERS,
@@ -161,10 +150,14 @@ static const struct option known_options[] = {
       .help = "workers at a time (default: one a core, at most 4)" },
     { "--in-process", FLAG(in_process), .commands = FOR_DRIVERS,
       .help = "for debuggers: no worker, so no time-out and no recovery from a crash" },
-    { "--json", .value = "FILE", .set = set_json, .commands = FOR(RUN) | FOR(INFO) | FOR(LIST) | FOR(REPORT),
+    { "--json", PATH(json_path), .commands = FOR(RUN) | FOR(INFO) | FOR(LIST) | FOR(REPORT),
       .help = "write the result, or for `info` a capture; - is standard output" },
-    { "--junit", .value = "FILE", .set = set_junit, .commands = FOR(RUN) | FOR(REPORT),
+    { "--junit", PATH(junit_path), .commands = FOR(RUN) | FOR(REPORT),
       .help = "write JUnit XML, for GitLab and Jenkins" },
+    { "--html", PATH(html_path), .commands = FOR(RUN) | FOR(REPORT) | FOR(DIFF),
+      .help = "write a report as one HTML file" },
+    { "--markdown", PATH(markdown_path), .commands = FOR(DIFF),
+      .help = "write a diff as Markdown, for a merge request" },
     { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
       .help = "print the names of the tests; needs no driver" },
     { "--verbose", "-v", FLAG(verbose), .commands = FOR_ALL,
@@ -180,6 +173,7 @@ void print_help(FILE *stream)
           "       clconform devices    list the platforms and devices\n"
           "       clconform info       print their answers to every query\n"
           "       clconform list       list the tests and rules, and how far they cover each device's extensions\n"
+          "       clconform diff OLD NEW        compare the results of two releases; exit 1 on a regression\n"
           "       clconform report RESULT...    merge the results of shards and machines, in any format\n\n"
           "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. By default every\n"
           "test runs on every device. pidN picks a platform, TYPE (cpu, gpu, accelerator, custom, default) a kind of\n"
@@ -228,8 +222,11 @@ static char *apply_option(struct options *options, const struct option *option, 
 
     char *wrong = option->set ? option->set(options, value) : NULL;
     char *error = wrong ? format_string("%s %s, not '%s'", option->name, wrong, value) : NULL;
-    if (!option->set)
-        *(bool *)((char *)options + option->flag) = true;
+    void *field = (char *)options + option->field;
+    if (!option->set && value)
+        *(const char **)field = value;
+    else if (!option->set)
+        *(bool *)field = true;
     free(wrong);
     return error;
 }
@@ -276,7 +273,7 @@ static char *parse_word(struct options *options, const char *word, bool is_first
             return NULL;
         }
     }
-    if (options->command == COMMAND_REPORT) {
+    if (options->command == COMMAND_REPORT || options->command == COMMAND_DIFF) {
         array_push(options->operands, word);
         return NULL;
     }

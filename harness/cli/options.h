@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_INFO, COMMAND_LIST, COMMAND_REPORT, COMMAND_COUNT };
+enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_INFO, COMMAND_LIST, COMMAND_REPORT, COMMAND_DIFF, COMMAND_COUNT };
 
 struct options {
     const char *program;
@@ -22,6 +22,8 @@ struct options {
     struct replay_file replay;
     const char *json_path;
     const char *junit_path;
+    const char *html_path;
+    const char *markdown_path;
     word_list operands; /* the words after a subcommand that reads files */
     word_list baseline_paths;
     struct test_filter tests;

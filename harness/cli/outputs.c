@@ -1,32 +1,51 @@
 #include "outputs.h"
 
+#include "diff_report.h"
+#include "escape.h"
+#include "html_report.h"
 #include "json_report.h"
 #include "junit_report.h"
+#include "matching.h"
+#include "os.h"
 #include "output_file.h"
 
 struct output {
     const char *option;
     const char *path; /* NULL if it was not asked for */
     void (*write_run)(FILE *stream, const void *run);
+    void (*write_diff)(FILE *stream, const void *diff);
 };
 
-enum { OUTPUT_COUNT = 2 };
+enum { OUTPUT_COUNT = 4 };
 struct outputs {
     struct output items[OUTPUT_COUNT];
 };
 
 static struct outputs outputs_of(const struct options *options)
 {
-    return (struct outputs){ { { "--json", options->json_path, write_json_result },
-                               { "--junit", options->junit_path, write_junit } } };
+    return (struct outputs){ { { "--json", options->json_path, write_json_result, NULL },
+                               { "--junit", options->junit_path, write_junit, NULL },
+                               { "--html", options->html_path, write_html, write_diff_html },
+                               { "--markdown", options->markdown_path, NULL, write_diff_markdown } } };
+}
+
+/* A folder of baselines stands for its .txt files. */
+static bool would_overwrite(const char *output, const char *input)
+{
+    if (is_standard_output(output) || os_path_kind(input) != PATH_FOLDER)
+        return !is_standard_output(output) && is_same_file(output, input);
+    char *inside = format_string("%s/%s", input, path_base_name(output));
+    bool is_read = glob_matches_ignoring_case("*.txt", output) && is_same_file(output, inside);
+    free(inside);
+    return is_read;
 }
 
 static bool spares_inputs(const struct output *output, const word_list *inputs, char **error)
 {
     FOR_EACH (const char *const, input, *inputs) {
-        if (!is_standard_output(output->path) && is_same_file(output->path, *input)) {
-            *error =
-                format_string("%s would overwrite %s, which is an input. Name another file", output->option, *input);
+        if (would_overwrite(output->path, *input)) {
+            *error = format_string("%s would overwrite %s, which is an input. Name another file", output->option,
+                                   output->path);
             return false;
         }
     }
@@ -66,15 +85,30 @@ FILE *console_stream(const struct options *options, FILE *standard_output)
     return standard_output;
 }
 
-bool write_run_reports(const struct options *options, FILE *standard_output, const struct run *run, char **error)
+/* Of a run or of a diff; the other is NULL. */
+static bool write_reports(const struct options *options, FILE *standard_output, const struct run *run,
+                          const struct diff *diff, char **error)
 {
     struct outputs outputs = outputs_of(options);
+    const void *data = run ? (const void *)run : diff;
     *error = NULL;
     for (const struct output *output = outputs.items; output < outputs.items + OUTPUT_COUNT; output++) {
+        void (*write)(FILE *, const void *) = run ? output->write_run : output->write_diff;
         char *why = NULL;
-        if (output->path && output->write_run &&
-            !output_file_write(output->path, standard_output, output->write_run, run, &why))
-            replace_string(error, why);
+        if (output->path && write && !output_file_write(output->path, standard_output, write, data, &why)) {
+            replace_string(error, copy_escaped(why, SIZE_MAX, ESCAPE_INVALID));
+            free(why);
+        }
     }
     return !*error;
+}
+
+bool write_run_reports(const struct options *options, FILE *standard_output, const struct run *run, char **error)
+{
+    return write_reports(options, standard_output, run, NULL, error);
+}
+
+bool write_diff_reports(const struct options *options, FILE *standard_output, const struct diff *diff, char **error)
+{
+    return write_reports(options, standard_output, NULL, diff, error);
 }

@@ -155,3 +155,14 @@ void describe_info_value(struct buffer *out, const json_t *value)
         describe_info_value(out, json_array_get(value, i));
     }
 }
+
+bool describe_stored_answer(struct buffer *out, const struct target *target, const char *query_name)
+{
+    const json_t *value = json_object_get(target->info, query_name);
+    const char *refusal = json_string_value(json_object_get(target->refused, query_name));
+    if (value)
+        describe_info_value(out, value);
+    else if (refusal)
+        buffer_printf(out, "(no answer: %s)", refusal);
+    return value || refusal;
+}

@@ -15,5 +15,7 @@ char *copy_identity(const struct target *target, const char *query_name);
 
 /* Adds a stored answer as people read it. */
 void describe_info_value(struct buffer *out, const json_t *value);
+/* Adds the target's answer, or why it has none. Gives false if it was not asked. */
+bool describe_stored_answer(struct buffer *out, const struct target *target, const char *query_name);
 
 #endif

@@ -7,7 +7,7 @@
 /* A platform of the merged run, and the inputs that it came from. */
 struct group {
     struct target *platform;
-    ARRAY_OF(const struct merge_input *) inputs;
+    ARRAY_OF(const struct named_run *) inputs;
 };
 
 struct merging {
@@ -38,7 +38,7 @@ static bool same_selection(const struct run *left, const struct run *right)
     return same;
 }
 
-static void name_machine(struct merging *merging, struct target *platform, const struct merge_input *input)
+static void name_machine(struct merging *merging, struct target *platform, const struct named_run *input)
 {
     struct machine *machine = &platform->machine;
     char *key = format_string("%p %zu", (const void *)input, machine->number);
@@ -50,7 +50,7 @@ static void name_machine(struct merging *merging, struct target *platform, const
     }
 }
 
-static void add_group(struct merging *merging, struct target *platform, const struct merge_input *input)
+static void add_group(struct merging *merging, struct target *platform, const struct named_run *input)
 {
     platform->place.platform = (int)merging->run->platforms.count;
     FOR_EACH (struct target *, device, platform->devices)
@@ -60,7 +60,7 @@ static void add_group(struct merging *merging, struct target *platform, const st
     array_push(merging->groups, (struct group){ .platform = platform });
 }
 
-static void add_platforms(struct merging *merging, struct merge_input *input)
+static void add_platforms(struct merging *merging, struct named_run *input)
 {
     struct string_map twins = { 0 };
     FOR_EACH (struct target *, platform, input->run.platforms) {
@@ -87,8 +87,8 @@ static void add_platforms(struct merging *merging, struct merge_input *input)
 
 static int compare_shards(const void *left_input, const void *right_input)
 {
-    const struct merge_input *left = *(const struct merge_input *const *)left_input;
-    const struct merge_input *right = *(const struct merge_input *const *)right_input;
+    const struct named_run *left = *(const struct named_run *const *)left_input;
+    const struct named_run *right = *(const struct named_run *const *)right_input;
     if (left->run.shard.index != right->run.shard.index)
         return left->run.shard.index < right->run.shard.index ? -1 : 1;
     return (left > right) - (left < right);
@@ -112,11 +112,11 @@ static void add_missing_shards(struct merging *merging, const struct group *grou
 
 static void check_shards(struct merging *merging, struct group *group)
 {
-    const struct merge_input *first = group->inputs.items[0];
+    const struct named_run *first = group->inputs.items[0];
     if (!first->run.shard.count || !group->platform->selected)
         return;
-    FOR_EACH (const struct merge_input *, each, group->inputs) {
-        const struct merge_input *input = *each;
+    FOR_EACH (const struct named_run *, each, group->inputs) {
+        const struct named_run *input = *each;
         if (input->run.shard.count != first->run.shard.count) {
             add_gap(merging, "%s is one of %zu shards, but %s is one of %zu", first->name, first->run.shard.count,
                     input->name, input->run.shard.count);
@@ -126,9 +126,9 @@ static void check_shards(struct merging *merging, struct group *group)
             add_gap(merging, "%s and %s are shards of different selections of tests", first->name, input->name);
     }
 
-    qsort((void *)group->inputs.items, group->inputs.count, sizeof(const struct merge_input *), compare_shards);
+    qsort((void *)group->inputs.items, group->inputs.count, sizeof(const struct named_run *), compare_shards);
     size_t previous = 0;
-    FOR_EACH (const struct merge_input *, input, group->inputs) {
+    FOR_EACH (const struct named_run *, input, group->inputs) {
         struct shard shard = (*input)->run.shard;
         if (shard.index == previous)
             add_gap(merging, "shard %zu/%zu is repeated: in %s and in %s", shard.index, shard.count, input[-1]->name,
@@ -140,14 +140,14 @@ static void check_shards(struct merging *merging, struct group *group)
 }
 
 /* Shards that all are there may still leave a test out, as when two releases split the tests differently. */
-static void check_selection(struct merging *merging, const struct merge_input *inputs, size_t count)
+static void check_selection(struct merging *merging, const struct named_run *inputs, size_t count)
 {
     struct string_map held = { 0 };
     FOR_EACH_TARGET (target, merging->run)
         FOR_EACH (struct result *, result, target->results)
             if ((*result)->selected)
                 string_map_add_new(&held, (*result)->name);
-    for (const struct merge_input *input = inputs; input < inputs + count; input++)
+    for (const struct named_run *input = inputs; input < inputs + count; input++)
         FOR_EACH (char *const, name, input->run.selection)
             if (input->run.shard.count && !string_map_find(&held, *name))
                 add_gap(merging, "no shard holds the test %s", *name);
@@ -160,10 +160,10 @@ static char *note_key(const struct entry_note *note)
 }
 
 /* An entry is "not run" only if no input ran it. */
-static void merge_notes(struct merge_input *inputs, size_t count, struct run *merged)
+static void merge_notes(struct named_run *inputs, size_t count, struct run *merged)
 {
     struct string_map times = { 0 };
-    for (struct merge_input *input = inputs; input < inputs + count; input++) {
+    for (struct named_run *input = inputs; input < inputs + count; input++) {
         FOR_EACH (struct entry_note, note, input->run.notes) {
             char *key = note_key(note);
             size_t seen = ++string_map_add(&times, key, 0)->value;
@@ -193,7 +193,7 @@ static void move_string(char **to, char **from)
     *from = NULL;
 }
 
-static void add_run(struct merging *merging, struct merge_input *input, bool alone)
+static void add_run(struct merging *merging, struct named_run *input, bool alone)
 {
     struct run *merged = merging->run;
     struct run *run = &input->run;
@@ -209,6 +209,8 @@ static void add_run(struct merging *merging, struct merge_input *input, bool alo
     merged->constructed |= run->constructed;
     move_string(&merged->release, &run->release);
 
+    if (run->doubt)
+        array_push(run->gaps, copy_string(run->doubt));
     FOR_EACH (char *const, gap, run->gaps)
         add_gap(merging, "%s%s%s", alone ? "" : input->name, alone ? "" : ": ", *gap);
     if (alone) {
@@ -228,7 +230,7 @@ static void forget_machine(struct machine *machine)
     *machine = (struct machine){ 0 };
 }
 
-void merge_runs(struct merge_input *inputs, size_t count, struct run *merged)
+void merge_runs(struct named_run *inputs, size_t count, struct run *merged)
 {
     struct merging merging = { .run = merged };
     bool one_selection = true;
@@ -239,7 +241,7 @@ void merge_runs(struct merge_input *inputs, size_t count, struct run *merged)
     merge_notes(inputs, count, merged);
     FOR_EACH (struct group, group, merging.groups)
         check_shards(&merging, group);
-    if (!merged->gaps.count && !merged->trouble && !merged->interrupt)
+    if (!run_is_incomplete(merged))
         check_selection(&merging, inputs, count);
 
     FOR_EACH (struct group, group, merging.groups) {

@@ -20,7 +20,6 @@ struct reading {
     /* What the file's own summary says. */
     size_t claimed_tests;
     bool claims_failure;
-    bool claims_incomplete;
 };
 
 static const char *level_word(int level)
@@ -224,7 +223,6 @@ static void read_summary(const struct fields *fields, void *data)
     reading->claims_failure = (exit_status != EXIT_PASSED && exit_status != EXIT_ALL_SKIPPED) ||
                               (!strings_equal(verdict, "pass") && !strings_equal(verdict, "skip"));
     free(verdict);
-    reading->claims_incomplete = take_flag(fields, "incomplete", false);
     reading->claimed_tests = take_count(fields, "tests", 0);
 
     if (exit_status > EXIT_SIGNAL && exit_status <= EXIT_SIGNAL + LARGEST_SIGNAL)
@@ -233,6 +231,8 @@ static void read_summary(const struct fields *fields, void *data)
     run->seconds = take_seconds(fields, "seconds");
     run->trouble = take_string(fields, "trouble", NULL);
     take_strings(fields, "gaps", &run->gaps);
+    if (take_flag(fields, "incomplete", false) && !run_is_incomplete(run))
+        array_push(run->gaps, copy_string("the result says that not every test ran"));
     for (int status = 0; status < STATUS_COUNT; status++)
         drop_field(fields, status_word(status));
     for (size_t i = 0; i < ARRAY_COUNT(worked_out); i++)
@@ -263,10 +263,8 @@ static void read_run(const struct fields *fields, struct reading *reading)
 static char *doubt_summary(const struct reading *reading)
 {
     const struct run *run = reading->run;
-    if (run->interrupt || run->trouble || run->gaps.count)
+    if (run_is_incomplete(run))
         return NULL;
-    if (reading->claims_incomplete)
-        return copy_string("the result says that it is incomplete");
     if (reading->claimed_tests > run->summary.tests)
         return format_string("the result holds %zu tests, and its summary counts %zu", run->summary.tests,
                              reading->claimed_tests);
@@ -289,11 +287,7 @@ bool result_file_parse(const char *name, const char *text, struct run *run, char
     }
 
     summarize_run(run);
-    char *doubt = doubt_summary(&reading);
-    if (doubt) {
-        array_push(run->gaps, doubt);
-        summarize_run(run);
-    }
+    run->doubt = doubt_summary(&reading);
     return true;
 }
 

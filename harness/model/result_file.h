@@ -7,7 +7,7 @@
 enum { RESULT_SCHEMA = 1 };
 
 /* Each fills a zeroed run, which the caller frees either way. On failure it gives a message, which the caller frees.
-   The summary is worked out again from the tests, and where the file's own tells of more or worse, that is a gap. */
+   The summary is worked out again from the tests. */
 bool result_file_read(const char *path, struct run *run, char **error);
 /* The same for text that text_decode() gave. `name` is for the message. */
 bool result_file_parse(const char *name, const char *text, struct run *run, char **error);

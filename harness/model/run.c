@@ -150,6 +150,11 @@ void run_drop_unrelated_findings(struct run *run)
     }
 }
 
+bool run_is_incomplete(const struct run *run)
+{
+    return run->interrupt || run->trouble || run->gaps.count;
+}
+
 void entry_note_free(struct entry_note *note)
 {
     free(note->file);
@@ -175,6 +180,7 @@ void run_free(struct run *run)
     string_list_free(&run->gaps);
     json_decref(run->extra);
     json_decref(run->summary_extra);
+    free(run->doubt);
     free(run->release);
     free(run->command);
     free(run->layers);
@@ -348,6 +354,14 @@ char *result_command(const struct run *run, const struct result *result)
         buffer_printf(&command, " pid%d ", target->index);
     add_shell_word(&command, result->name);
     return buffer_take(&command);
+}
+
+const char *finding_detail(const struct finding *finding)
+{
+    const char *subject = finding->id + strlen(finding->rule) + 1;
+    if (starts_with(finding->message, subject) && starts_with(finding->message + strlen(subject), ": "))
+        return finding->message + strlen(subject) + strlen(": ");
+    return finding->message;
 }
 
 bool blocker_is_foreign(const struct result *result, const struct blocker *blocker)

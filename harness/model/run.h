@@ -140,6 +140,7 @@ struct run {
     char *trouble;         /* why the run could not do its work, or NULL */
     struct buffer output;  /* what drivers printed outside any case */
     string_list gaps;      /* why merged results do not add up to a whole run */
+    char *doubt;           /* how its file's summary tells of more or worse than its tests show, or NULL */
     char *release;         /* of the program that recorded it; NULL for this one */
     json_t *extra;
     json_t *summary_extra;
@@ -158,6 +159,7 @@ struct target *run_next_target(const struct run *run, const struct target *previ
 /* Forgets what discovery found on targets that were not selected, unless it blocked a case. */
 void run_drop_unrelated_findings(struct run *run);
 void run_drop_platforms(struct run *run);
+bool run_is_incomplete(const struct run *run);
 void run_free(struct run *run);
 void target_free(struct target *target);
 void finding_free(struct finding *finding);
@@ -189,6 +191,8 @@ void add_to_log(struct buffer *log, const char *bytes, size_t size);
 void result_end(struct result *result, enum ending ending, const char *reason);
 struct finding *result_finding(const struct result *result, const char *id); /* or NULL */
 char *result_command(const struct run *run, const struct result *result);    /* the caller frees it */
+/* The message, without the subject that it begins with. */
+const char *finding_detail(const struct finding *finding);
 /* Whether it is another test that holds the finding which blocks this one. */
 bool blocker_is_foreign(const struct result *result, const struct blocker *blocker);
 

@@ -141,9 +141,9 @@ static json_t *target_value(const struct run *run, const struct target *target)
 static json_t *summary_value(const struct run *run)
 {
     const struct summary *summary = &run->summary;
-    json_t *object = checked(json_pack("{ss si sb sb sf}", "verdict", run_verdict(run), "exit_status", run->exit_status,
-                                       "incomplete", run->interrupt || run->trouble || run->gaps.count, "strict",
-                                       run->strict, "seconds", run->seconds));
+    json_t *object =
+        checked(json_pack("{ss si sb sb sf}", "verdict", run_verdict(run), "exit_status", run->exit_status,
+                          "incomplete", run_is_incomplete(run), "strict", run->strict, "seconds", run->seconds));
     if (run->trouble)
         set(object, "trouble", json_string(run->trouble));
     if (run->gaps.count)

@@ -26,14 +26,8 @@ void print_devices(FILE *stream, const struct run *run, bool selected_only)
 
 static void print_answer(FILE *stream, const struct target *target, const char *name)
 {
-    const json_t *value = json_object_get(target->info, name);
-    const char *refusal = json_string_value(json_object_get(target->refused, name));
     struct buffer text = { 0 };
-    if (value)
-        describe_info_value(&text, value);
-    else if (refusal)
-        buffer_printf(&text, "(no answer: %s)", refusal);
-    if (value || refusal)
+    if (describe_stored_answer(&text, target, name))
         print_safely(stream, "    %-52s %s\n", name, buffer_string(&text));
     buffer_free(&text);
 }

@@ -1,6 +1,9 @@
 #include "wording.h"
 
 #include "catalog.h"
+#include "matching.h"
+
+#include <string.h>
 
 const char *plural(size_t count)
 {
@@ -15,6 +18,20 @@ const char *finding_kind(const struct finding *finding)
 int finding_rank(const struct finding *finding)
 {
     return finding->known_reason ? 2 : finding->level != MUST;
+}
+
+size_t tested_devices(const struct run *run)
+{
+    size_t count = 0;
+    FOR_EACH_TARGET (target, run)
+        count += target->platform && target->selected;
+    return count;
+}
+
+bool is_plain_link(const char *address)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/#%?~";
+    return starts_with(address, "https://") && !address[strspn(address, plain)];
 }
 
 const char *closing_advice(const struct run *run)

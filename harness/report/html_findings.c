@@ -1,0 +1,165 @@
+/* The findings, by rule. One that several devices have is one row. */
+#include "html_page.h"
+
+#include "catalog.h"
+#include "wording.h"
+
+#include <string.h>
+
+enum { MOST_PLACES_NAMED = 3 };
+
+struct occurrence {
+    const struct finding *finding;
+    const struct result *result;
+    size_t order;
+};
+
+static int compare_rules(const struct occurrence *left, const struct occurrence *right)
+{
+    int order = finding_rank(left->finding) - finding_rank(right->finding);
+    return order ? order : strcmp(left->finding->rule, right->finding->rule);
+}
+
+static int compare_ids(const struct occurrence *left, const struct occurrence *right)
+{
+    int order = compare_rules(left, right);
+    return order ? order : strcmp(left->finding->id, right->finding->id);
+}
+
+static int compare_occurrences(const void *left_occurrence, const void *right_occurrence)
+{
+    const struct occurrence *left = left_occurrence;
+    const struct occurrence *right = right_occurrence;
+    int order = compare_ids(left, right);
+    return order ? order : (left->order > right->order) - (left->order < right->order);
+}
+
+static const struct occurrence *end_of_group(const struct occurrence *first, const struct occurrence *end,
+                                             int (*compare)(const struct occurrence *, const struct occurrence *))
+{
+    const struct occurrence *at = first;
+    while (at < end && compare(first, at) == 0)
+        at++;
+    return at;
+}
+
+static void write_fact(FILE *stream, const char *name, const char *value)
+{
+    if (value && *value)
+        print_markup(stream, "<dt>%s</dt><dd>%s</dd>", name, value);
+}
+
+static void write_occurrence(FILE *stream, const struct run *run, const struct occurrence *occurrence)
+{
+    const struct finding *finding = occurrence->finding;
+    const struct target *target = occurrence->result->target;
+    print_markup(stream, "<dl data-target=\"%s\"><dt>On</dt><dd>", target_label(target).text);
+    html_target_name(stream, target);
+    fputs("</dd>", stream);
+    write_fact(stream, "Expected", finding->expected);
+    write_fact(stream, "Got", finding->actual);
+    FOR_EACH (char *const, message, finding->also)
+        write_fact(stream, "Also", *message);
+    write_fact(stream, "Accepted", finding->known_reason);
+    write_fact(stream, "Source", finding->source);
+    char *command = result_command(run, occurrence->result);
+    print_markup(stream, "<dt>Rerun</dt><dd><code class=\"command\">%s</code></dd></dl>\n", command);
+    free(command);
+}
+
+static void write_finding(FILE *stream, const struct run *run, const struct occurrence *first,
+                          const struct occurrence *end)
+{
+    const struct finding *finding = first->finding;
+    fputs("<details class=\"finding\"><summary>", stream);
+    html_id(stream, finding->id);
+    print_markup(stream, "<span class=\"detail\">%s", finding_detail(finding));
+    if (finding->known_reason)
+        print_markup(stream, "<small>Accepted: %s</small>", finding->known_reason);
+    fputs("</span><span class=\"places\">", stream);
+    if (end - first > MOST_PLACES_NAMED)
+        print_markup(stream, "<span class=\"label\">%zu times</span>", (size_t)(end - first));
+    for (const struct occurrence *at = first; at < end && end - first <= MOST_PLACES_NAMED; at++)
+        print_markup(stream, "<span class=\"label\" title=\"%s\">%s</span> ", target_title(at->result->target),
+                     target_label(at->result->target).text);
+    fputs("</span></summary>\n", stream);
+    for (const struct occurrence *at = first; at < end; at++)
+        write_occurrence(stream, run, at);
+    fputs("</details>\n", stream);
+}
+
+static void write_rule(FILE *stream, const struct run *run, const struct occurrence *first,
+                       const struct occurrence *end)
+{
+    const struct finding *finding = first->finding;
+    const struct rule *rule = catalog_rule(finding->rule);
+    const char *kind = finding_kind(finding);
+    print_markup(
+        stream,
+        "<div class=\"card rule %s\" data-kind=\"%s\"><div class=\"heading\"><h3><span class=\"badge\">%s</span> "
+        "<code>%s</code></h3><p>%s ",
+        kind, kind, kind, finding->rule, rule ? rule->text : "");
+    html_link(stream, finding->spec, "Specification");
+    fputs("</p></div>\n", stream);
+    while (first < end) {
+        const struct occurrence *next = end_of_group(first, end, compare_ids);
+        write_finding(stream, run, first, next);
+        first = next;
+    }
+    fputs("</div>\n", stream);
+}
+
+/* report.js unhides it. */
+static void write_filters(FILE *stream, const struct run *run)
+{
+    fputs("<div id=\"filters\" hidden><input id=\"search\" type=\"search\" placeholder=\"Search the findings\" "
+          "aria-label=\"Search the findings\">\n<select id=\"target\" aria-label=\"Platform or device\">"
+          "<option value=\"\">Every platform and device</option>\n",
+          stream);
+    FOR_EACH_TARGET (target, run)
+        if (target->results.count)
+            print_markup(stream, "<option value=\"%s\">%s %s</option>\n", target_label(target).text,
+                         target_label(target).text, target_title(target));
+    fputs("</select>\n<label><input type=\"checkbox\" value=\"error\" checked> Errors</label>\n"
+          "<label><input type=\"checkbox\" value=\"warning\" checked> Warnings</label>\n"
+          "<label><input type=\"checkbox\" value=\"known\" checked> Known</label></div>\n"
+          "<p id=\"shown\" class=\"hint\" role=\"status\"></p>\n",
+          stream);
+}
+
+static void write_bare_failures(FILE *stream, const struct run *run)
+{
+    FOR_EACH_TARGET (target, run) {
+        FOR_EACH (struct result *, each, target->results) {
+            const struct result *result = *each;
+            if (result->fails_run && !result->findings.count && result->status != STATUS_BLOCKED)
+                print_markup(stream, "<p class=\"notice fail\"><b>%s on %s:</b> %s</p>\n", result->name,
+                             target_label(target).text, result->reason);
+        }
+    }
+}
+
+void html_findings(FILE *stream, const struct run *run)
+{
+    ARRAY_OF(struct occurrence) all = { 0 };
+    FOR_EACH_TARGET (target, run)
+        FOR_EACH (struct result *, result, target->results)
+            FOR_EACH (const struct finding, finding, (*result)->findings)
+                array_push(all, (struct occurrence){ finding, *result, all.count });
+
+    fputs("<section id=\"findings\"><h2>Findings</h2>\n", stream);
+    write_bare_failures(stream, run);
+    if (all.count) {
+        qsort(all.items, all.count, sizeof *all.items, compare_occurrences);
+        write_filters(stream, run);
+        for (const struct occurrence *first = all.items, *end = first + all.count; first < end;) {
+            const struct occurrence *next = end_of_group(first, end, compare_rules);
+            write_rule(stream, run, first, next);
+            first = next;
+        }
+    } else {
+        fputs("<p class=\"hint\">There are none.</p>\n", stream);
+    }
+    fputs("</section>\n", stream);
+    array_free(all);
+}
