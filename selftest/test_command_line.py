@@ -153,7 +153,7 @@ class Statuses(unittest.TestCase):
         self.assertEqual(support.run(GREEN, "--require", "cl_khr_fp64").status, 0)
 
     def test_strict(self):
-        lenient, strict = (support.run("extensions.promoted_names", *flag) for flag in ([], ["--strict"]))
+        lenient, strict = (support.run("device_info.device_ids_errors", *flag) for flag in ([], ["--strict"]))
         self.assertEqual({finding["level"] for finding in lenient.findings}, {"warning"})
         self.assertEqual((lenient.status, strict.status), (0, 1))
 

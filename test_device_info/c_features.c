@@ -6,7 +6,13 @@
 
 RULE(c_feature_matches_query, .level = MUST, .spec = "api#opencl-3.0-backwards-compatibility",
      .binds = "OpenCL 3.0 and later",
-     .text = "An optional feature of OpenCL C is listed exactly if the query paired with it reports support.");
+     .text = "An optional feature of OpenCL C is listed exactly if the query paired with it reports support. The pairs "
+             "for dot products and kernel clocks follow the table of device queries, and OpenCL 3.1 keeps every "
+             "requirement of 3.0.");
+RULE(c_feature_of_atomics_alone, .level = SHOULD, .spec = "api#opencl-3.0-backwards-compatibility",
+     .binds = "OpenCL 3.0 and later",
+     .text = "The feature for a memory order or scope is listed also where only atomic operations have it. The text "
+             "ties the feature to operations and fences together.");
 RULE(c_feature_dependency, .level = MUST, .spec = "c#features", .binds = "OpenCL 3.0 and later",
      .text = "A device that lists __opencl_c_3d_image_writes lists __opencl_c_images.");
 RULE(c_feature_version, .level = MUST, .spec = "api#CL_DEVICE_OPENCL_C_FEATURES", .binds = "OpenCL 3.0 and later",
@@ -74,13 +80,25 @@ static void check_listed_if(struct name_version_list list, const char *name, boo
                text("%s, as %s", supported ? "listed" : "not listed", reason), listed ? "listed" : "not listed");
 }
 
+static bool is_for_atomics_alone(const struct record *record, const struct c_feature *feature, cl_ulong value)
+{
+    cl_ulong fences;
+    return feature->query == CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES && (value & feature->bit) &&
+           demanded_number(record, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences) && !(fences & feature->bit);
+}
+
 static void check_feature(const struct record *record, struct name_version_list list, const struct c_feature *feature)
 {
-    cl_ulong value;
-    if (feature->query && demanded_number(record, feature->query, &value))
-        check_listed_if(list, feature->name, (feature->bit ? value & feature->bit : value) != 0,
-                        text("%s is %s", query_name(record, feature->query), answer_text(record, feature->query)));
     const cl_name_version *listed = find(list, feature->name);
+    cl_ulong value;
+    if (feature->query && demanded_number(record, feature->query, &value)) {
+        const char *reason = text("%s is %s", query_name(record, feature->query), answer_text(record, feature->query));
+        if (is_for_atomics_alone(record, feature, value))
+            check_that(c_feature_of_atomics_alone, feature->name, listed != NULL, text("listed, as %s", reason),
+                       "not listed");
+        else
+            check_listed_if(list, feature->name, (feature->bit ? value & feature->bit : value) != 0, reason);
+    }
     if (listed && feature->origin != FROM_EXTENSION)
         check_that(c_feature_version, feature->name, listed->version == OPENCL_VERSION(3, 0), "3.0.0",
                    version_text(listed->version));

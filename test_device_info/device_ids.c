@@ -6,6 +6,8 @@ RULE(device_ids_match_type, .level = MUST, .spec = "api#clGetDeviceIDs",
              "older texts leave out custom ones.");
 RULE(device_ids_not_found, .level = MUST, .spec = "api#clGetDeviceIDs",
      .text = "A type that no device has gives CL_DEVICE_NOT_FOUND.");
+RULE(early_platform_has_default, .level = SHOULD, .spec = "api#CL_DEVICE_TYPE_DEFAULT", .binds = "OpenCL 1.0 to 2.2",
+     .text = "Each platform with devices has a default one. The texts of these versions asked for one in the system.");
 RULE(device_ids_default, .level = MUST, .spec = "api#CL_DEVICE_TYPE_DEFAULT",
      .text = "CL_DEVICE_TYPE_DEFAULT lists one of the platform's devices, and not a custom one if there is another.");
 RULE(device_ids_combined_types, .level = SHOULD, .spec = "api#clGetDeviceIDs",
@@ -13,8 +15,11 @@ RULE(device_ids_combined_types, .level = SHOULD, .spec = "api#clGetDeviceIDs",
 RULE(device_ids_capacity, .level = MUST, .spec = "api#clGetDeviceIDs",
      .text = "As many devices are stored as there is room for, the count is of all that match, and either of the "
              "two outputs may be NULL.");
-RULE(device_ids_invalid_type, .level = MUST, .spec = "api#clGetDeviceIDs",
-     .text = "A value that is no device type gives CL_INVALID_DEVICE_TYPE.");
+RULE(device_ids_invalid_type_refused, .level = MUST, .spec = "api#clGetDeviceIDs",
+     .text = "A value that is no device type gives CL_INVALID_DEVICE_TYPE, or else CL_DEVICE_NOT_FOUND.");
+RULE(device_ids_invalid_type, .level = SHOULD, .spec = "api#clGetDeviceIDs",
+     .text = "A value that is no device type gives CL_INVALID_DEVICE_TYPE rather than CL_DEVICE_NOT_FOUND. No device "
+             "matches it either, and errors have no order of precedence.");
 RULE(device_ids_invalid_value, .level = MUST, .spec = "api#clGetDeviceIDs",
      .text = "A list with room for no entry, or neither a list nor a count, gives CL_INVALID_VALUE.");
 
@@ -143,6 +148,10 @@ static bool check_default(struct inventory *inventory)
     /* Older texts let no custom device be the default. */
     if (only_custom && listing.error == CL_DEVICE_NOT_FOUND)
         return true;
+    if (record_version(platform_record(inventory->platform)) < OPENCL_VERSION(3, 0) && listing.error != CL_BLOCKED &&
+        !check_that(early_platform_has_default, subject, listing.error != CL_DEVICE_NOT_FOUND, "a device",
+                    error_text(listing.error)))
+        return false;
     if (!check_error(device_ids_default, subject, "a platform with devices", listing.error, CL_SUCCESS) ||
         !check_that(device_ids_default, subject, listing.count == 1, "1 device", text("%u devices", listing.count)))
         return false;
@@ -242,6 +251,15 @@ static bool check_refused(const struct inventory *inventory, const struct rule *
                       text("%s for %s", error_text(expected), situation), error_text(listing.error));
 }
 
+static bool check_invalid_type(const struct inventory *inventory, cl_device_type type)
+{
+    const char *situation = text("the type 0x%X", (cl_uint)type);
+    struct listing listing = list_all_of(inventory, type);
+    return check_error(device_ids_invalid_type_refused, FUNCTION, situation, listing.error, CL_INVALID_DEVICE_TYPE,
+                       CL_DEVICE_NOT_FOUND) &&
+           check_refused(inventory, &rule_device_ids_invalid_type, situation, listing, CL_INVALID_DEVICE_TYPE);
+}
+
 PLATFORM_TEST(device_ids_errors, .queries_only = true, .summary = "Invalid types and invalid outputs are refused")
 {
     /* Vendors' types start at bit 32, and this one is far from those that Khronos has assigned. */
@@ -256,10 +274,7 @@ PLATFORM_TEST(device_ids_errors, .queries_only = true, .summary = "Invalid types
         check_refused(&inventory, rule, "neither a list nor a count",
                       call(&inventory, CL_DEVICE_TYPE_ALL, 1, NO_OUTPUT), CL_INVALID_VALUE);
 
-    rule = &rule_device_ids_invalid_type;
-    if (check_refused(&inventory, rule, "the type 0", list_all_of(&inventory, 0), CL_INVALID_DEVICE_TYPE) &&
-        !is_newer_than_known(platform_record(platform)))
-        check_refused(&inventory, rule, "the type 0x100000", list_all_of(&inventory, unassigned),
-                      CL_INVALID_DEVICE_TYPE);
+    if (check_invalid_type(&inventory, 0) && !is_newer_than_known(platform_record(platform)))
+        check_invalid_type(&inventory, unassigned);
     return TEST_PASS;
 }

@@ -7,7 +7,8 @@
 RULE(limit_minimum, .level = MUST, .spec = "api#device-queries-table",
      .text = "A limit is at least the minimum for the device's version and profile.");
 RULE(limit_minimum_unclear, .level = SHOULD, .spec = "api#device-queries-table",
-     .text = "A limit also reaches the higher minimum where the specification, or its history, gives two.");
+     .text = "A limit also reaches the higher minimum where the specification, or its history, gives two. A driver "
+             "that counts in thousands may have read KB, which no text defines, as 1000 bytes.");
 RULE(allocation_within_global_memory, .level = SHOULD, .spec = "api#CL_DEVICE_MAX_MEM_ALLOC_SIZE",
      .text = "The largest allocation is no larger than global memory.");
 RULE(absent_feature_answer, .level = MUST, .spec = "api#opencl-3.0-backwards-compatibility",
@@ -26,17 +27,20 @@ static const struct minimum {
     cl_version since;
     cl_version before;  /* 0: it still holds */
     cl_ulong tolerated; /* on the full profile, a value from here up to the minimum is only a warning */
+    bool in_kilobytes;  /* the text says KB or MB */
 } minimums[] = {
     { CL_DEVICE_MAX_COMPUTE_UNITS, .full = 1, .embedded = 1 },
     { CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, .full = 3, .embedded = 3 },
     { CL_DEVICE_MAX_WORK_GROUP_SIZE, .full = 1, .embedded = 1 },
     { CL_DEVICE_MAX_PARAMETER_SIZE, .full = 256, .embedded = 256, .before = OPENCL_VERSION(1, 1) },
     { CL_DEVICE_MAX_PARAMETER_SIZE, .full = 1024, .embedded = 256, .since = OPENCL_VERSION(1, 1) },
-    { CL_DEVICE_LOCAL_MEM_SIZE, .full = 16 * KIB, .embedded = KIB, .before = OPENCL_VERSION(1, 1) },
-    { CL_DEVICE_LOCAL_MEM_SIZE, .full = 32 * KIB, .embedded = KIB, .since = OPENCL_VERSION(1, 1) },
-    { CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, .full = 64 * KIB, .embedded = KIB },
+    { CL_DEVICE_LOCAL_MEM_SIZE, .full = 16 * KIB, .embedded = KIB, .before = OPENCL_VERSION(1, 1),
+      .in_kilobytes = true },
+    { CL_DEVICE_LOCAL_MEM_SIZE, .full = 32 * KIB, .embedded = KIB, .since = OPENCL_VERSION(1, 1),
+      .in_kilobytes = true },
+    { CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, .full = 64 * KIB, .embedded = KIB, .in_kilobytes = true },
     { CL_DEVICE_MAX_CONSTANT_ARGS, .full = 8, .embedded = 4 },
-    { CL_DEVICE_PRINTF_BUFFER_SIZE, .full = MIB, .embedded = KIB },
+    { CL_DEVICE_PRINTF_BUFFER_SIZE, .full = MIB, .embedded = KIB, .in_kilobytes = true },
     { CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR, .full = 8, .embedded = 8 },
 
     { CL_DEVICE_MAX_READ_IMAGE_ARGS, IMAGES, .full = 128, .embedded = 8 },
@@ -67,11 +71,14 @@ static const struct minimum {
     { CL_DEVICE_MAX_PIPE_ARGS, PIPES, .full = 16, .embedded = 16 },
     { CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, PIPES, .full = 1, .embedded = 1 },
     { CL_DEVICE_PIPE_MAX_PACKET_SIZE, PIPES, .full = 1024, .embedded = 1024 },
-    { CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, DEVICE_QUEUES, .full = 16 * KIB, .embedded = 16 * KIB },
-    { CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, DEVICE_QUEUES, .full = 256 * KIB, .embedded = 64 * KIB },
+    { CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, DEVICE_QUEUES, .full = 16 * KIB, .embedded = 16 * KIB,
+      .in_kilobytes = true },
+    { CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, DEVICE_QUEUES, .full = 256 * KIB, .embedded = 64 * KIB,
+      .in_kilobytes = true },
     { CL_DEVICE_MAX_ON_DEVICE_QUEUES, DEVICE_QUEUES, .full = 1, .embedded = 1 },
     { CL_DEVICE_MAX_ON_DEVICE_EVENTS, DEVICE_QUEUES, .full = 1024, .embedded = 1024 },
-    { CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, GLOBAL_VARIABLES, .full = 64 * KIB, .embedded = 64 * KIB },
+    { CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, GLOBAL_VARIABLES, .full = 64 * KIB, .embedded = 64 * KIB,
+      .in_kilobytes = true },
     { CL_DEVICE_MAX_NUM_SUB_GROUPS, SUB_GROUPS, .full = 1, .embedded = 1 },
 };
 
@@ -88,6 +95,14 @@ static void check_limit(const struct record *record, cl_uint query, enum feature
         check_value(limit_minimum_unclear, record, query, value >= advised, expected);
 }
 
+static cl_ulong least_without_error(const struct record *record, const struct minimum *row, cl_ulong minimum)
+{
+    cl_ulong value;
+    if (row->in_kilobytes && demanded_number(record, row->query, &value) && value % 1000 == 0)
+        return minimum < MIB ? minimum / KIB * 1000 : minimum / MIB * 1000 * 1000;
+    return row->tolerated && !record_is_embedded(record) ? row->tolerated : minimum;
+}
+
 static void check_table(const struct record *record)
 {
     cl_version version = record_version(record);
@@ -97,7 +112,7 @@ static void check_table(const struct record *record)
             feature_support(record, row->with) != SUPPORT_PRESENT)
             continue;
         cl_ulong minimum = embedded ? row->embedded : row->full;
-        check_limit(record, row->query, row->with, !embedded && row->tolerated ? row->tolerated : minimum, minimum);
+        check_limit(record, row->query, row->with, least_without_error(record, row, minimum), minimum);
     }
 }
 
@@ -126,7 +141,9 @@ static void check_alignments(const struct record *record)
     bool has_long = !record_is_embedded(record) || record_has_extension(record, "cles_khr_int64");
     cl_ulong bytes = has_long ? sizeof(cl_long16) : sizeof(cl_int16);
     check_limit(record, CL_DEVICE_MEM_BASE_ADDR_ALIGN, EVERY_DEVICE, 8 * bytes, 8 * bytes);
-    check_limit(record, CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, EVERY_DEVICE, bytes, bytes);
+    /* The texts of OpenCL 1.2 to 2.2 left this deprecated query, and its minimum, out of their tables. */
+    bool left_out = record_version(record) == OPENCL_VERSION(1, 2) || is_opencl_2(record);
+    check_limit(record, CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, EVERY_DEVICE, left_out ? 0 : bytes, bytes);
 }
 
 static void check_work_item_sizes(const struct record *record)

@@ -2,9 +2,11 @@
 #include "harness.h"
 
 RULE(platform_ids_listed, .level = MUST, .spec = "api#clGetPlatformIDs",
-     .text = "Each platform is listed once, as many are stored as there is room for, and the count is of them all.");
+     .text = "Each platform is listed once, as many are stored as there is room for, and the count is of them all. "
+             "Behind an ICD loader, the loader answers.");
 RULE(platform_ids_invalid_value, .level = MUST, .spec = "api#clGetPlatformIDs",
-     .text = "A list with room for no entry, or neither a list nor a count, gives CL_INVALID_VALUE.");
+     .text = "A list with room for no entry, or neither a list nor a count, gives CL_INVALID_VALUE. Behind an ICD "
+             "loader, the loader answers.");
 
 #define FUNCTION "clGetPlatformIDs"
 

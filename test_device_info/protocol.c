@@ -14,6 +14,7 @@ RULE(query_size_returned, .level = MUST, .spec = "api#clGetDeviceInfo",
      .text = "A query that succeeds stores the answer's actual size, whatever the size of the buffer.");
 RULE(query_value_stable, .level = SHOULD, .spec = "api#clGetDeviceInfo",
      .text = "An answer that describes no changing state is the same in every call.");
+RULE(device_uuid_immutable, .level = MUST, .spec = "api#CL_DEVICE_UUID", .text = "A device's UUID never changes.");
 DECLARE_RULE(query_written);
 
 /* Not a multiple of any element, and more than one of the largest. */
@@ -75,8 +76,9 @@ static bool check_valid_call(const struct record *record, const struct query *qu
     if (!check_that(query_written, query->name, unwritten == answer.size,
                     text("all %zu bytes stored %s", answer.size, call.step), text("byte %zu was not", unwritten)))
         return false;
+    const struct rule *stable = query->id == CL_DEVICE_UUID ? &rule_device_uuid_immutable : &rule_query_value_stable;
     return !has_fixed_value(record, query) ||
-           check_that(query_value_stable, query->name, same_value(query, seen.bytes, answer),
+           check_rule(stable, query->name, same_value(query, seen.bytes, answer),
                       text("%s again, %s", answer_text(record, query->id), call.step), "another value");
 }
 

@@ -4,7 +4,7 @@
 RULE(unknown_query_refused, .level = MUST, .spec = "api#clGetDeviceInfo",
      .text = "A name that is not one of the function's queries gives CL_INVALID_VALUE.");
 RULE(null_device_refused, .level = MUST, .spec = "api#valid-object-definition",
-     .text = "A query of a NULL device gives CL_INVALID_DEVICE.");
+     .text = "A query of a NULL device gives CL_INVALID_DEVICE. Behind an ICD loader, the loader answers.");
 
 static int check_demanded_answers(const struct record *record)
 {

@@ -10,7 +10,7 @@ RULE(capability_has_extension, .level = MUST, .spec = "api#required-opencl-exten
 RULE(subgroups_extension_capabilities, .level = MUST, .spec = "api#CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS",
      .binds = "OpenCL 2.1 and later",
      .text = "A device that lists cl_khr_subgroups has sub-groups, and they make independent forward progress.");
-RULE(embedded_doubles_need_int64, .level = MUST, .spec = "api#opencl-embedded-profile",
+RULE(embedded_doubles_need_int64, .level = MUST, .spec = "api#opencl-embedded-profile", .binds = "OpenCL 1.1 and later",
      .text = "An embedded device with doubles lists cles_khr_int64.");
 RULE(integer_dot_product_inputs, .level = MUST, .spec = "api#CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES",
      .text = "A device that lists cl_khr_integer_dot_product takes packed 8-bit inputs, and from the extension's "
@@ -55,7 +55,7 @@ TEST(doubles, .needs = "CL_VERSION_1_2,cl_khr_fp64", .queries_only = true,
         return skip_test("a custom device need not list cl_khr_fp64");
     const char *evidence = answer_of(device, CL_DEVICE_DOUBLE_FP_CONFIG);
     check_feature(device, "cl_khr_fp64", config != 0, evidence, OPENCL_VERSION(1, 2));
-    if (config != 0 && device_is_embedded(device))
+    if (config != 0 && device_is_embedded(device) && device_version(device) >= OPENCL_VERSION(1, 1))
         check_that(embedded_doubles_need_int64, "cles_khr_int64", lists(device, "cles_khr_int64"),
                    text("cles_khr_int64, as %s", evidence), "it is not listed");
     return TEST_PASS;

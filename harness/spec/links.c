@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define REGISTRY "https://registry.khronos.org/OpenCL/"
-#define UNIFIED REGISTRY "specs/3.0-unified/html/"
+#define UNIFIED REGISTRY "specs/unified/html/"
 
 static const struct {
     const char *prefix;

@@ -15,9 +15,9 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
     const struct query *known = registry_query(record->owner, query);
     set_current_subject(known->name);
     *answer = (struct answer){ 0 };
-    if (cached->state == ANSWER_USABLE) {
+    if (cached->state == ANSWER_USABLE || cached->has_flags) {
         *answer = (struct answer){ cached->bytes, cached->size,
-                                   known->element_size ? cached->size / known->element_size : 1 };
+                                   known->is_array && known->element_size ? cached->size / known->element_size : 1 };
         return CL_SUCCESS;
     }
 
@@ -34,11 +34,9 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
 
 cl_int record_number(const struct record *record, cl_uint query, cl_ulong *value)
 {
-    const struct cached_answer *cached = read_answer(record, query);
-    set_current_subject(query_name(record, query));
-    struct answer answer = { 0 };
-    cl_int code = cached->has_flags ? CL_SUCCESS : record_answer(record, query, &answer);
-    *value = answer.count ? answer_element(answer, 0) : cached->flags;
+    struct answer answer;
+    cl_int code = record_answer(record, query, &answer);
+    *value = answer.count ? answer_element(answer, 0) : 0;
     return code;
 }
 
@@ -88,7 +86,7 @@ const char *answer_text(const struct record *record, cl_uint query)
         return "no answer";
     struct buffer out = { 0 };
     if (answer->has_flags)
-        describe_element(&out, known, &answer->flags, sizeof answer->flags);
+        describe_element(&out, known, answer->bytes, answer->size);
     else if (known->type == VALUE_STRING_POINTER)
         describe_answer(&out, known, answer->strings.data, answer->strings.size);
     else

@@ -263,7 +263,7 @@ os_function capturing_function(const char *name, os_function function)
 static void capture_usual_calls(const struct full_record *record, const struct query *query)
 {
     const struct cached_answer *answer = read_answer(&record->public, query->id);
-    if (answer->state != ANSWER_USABLE || !attempt_begin(query->name, "capturing it"))
+    if ((answer->state != ANSWER_USABLE && !answer->has_flags) || !attempt_begin(query->name, "capturing it"))
         return;
     size_t count;
     const struct usual_manner *usual = capture_usual_manners(&count);

@@ -14,7 +14,7 @@ HARNESS_RULE(query_answers_unclear, .level = SHOULD, .spec = "api#clGetDeviceInf
 HARNESS_RULE(query_size, .level = MUST, .spec = "api#clGetDeviceInfo",
              .text = "A query reports the size of its return type, or of whole elements for an array.");
 HARNESS_RULE(query_size_plausible, .level = MUST, .spec = "api#clGetDeviceInfo",
-             .text = "A query reports the actual size of its data. No answer comes near 16 MiB.");
+             .text = "A query reports the actual size of its data. The suite takes more than 16 MiB for a wrong size.");
 HARNESS_RULE(query_written, .level = MUST, .spec = "api#clGetDeviceInfo",
              .text = "A query that succeeds stores its whole value.");
 HARNESS_RULE(string_terminated, .level = MUST, .spec = "api#platform-queries-table",
@@ -55,7 +55,10 @@ static void salvage_flags(const struct full_record *record, const struct query *
         return;
     struct observation seen = observe_unguarded(record, query->id, (struct query_call){ .value_size = size });
     answer->has_flags = seen.error == CL_SUCCESS && first_unwritten(&record->public, query->id, seen, size) == size;
-    answer->flags = answer->has_flags ? value_number(seen.bytes, size) : 0;
+    if (answer->has_flags) {
+        answer->bytes = memcpy(allocate(size), seen.bytes, size);
+        answer->size = size;
+    }
 }
 
 static bool read_size(const struct full_record *record, const struct query *query, struct cached_answer *answer)
@@ -183,7 +186,7 @@ const char *usable_string(const struct record *record, cl_uint query)
 cl_ulong usable_number(const struct record *record, cl_uint query)
 {
     const struct cached_answer *answer = read_premise(record, query);
-    return answer->state == ANSWER_USABLE ? value_number(answer->bytes, answer->size) : answer->flags;
+    return answer->state == ANSWER_USABLE || answer->has_flags ? value_number(answer->bytes, answer->size) : 0;
 }
 
 void report_unusable(const struct record *record, cl_uint query, enum demand demand)

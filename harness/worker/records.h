@@ -20,8 +20,7 @@ struct cached_answer {
     char *expected;
     char *actual;
     int line;
-    bool has_flags; /* only its width is wrong, so `flags` is still what the driver means */
-    cl_ulong flags;
+    bool has_flags; /* only its width is wrong, so `bytes` still hold what the driver means */
 };
 
 struct full_record {

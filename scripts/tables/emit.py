@@ -94,7 +94,7 @@ def queries_source(tables: Tables) -> list[str]:
 
 def extension_row(extension: Extension) -> str:
     return braces(
-        string(extension.name), version(extension.revision), string(extension.depends), version(extension.promoted_to),
+        string(extension.name), version(extension.revision), string(extension.depends),
         boolean(extension.experimental), f"functions_of_{extension.name}" if extension.functions else "NULL",
         str(len(extension.functions)), string(extension.spec))
 

@@ -75,7 +75,6 @@ class Extension:
     name: str
     revision: str | None
     depends: str | None
-    promoted_to: str | None
     experimental: bool
     functions: list[Function]
     spec: str
@@ -188,8 +187,8 @@ def extensions(registry: Registry, specification: Specification) -> list[Extensi
             if addition.source == name and not matches(addition.name, facts.NOT_GIVEN_OUT)
         ]
         rows.append(Extension(name, attributes.get("revision"), facts.DEPENDS.get(name, attributes.get("depends")),
-                              core_version(attributes.get("promotedto", "")), attributes.get("experimental") == "true",
-                              functions, specification.extension_link(name) or EXTENSIONS_APPENDIX))
+                              attributes.get("experimental") == "true", functions,
+                              specification.extension_link(name) or EXTENSIONS_APPENDIX))
     return rows
 
 

@@ -26,9 +26,10 @@ static cl_int CL_API_CALL get_device_ids(cl_platform_id platform, cl_device_type
 }
 
 /* The body that follows is the driver's clGetDeviceIDs. */
-#define DEVICE_IDS_FAULT(name, ...)              \
+#define DEVICE_IDS_FAULT(...) DEVICE_IDS(FAULT, __VA_ARGS__)
+#define DEVICE_IDS(KIND, name, ...)              \
     static cl_int name(struct device_call call); \
-    FAULT(name, __VA_ARGS__)                     \
+    KIND(name, __VA_ARGS__)                      \
     {                                            \
         misbehave = name;                        \
         HOOK(clGetDeviceIDs, get_device_ids);    \
@@ -88,6 +89,12 @@ DEVICE_IDS_FAULT(no_default_device, .expect = BAD_DEFAULT)
     return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_GPU);
 }
 
+LEGAL(early_platform_without_default, .on = "opencl_1_2 no_default_device",
+      .expect = "early_platform_has_default/CL_DEVICE_TYPE_DEFAULT")
+{
+    set_string(PLATFORM, CL_PLATFORM_NAME, "one of several");
+}
+
 DEVICE_IDS_FAULT(two_default_devices, .environment = TWO_DEVICES, .expect = BAD_DEFAULT)
 {
     return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_ALL);
@@ -118,19 +125,19 @@ DEVICE_IDS_FAULT(one_device_past_the_list, .environment = TWO_DEVICES, .expect =
     return pass_on(call);
 }
 
-DEVICE_IDS_FAULT(type_zero_not_found, .expect = "device_ids_invalid_type/clGetDeviceIDs")
+DEVICE_IDS(LEGAL, type_zero_not_found, .expect = "device_ids_invalid_type/clGetDeviceIDs")
 {
     return as_type(call, 0, CL_DEVICE_TYPE_GPU);
 }
 
-DEVICE_IDS_FAULT(unassigned_type_not_found, .expect = "device_ids_invalid_type/clGetDeviceIDs")
+DEVICE_IDS(LEGAL, unassigned_type_not_found, .expect = "device_ids_invalid_type/clGetDeviceIDs")
 {
     cl_int error = pass_on(call);
     return error == CL_INVALID_DEVICE_TYPE && call.type != 0 ? CL_DEVICE_NOT_FOUND : error;
 }
 
 /* The second finding shows that the test goes on after the crash. */
-DEVICE_IDS_FAULT(crash_without_outputs, .expect = "crash/clGetDeviceIDs device_ids_invalid_type/clGetDeviceIDs")
+DEVICE_IDS_FAULT(crash_without_outputs, .expect = "crash/clGetDeviceIDs device_ids_invalid_type_refused/clGetDeviceIDs")
 {
     if (!call.devices && !call.count)
         crash();

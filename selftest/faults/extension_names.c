@@ -253,6 +253,23 @@ FAULT(opencl_2_2_with_spirv_1_1, .on = "opencl_2_2_with_spirv_1_2", SPIRV_MISSIN
     give_spirv_up_to(1);
 }
 
+#define ONLY_LATER_SPIRV .expect = "il_earlier_versions_listed/CL_DEVICE_IL_VERSION"
+
+LEGAL(il_program_with_spirv_1_2_alone, .on = "il_in_several_versions", ONLY_LATER_SPIRV, IL_VERSION_TEST)
+{
+    set_string(DEVICES, CL_DEVICE_IL_VERSION, "SPIR-V_1.2 ");
+}
+
+LEGAL(opencl_2_2_with_spirv_1_2_alone, .on = "opencl_2_2_with_spirv_1_2", ONLY_LATER_SPIRV, IL_VERSION_TEST)
+{
+    set_string(DEVICES, CL_DEVICE_IL_VERSION, "SPIR-V_1.2");
+}
+
+FAULT(opencl_3_1_with_spirv_1_4_alone, .on = "opencl_3_1_with_spirv_1_4", SPIRV_MISSING, IL_VERSION_TEST)
+{
+    set_string(DEVICES, CL_DEVICE_IL_VERSION, "SPIR-V_1.4");
+}
+
 LEGAL(opencl_3_1_with_spirv_1_4, IL_VERSION_TEST)
 {
     set_string(DEVICES, CL_DEVICE_VERSION, "OpenCL 3.1 legal");

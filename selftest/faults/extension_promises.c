@@ -32,7 +32,7 @@ FAULT(opencl_2_0_without_depth_images, .expect = "extension_required_by_version/
 }
 
 LEGAL(opencl_2_0_without_images, .on = "opencl_2_0_without_depth_images",
-      .expect = "image_extension_required_by_version/cl_khr_depth_images", REQUIRED_TEST)
+      .expect = "extension_required_unclear/cl_khr_depth_images", REQUIRED_TEST)
 {
     set_uint(DEVICES, CL_DEVICE_IMAGE_SUPPORT, CL_FALSE);
 }
@@ -54,7 +54,26 @@ FAULT(opencl_3_1_without_its_names, REQUIRED_TEST,
                "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics");
 }
 
-LEGAL(promoted_name_dropped, .expect = "promoted_extension_listed/cl_khr_create_command_queue")
+#define NO_ATOMICS(rule) .expect = #rule "/cl_khr_local_int32_base_atomics", REQUIRED_TEST
+
+FAULT(opencl_1_2_without_atomics, .on = "opencl_1_2 required_atomics_not_listed",
+      NO_ATOMICS(extension_required_by_version))
+{
+    set_string(DEVICES, CL_DEVICE_PROFILE, "FULL_PROFILE");
+}
+
+LEGAL(embedded_1_2_without_atomics, .on = "opencl_1_2_without_atomics", NO_ATOMICS(extension_required_unclear))
+{
+    set_string(DEVICES, CL_DEVICE_PROFILE, "EMBEDDED_PROFILE");
+}
+
+LEGAL(opencl_2_0_without_atomics_names, .on = "opencl_2_0", NO_ATOMICS(extension_required_unclear))
+{
+    remove_extension(DEVICES, "cl_khr_local_int32_base_atomics");
+}
+
+/* Only an informative appendix asks for it. */
+LEGAL(promoted_name_dropped)
 {
     remove_extension(PLATFORM | DEVICES, "cl_khr_create_command_queue");
 }
@@ -75,6 +94,12 @@ LEGAL(neither_doubles_nor_fp64, .on = "fp64_listed_without_doubles doubles_witho
 }
 
 FAULT(embedded_doubles_without_int64, .expect = "embedded_doubles_need_int64/cles_khr_int64", SUITE)
+{
+    set_string(DEVICES, CL_DEVICE_PROFILE, "EMBEDDED_PROFILE");
+}
+
+/* That name came with OpenCL 1.1. */
+LEGAL(embedded_1_0_doubles_without_int64, .on = "opencl_1_0", SUITE)
 {
     set_string(DEVICES, CL_DEVICE_PROFILE, "EMBEDDED_PROFILE");
 }

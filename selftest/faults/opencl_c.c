@@ -107,6 +107,12 @@ FAULT(supported_features_not_listed, .on = "has_all_of_opencl_c_2_0 has_sub_grou
 FAULT(unsupported_features_listed, .on = "embedded_3_0 no_images least_atomics",
       .expect = FEATURES(DISAGREES)){ FEATURES(ADD) }
 
+LEGAL(scope_of_atomics_and_not_fences, .expect = "c_feature_of_atomics_alone/__opencl_c_atomic_scope_device")
+{
+    change_bits(DEVICES, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_DEVICE);
+    remove_feature("__opencl_c_atomic_scope_device");
+}
+
 FAULT(wide_addresses_without_int64, .on = "embedded_3_0", .expect = DISAGREES(int64))
 {
     set_uint(DEVICES, CL_DEVICE_ADDRESS_BITS, 64);

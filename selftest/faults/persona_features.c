@@ -61,6 +61,7 @@ LEGAL(has_all_of_opencl_c_2_0, .on = "has_pipes has_device_queues")
     set_uint(DEVICES, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_TRUE);
     add_feature("__opencl_c_work_group_collective_functions");
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, 0);
+    change_bits(DEVICES, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, 0);
     add_feature("__opencl_c_atomic_scope_all_devices");
 }
 

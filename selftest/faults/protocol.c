@@ -153,6 +153,17 @@ FAULT(answer_depends_on_the_call, .expect = "query_value_stable/CL_DEVICE_VENDOR
     intercept(DEVICES, CL_DEVICE_VENDOR, differ_without_size_pointer);
 }
 
+FAULT(uuid_depends_on_the_call, .on = "has_uuids", .expect = "device_uuid_immutable/CL_DEVICE_UUID")
+{
+    intercept(DEVICES, CL_DEVICE_UUID_KHR, differ_without_size_pointer);
+}
+
+/* A wrong width must not keep the other tests from judging the answer. */
+FAULT(wide_bool_of_two, .expect = "query_size/CL_DEVICE_ENDIAN_LITTLE bool_value/CL_DEVICE_ENDIAN_LITTLE")
+{
+    set_ulong(DEVICES, CL_DEVICE_ENDIAN_LITTLE, 2);
+}
+
 static cl_int clear_whole_buffer(struct request request)
 {
     if (request.value)

@@ -74,9 +74,8 @@ struct extension_function {
 
 struct extension {
     const char *name;
-    cl_version revision;    /* the latest that the registry knows; 0 if it gives none */
-    const char *depends;    /* a dependency expression, or NULL */
-    cl_version promoted_to; /* the core version, or 0 */
+    cl_version revision; /* the latest that the registry knows; 0 if it gives none */
+    const char *depends; /* a dependency expression, or NULL */
     bool experimental;
     const struct extension_function *functions; /* those a driver must give out: none that only a loader has */
     size_t function_count;
