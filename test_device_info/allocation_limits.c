@@ -1,8 +1,8 @@
 /* The limits that may take most of a device's memory. Only the ends of each object are touched. */
 #include <limits.h>
 
+#include "shared_kernels.h"
 #include "trial_images.h"
-#include "trial_kernels.h"
 
 RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE.");
@@ -22,23 +22,6 @@ enum { WORD = sizeof(cl_uint) };
 
 static const char *const kernel_names[OBJECT_COUNT] = { "global_ends", "constant_ends", "image_ends" };
 
-static const char *kernel_source(size_t index, const struct large_object *object)
-{
-    if (index == IMAGE_BUFFER) {
-        /* A word is one pixel of four channels, or four pixels of one. */
-        const char *word = object->pixel_size == 1
-                               ? "(uint4)(read_imageui(image, at).x, read_imageui(image, at + 1).x, "
-                                 "read_imageui(image, at + 2).x, read_imageui(image, at + 3).x)"
-                               : "read_imageui(image, at)";
-        return text("uint word_at(read_only image1d_buffer_t image, int at) { return as_uint(convert_uchar4(%s)); }\n"
-                    "kernel void image_ends(global uint *out, read_only image1d_buffer_t image)\n"
-                    "{ out[0] = word_at(image, 0); out[1] = word_at(image, %zu); }\n",
-                    word, (object->size / WORD - 1) * WORD / object->pixel_size);
-    }
-    return text("kernel void %s(global uint *out, %s uint *in) { out[0] = in[0]; out[1] = in[%zu]; }\n",
-                kernel_names[index], index == CONSTANT_BUFFER ? "constant" : "global", object->size / WORD - 1);
-}
-
 static cl_int create_image_over(struct rig rig, const struct large_object *object, cl_mem buffer, size_t size,
                                 cl_mem *image)
 {
@@ -46,8 +29,34 @@ static cl_int create_image_over(struct rig rig, const struct large_object *objec
     return create_image(rig, CL_MEM_READ_ONLY, object->format, shape, image);
 }
 
-static struct trial use_ends(struct rig rig, const struct large_object *object, const struct memory *memory,
-                             const struct probe *probe, const char *kernel_name)
+static struct trial read_words(struct rig rig, cl_kernel kernel, const struct large_object *object, cl_mem buffer,
+                               const unsigned char *expected)
+{
+    cl_ulong last = object->size / WORD - 1;
+    cl_uint words[2] = { (cl_uint)last, (cl_uint)(last >> 32) };
+    exchange_byte_order(rig.device, words, WORD, 2);
+    TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffer));
+    TRY_PART(run_once(rig, kernel, words, sizeof words));
+    return same_bytes(expected, words, sizeof words, "the two ends, as a kernel sees them");
+}
+
+static struct trial read_pixels_of(struct rig rig, cl_kernel kernel, const struct large_object *object, cl_mem image,
+                                   const unsigned char *first, const unsigned char *last)
+{
+    cl_uint words[8] = { (cl_uint)(object->size / object->pixel_size - 1) };
+    TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &image));
+    TRY_PART(run_on_words(rig, kernel, words, ARRAY_COUNT(words)));
+    for (size_t channel = 0; channel < object->pixel_size; channel++) {
+        if (words[channel] != first[channel] || words[4 + channel] != last[channel])
+            return TRIAL_WRONG("a kernel sees %u and %u at the two ends, not %u and %u", words[channel],
+                               words[4 + channel], first[channel], last[channel]);
+    }
+    return TRIAL_HELD;
+}
+
+/* `kernel` is NULL without a compiler. */
+static struct trial use_ends(struct rig rig, cl_kernel kernel, const struct large_object *object,
+                             const struct memory *memory)
 {
     /* The tail is the last whole word, and the bytes after it. */
     size_t tail_size = WORD + object->size % WORD;
@@ -60,27 +69,23 @@ static struct trial use_ends(struct rig rig, const struct large_object *object, 
     TRY(memory_read(memory, object->size - tail_size, received + WORD, tail_size));
     TRY_PART(same_bytes(sent, received, WORD + tail_size, "the two ends, read back"));
 
-    cl_mem argument = memory->buffer;
-    if (object->pixel_size)
-        TRY(create_image_over(rig, object, memory->buffer, object->size, &argument));
-    cl_uint seen[2] = { 0, 0 };
-    if (probe->declarations) {
-        cl_kernel kernel;
-        TRY_PART(kernel_of(probe, kernel_name, &kernel));
-        TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &argument));
-        TRY_PART(run_once(rig, kernel, seen, sizeof seen));
-        TRY_PART(same_bytes(sent, seen, sizeof seen, "the two ends, as a kernel sees them"));
-        TRY(clReleaseKernel(kernel));
-    }
-    return trial_of(object->pixel_size ? clReleaseMemObject(argument) : CL_SUCCESS);
+    if (!object->pixel_size)
+        return kernel ? read_words(rig, kernel, object, memory->buffer, sent) : TRIAL_HELD;
+    cl_mem image;
+    TRY(create_image_over(rig, object, memory->buffer, object->size, &image));
+    const unsigned char *last_pixel = sent + WORD + tail_size - object->pixel_size;
+    struct trial trial = kernel ? read_pixels_of(rig, kernel, object, image, sent, last_pixel) : TRIAL_HELD;
+    clReleaseMemObject(image);
+    return trial;
 }
 
-static struct trial use_object(struct rig rig, const struct large_object *object, const struct probe *probe,
-                               const char *kernel_name)
+static struct trial use_object(struct rig rig, cl_kernel kernel, const struct large_object *object)
 {
     struct memory memory;
     TRY(memory_create(rig.device, rig.context, rig.queue, MEMORY_BUFFER, object->size, &memory));
-    struct trial trial = use_ends(rig, object, &memory, probe, kernel_name);
+    struct trial trial = use_ends(rig, kernel, object, &memory);
+    if (kernel)
+        clReleaseKernel(kernel);
     clReleaseMemObject(memory.buffer); /* the next object needs the room */
     return trial;
 }
@@ -132,20 +137,15 @@ TEST(allocation_limits, .cost = 2, .alone = true,
         objects[CONSTANT_BUFFER].size =
             limit_within(rig, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, largest, "no buffer is larger");
 
-    struct probe probes[OBJECT_COUNT] = { { 0 } };
-    for (size_t i = 0; i < OBJECT_COUNT && has_compiler(rig); i++) {
-        probes[i].subject = claim_name(rig, objects[i].query);
-        probes[i].declarations = objects[i].size >= 2 * WORD ? kernel_source(i, &objects[i]) : NULL;
-    }
-    build_together(rig, probes[GLOBAL_BUFFER].subject, NULL, probes, OBJECT_COUNT);
-
     bool held[OBJECT_COUNT] = { false };
     for (size_t i = 0; i < OBJECT_COUNT; i++) {
         const struct large_object *object = &objects[i];
         /* Where the largest buffer fails, another of that size would only repeat the finding. */
-        if (object->size >= 2 * WORD && (i == GLOBAL_BUFFER || held[GLOBAL_BUFFER] || object->size < largest))
-            held[i] =
-                prove_limit(rig, object->query, object->step, use_object(rig, object, &probes[i], kernel_names[i]));
+        if (object->size < 2 * WORD || (i != GLOBAL_BUFFER && !held[GLOBAL_BUFFER] && object->size == largest))
+            continue;
+        cl_kernel kernel = NULL;
+        if (!has_compiler(rig) || (i == IMAGE_BUFFER ? image_kernel : plain_kernel)(rig, kernel_names[i], &kernel))
+            held[i] = prove_limit(rig, object->query, object->step, use_object(rig, kernel, object));
     }
 
     if (largest < SIZE_MAX)

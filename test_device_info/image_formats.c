@@ -1,8 +1,8 @@
 /* The image formats that a device must list, those that it must not, and that the required ones work. */
 #include <string.h>
 
+#include "shared_kernels.h"
 #include "trial_images.h"
-#include "trial_kernels.h"
 
 RULE(image_format_required, .level = MUST, .spec = "api#minimum-list-of-supported-image-formats",
      .text = "A device with images lists the formats that its version, profile and extensions require, for each image "
@@ -191,20 +191,6 @@ TEST(image_format_lists, .summary = "The required image formats are listed, and 
 /* In a row of four pixels, pixel n has channel n at 1 and the others at 0: values that every format holds exactly. */
 enum { PIXELS = 4, LARGEST_ROW = PIXELS * sizeof(cl_uint4) };
 
-static const char copy_source[] =
-    "constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
-    "#define COPY(type, suffix) { type pixel = read_image##suffix(from, nearest, at); \\\n"
-    "                             write_image##suffix(to, at, pixel); seen = convert_int4_rte(pixel); }\n"
-    "kernel void trial(global int *out, read_only image2d_t from, write_only image2d_t to)\n"
-    "{\n"
-    "    for (int x = 0; x < out[17]; x++) {\n"
-    "        int2 at = (int2)(x, 0);\n"
-    "        int4 seen;\n"
-    "        if (out[16] == 0) COPY(float4, f) else if (out[16] == 1) COPY(int4, i) else COPY(uint4, ui)\n"
-    "        vstore4(seen, x, out);\n"
-    "    }\n"
-    "}\n";
-
 static size_t fill_row(struct rig rig, const struct channel_order *order, const struct data_type *type,
                        unsigned char *row)
 {
@@ -270,8 +256,7 @@ TEST(image_formats_work, .cost = 2, .summary = "A kernel reads and writes the re
     test_error(list_formats(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &readable), "listing image formats");
     test_error(list_formats(rig, CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, &writable), "listing image formats");
     cl_kernel kernel = NULL;
-    if (has_compiler(rig) && !prove(rig, capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a kernel that copies an image",
-                                    build_trial_kernel(rig, copy_source, &kernel)))
+    if (has_compiler(rig) && !image_kernel(rig, "copy_row", &kernel))
         return TEST_PASS;
 
     /* Whatever any version requires is tried, if it is listed. */

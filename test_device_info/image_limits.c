@@ -1,6 +1,6 @@
 /* Each dimension of each image type at its limit, and the alignments of a 2D image of a buffer. */
+#include "shared_kernels.h"
 #include "trial_images.h"
-#include "trial_kernels.h"
 
 SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "
@@ -8,25 +8,20 @@ SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
 
 enum { AXES = 3 };
 
+/* In the order of the parameters of the kernel read_pixel. */
 static const struct image_type {
     cl_mem_object_type type;
     const char *c_type;
-    const char *coordinates; /* of `int4 at` */
-    cl_uint limits[AXES];    /* 0 past its last axis */
+    cl_uint limits[AXES]; /* 0 past its last axis */
 } types[] = {
-    { CL_MEM_OBJECT_IMAGE2D, "image2d_t", "at.xy", { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT } },
+    { CL_MEM_OBJECT_IMAGE2D, "image2d_t", { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT } },
     { CL_MEM_OBJECT_IMAGE3D,
       "image3d_t",
-      "at",
       { CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH } },
-    { CL_MEM_OBJECT_IMAGE1D, "image1d_t", "at.x", { CL_DEVICE_IMAGE2D_MAX_WIDTH } },
-    { CL_MEM_OBJECT_IMAGE1D_ARRAY,
-      "image1d_array_t",
-      "at.xy",
-      { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
+    { CL_MEM_OBJECT_IMAGE1D, "image1d_t", { CL_DEVICE_IMAGE2D_MAX_WIDTH } },
+    { CL_MEM_OBJECT_IMAGE1D_ARRAY, "image1d_array_t", { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
     { CL_MEM_OBJECT_IMAGE2D_ARRAY,
       "image2d_array_t",
-      "at",
       { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
 };
 
@@ -48,10 +43,8 @@ static struct image_shape stretched(const struct image_type *type, size_t axis, 
     return shape;
 }
 
-static struct trial prepare_reader(struct reader *reader)
+static struct trial create_small_images(struct reader *reader)
 {
-    const char *parameters = "";
-    const char *reads = "";
     cl_uint argument = 1;
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
         if (!has_image_type(reader->rig, types[i].type))
@@ -59,15 +52,8 @@ static struct trial prepare_reader(struct reader *reader)
         TRY(create_image(reader->rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(&types[i], 0, 2),
                          &reader->small_images[i]));
         reader->arguments[i] = argument++;
-        parameters = text("%s, read_only %s a%zu", parameters, types[i].c_type, i);
-        reads = text("%sif (out[3] == %zu) vstore4(read_imageui(a%zu, nearest, %s), 1, out);\n", reads, i, i,
-                     types[i].coordinates);
     }
-    const char *source = text(
-        "constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
-        "kernel void trial(global uint *out%s)\n{\nint4 at = (int4)((int)out[0], (int)out[1], (int)out[2], 0);\n%s}\n",
-        parameters, reads);
-    return build_trial_kernel(reader->rig, source, &reader->kernel);
+    return TRIAL_HELD;
 }
 
 static struct trial read_in_kernel(const struct reader *reader, size_t type_index, cl_mem image, const size_t *at,
@@ -176,9 +162,9 @@ TEST(image_limits, .exercises = add_image_extensions, .cost = 2,
     struct reader reader = { .rig = { device, context, queue } };
     if (!has_images(reader.rig))
         return skip_test(NO_IMAGES);
-    if (has_compiler(reader.rig) &&
-        !prove(reader.rig, capability_works, "CL_DEVICE_IMAGE_SUPPORT",
-               "a small image of each type, and a kernel for them", prepare_reader(&reader)))
+    if (!prove(reader.rig, capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a small image of each type",
+               create_small_images(&reader)) ||
+        (has_compiler(reader.rig) && !image_kernel(reader.rig, "read_pixel", &reader.kernel)))
         return TEST_PASS;
 
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {

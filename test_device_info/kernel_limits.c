@@ -6,10 +6,10 @@
 
 enum { WORD = sizeof(cl_uint), PAIR = sizeof(cl_uint2) };
 
-/* Functions that are not inlined keep the code small, and so quick to compile. */
+/* Functions that are not inlined, and whole-number coordinates, keep the code small and so quick to compile. */
 static const char macros[] =
     "#ifdef __clang__\n#define SEPARATE __attribute__((noinline))\n#else\n#define SEPARATE\n#endif\n"
-    "#define SAMPLE(image, sampler) as_uint(convert_uchar4(read_imageui(image, sampler, (float2)(0.75f, 0.25f))))\n";
+    "#define SAMPLE(image, sampler, x) as_uint(convert_uchar4(read_imageui(image, sampler, (int2)(x, 0))))\n";
 
 /* A word that reads the same in both byte orders, since a driver may or may not convert an argument's. */
 static cl_uint marker(size_t index)
@@ -29,7 +29,7 @@ static cl_uint *markers(size_t count)
 
 static struct trial expect_words(struct rig rig, cl_kernel kernel, const cl_uint *expected, size_t count)
 {
-    cl_uint *seen = scratch(count * WORD);
+    cl_uint *seen = memset(scratch(count * WORD), 0xff, count * WORD);
     TRY_PART(run_once(rig, kernel, seen, count * WORD));
     return same_bytes(expected, seen, count * WORD, "what the kernel received");
 }
@@ -52,16 +52,20 @@ static const char *parameter_source(struct rig rig, size_t words)
 {
     size_t pairs = parameter_pairs(rig, words);
     size_t rest = words - 2 * pairs;
+    /* The embedded profile may lack ulong, which compiles faster. */
+    const char *pair = device_is_embedded(rig.device) ? "uint2" : "ulong";
     return text("struct rest { uint words[%zu]; };\n"
-                "kernel void parameters(global uint2 *out%s%s)\n{\n%s%s}\n",
-                rest ? rest : 1, repeated(", uint2 a@", pairs), rest ? ", struct rest rest" : "",
+                "kernel void parameters(global %s *out%s%s)\n{\n%s%s}\n",
+                rest ? rest : 1, pair, repeated(text(", %s a@", pair), pairs), rest ? ", struct rest rest" : "",
                 repeated("out[@] = a@;\n", pairs),
                 rest ? text("*(global struct rest *)(out + %zu) = rest;\n", pairs) : "");
 }
 
 static struct trial pass_parameters(struct rig rig, cl_kernel kernel, size_t words)
 {
-    const cl_uint *values = markers(words);
+    cl_uint *values = scratch(words * WORD);
+    for (size_t i = 0; i < words; i++)
+        values[i] = marker(i / 2);
     size_t pairs = parameter_pairs(rig, words);
     for (cl_uint i = 0; i < pairs; i++)
         TRY(clSetKernelArg(kernel, i + 1, PAIR, &values[2 * i]));
@@ -112,7 +116,7 @@ static struct trial set_images(struct rig rig, cl_kernel kernel, cl_uint first, 
 static const char *read_image_source(MAYBE_UNUSED struct rig rig, size_t count)
 {
     return text("constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
-                "SEPARATE uint sample(read_only image2d_t image) { return SAMPLE(image, nearest); }\n"
+                "SEPARATE uint sample(read_only image2d_t image) { return SAMPLE(image, nearest, 0); }\n"
                 "kernel void read_images(global uint *out%s)\n{\n%s}\n",
                 repeated(", read_only image2d_t a@", count), repeated("out[@] = sample(a@);\n", count));
 }
@@ -172,7 +176,7 @@ static struct trial pass_read_write_images(struct rig rig, cl_kernel kernel, siz
     return pass_written_images(rig, kernel, CL_MEM_READ_WRITE, count);
 }
 
-/* Samplers: of two pixels, normalized coordinates pick the second and the others the first. */
+/* Samplers: beside an image of one pixel, they give either that pixel or the border's zeros. */
 
 static size_t count_beside_output_and_image(struct rig rig, cl_uint query)
 {
@@ -182,26 +186,31 @@ static size_t count_beside_output_and_image(struct rig rig, cl_uint query)
 static const char *sampler_source(MAYBE_UNUSED struct rig rig, size_t count)
 {
     return text("kernel void samplers(global uint *out, read_only image2d_t image%s)\n{\n%s}\n",
-                repeated(", sampler_t a@", count), repeated("out[@] = SAMPLE(image, a@);\n", count));
+                repeated(", sampler_t a@", count), repeated("out[@] = SAMPLE(image, a@, 1);\n", count));
+}
+
+static struct trial pass_samplers_with(struct rig rig, cl_kernel kernel, size_t count, cl_addressing_mode every_other)
+{
+    cl_uint *expected = scratch(count * WORD);
+    for (cl_uint i = 0; i < count; i++) {
+        cl_addressing_mode mode = i % 2 ? every_other : CL_ADDRESS_CLAMP_TO_EDGE;
+        cl_int error;
+        cl_sampler sampler = clCreateSampler(rig.context, CL_FALSE, mode, CL_FILTER_NEAREST, &error);
+        TRY(error);
+        TRY(clSetKernelArg(kernel, i + 2, sizeof(cl_sampler), &sampler));
+        expected[i] = mode == CL_ADDRESS_CLAMP ? 0 : marker(0);
+    }
+    return expect_words(rig, kernel, expected, count);
 }
 
 static struct trial pass_samplers(struct rig rig, cl_kernel kernel, size_t count)
 {
     cl_mem image;
-    TRY(create_plain_row(rig, CL_MEM_READ_ONLY, 2, &image));
-    TRY(write_pixels(rig, image, NULL, 2, markers(2)));
-    TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &image));
-    cl_uint *expected = scratch(count * WORD);
-    for (cl_uint i = 0; i < count; i++) {
-        cl_bool normalized = i % 2;
-        cl_int error;
-        cl_sampler sampler =
-            clCreateSampler(rig.context, normalized, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, &error);
-        TRY(error);
-        TRY(clSetKernelArg(kernel, i + 2, sizeof(cl_sampler), &sampler));
-        expected[i] = marker(normalized);
-    }
-    return expect_words(rig, kernel, expected, count);
+    TRY_PART(set_images(rig, kernel, 1, CL_MEM_READ_ONLY, &image, 1));
+    struct trial trial = pass_samplers_with(rig, kernel, count, CL_ADDRESS_CLAMP);
+    /* A driver may spend samplers of its own on borders. */
+    return trial.error == CL_OUT_OF_RESOURCES ? pass_samplers_with(rig, kernel, count, CL_ADDRESS_CLAMP_TO_EDGE)
+                                              : trial;
 }
 
 /* Local memory and program-scope variables: the kernel fills out[0] words, and counts those that kept their value. */

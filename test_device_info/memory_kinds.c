@@ -1,7 +1,7 @@
 /* Data goes from the host through a kernel and back, in each kind of memory that a device claims. */
 #include <string.h>
 
-#include "trial_kernels.h"
+#include "shared_kernels.h"
 
 RULE(memory_round_trip, .level = MUST, .spec = "api#_memory_model",
      .text = "In each kind of memory that a device claims, the host and a kernel see each other's writes, and nothing "
@@ -22,17 +22,6 @@ struct kind {
     const char *subject;
     const char *name;
 };
-
-/* Inverting does not depend on the byte order. */
-static const char source[] = "kernel void trial(global uint *address, global uint *data)\n"
-                             "{\n"
-                             "    size_t i = get_global_id(0);\n"
-                             "    data[i] = ~data[i];\n"
-                             "    if (i == 0) {\n"
-                             "        address[0] = (uint)(size_t)data;\n"
-                             "        address[1] = (uint)((size_t)data >> 16 >> 16);\n"
-                             "    }\n"
-                             "}\n";
 
 /* Groups of one work-item fit every count, and spare a driver that compiles for each group size. */
 static struct trial invert(struct rig rig, cl_kernel kernel, const struct memory *memory, size_t words)
@@ -98,7 +87,7 @@ static bool check_kinds(struct rig rig, const struct kind *kinds, size_t count, 
     for (const struct kind *kind = kinds; kind < kinds + count; kind++) {
         if (!memory_kind_is_claimed(rig.device, kind->kind))
             continue;
-        if (!claimed && has_compiler(rig) && !prove_kernel(rig, source, &kernel))
+        if (!claimed && has_compiler(rig) && !plain_kernel(rig, "invert", &kernel))
             return true;
         claimed = true;
         (void)prove(rig, memory_round_trip, kind->subject, text("a round trip through %s", kind->name),

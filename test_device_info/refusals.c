@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "optional_features.h"
+#include "shared_kernels.h"
 #include "trial_images.h"
-#include "trial_kernels.h"
 
 RULE(release_callback_refused, .level = SHOULD, .spec = "api#opencl-3.0-backwards-compatibility",
      .text = "OpenCL 3.0 and later have no program clean-up kernels, so clSetProgramReleaseCallback should give "
@@ -257,7 +257,7 @@ TEST(program_refusals, .needs = "CL_VERSION_3_0", .cost = 1,
         return skip_test(NO_COMPILER);
     cl_kernel kernel;
     cl_program program;
-    if (!prove_kernel(rig, "kernel void trial(global uint *out) { *out = 1; }", &kernel))
+    if (!plain_kernel(rig, "invert", &kernel))
         return TEST_PASS;
     test_error(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL), "finding its program");
 

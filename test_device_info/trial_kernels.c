@@ -8,24 +8,22 @@ bool has_compiler(struct rig rig)
     return device_newest_c_version(rig.device) != 0;
 }
 
-static const char *newest_c_option(struct rig rig)
+const char *newest_c_option(struct rig rig)
 {
     return c_version_option(device_newest_c_version(rig.device));
 }
 
-struct trial build_trial_kernel(struct rig rig, const char *source, cl_kernel *kernel)
+struct trial kernel_of_build(struct build build, const char *name, cl_kernel *kernel)
 {
-    struct build build = build_source(rig.context, rig.device, source, newest_c_option(rig));
     if (build.error != CL_SUCCESS)
         return (struct trial){ build.error, build_failure_text(build) };
-    *kernel = clCreateKernel(build.program, "trial", &build.error);
+    *kernel = clCreateKernel(build.program, name, &build.error);
     return trial_of(build.error);
 }
 
-bool prove_kernel(struct rig rig, const char *source, cl_kernel *kernel)
+struct trial build_trial_kernel(struct rig rig, const char *source, cl_kernel *kernel)
 {
-    return prove(rig, compiler_works, "CL_DEVICE_COMPILER_AVAILABLE", "a small kernel",
-                 build_trial_kernel(rig, source, kernel));
+    return kernel_of_build(build_source(rig.context, rig.device, source, newest_c_option(rig)), "trial", kernel);
 }
 
 void build_together(struct rig rig, const char *name, const char *preamble, struct probe *probes, size_t count)

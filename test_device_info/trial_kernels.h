@@ -8,11 +8,11 @@
 #define TOO_DEAR "a larger program takes too long to build"
 
 bool has_compiler(struct rig rig);
+const char *newest_c_option(struct rig rig);
 
+struct trial kernel_of_build(struct build build, const char *name, cl_kernel *kernel);
 /* The kernel named "trial" of a program for the newest OpenCL C. */
 struct trial build_trial_kernel(struct rig rig, const char *source, cl_kernel *kernel);
-/* The same for a kernel that needs nothing optional, so that a failure is the compiler's. Gives whether it built. */
-bool prove_kernel(struct rig rig, const char *source, cl_kernel *kernel);
 
 /* Builds the declarations of many probes as one program, split only if that fails. Probes without any are left out. */
 void build_together(struct rig rig, const char *name, const char *preamble, struct probe *probes, size_t count);

@@ -1,5 +1,5 @@
 /* Work-group and work-item sizes, and work-groups that are not uniform. */
-#include "trial_kernels.h"
+#include "shared_kernels.h"
 
 RULE(work_size_enforced, .level = MUST, .spec = "api#clEnqueueNDRangeKernel",
      .text = "A range with too many dimensions, or with too large a work-group, is refused with the specified error.");
@@ -7,18 +7,6 @@ RULE(kernel_limit_within_device, .level = MUST, .spec = "api#CL_KERNEL_WORK_GROU
      .text = "A kernel allows at least one work-item, and no more work-items or sub-groups than its device does.");
 
 enum { AXES = 3, MOST_DIMENSIONS = 64, MOST_ITEMS = 1 << 18 };
-
-/* Each work-item stores the size of its group and its place in it, unless out[0] says that there is no room. */
-static const char source[] =
-    "kernel void trial(global uint *out)\n"
-    "{\n"
-    "    size_t item = (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0)\n"
-    "                  + get_global_id(0);\n"
-    "    if (item >= out[0]) return;\n"
-    "    out[2 * item + 1] = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
-    "    out[2 * item + 2] = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0)\n"
-    "                        + get_local_id(0);\n"
-    "}\n";
 
 struct shape {
     size_t size[AXES];
@@ -200,7 +188,7 @@ TEST(work_group_limits, .cost = 2, .summary = "The largest work-groups run in ea
         least(launcher.widest.size[0], least(launcher.widest.size[1], launcher.widest.size[2])) == 0)
         return skip_test("the device reports no three-dimensional work-group");
 
-    if (!prove_kernel(launcher.rig, source, &launcher.kernel))
+    if (!plain_kernel(launcher.rig, "report_groups", &launcher.kernel))
         return TEST_PASS;
     test_error(clGetKernelWorkGroupInfo(launcher.kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
                                         &launcher.kernel_items, NULL),

@@ -3,11 +3,20 @@
 #include "attempts.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
+#include "clconform/programs.h"
+
+#include <string.h>
+
+struct kept_program {
+    char *key; /* its options and source */
+    cl_program program;
+};
 
 struct setup {
     struct place place;
     cl_context context;
     cl_command_queue queue;
+    ARRAY_OF(struct kept_program) programs;
 };
 
 static ARRAY_OF(struct setup) setups;
@@ -66,8 +75,34 @@ bool context_acquire(const struct full_record *device, cl_context *context, cl_c
     return setup->queue != NULL;
 }
 
+struct build build_source_once(cl_context context, cl_device_id device, const char *source, const char *options)
+{
+    struct setup *owner = NULL;
+    FOR_EACH (struct setup, setup, setups)
+        owner = setup->context == context ? setup : owner;
+    if (!owner)
+        return build_source(context, device, source, options);
+
+    const char *key = text("%s\n%s", options ? options : "", source);
+    FOR_EACH (struct kept_program, kept, owner->programs)
+        if (strcmp(kept->key, key) == 0)
+            return (struct build){ CL_SUCCESS, kept->program, "" };
+    struct build build = build_source(context, device, source, options);
+    if (build.program) {
+        keep_object(build.program);
+        array_push(owner->programs, (struct kept_program){ copy_string(key), build.program });
+    }
+    return build;
+}
+
 static void tear_down(struct setup *setup)
 {
+    FOR_EACH (struct kept_program, kept, setup->programs) {
+        if (attempt_begin_for(filing_of(setup), "clReleaseProgram", "tearing down"))
+            end_step(setup, "clReleaseProgram", clReleaseProgram(kept->program), kept->program, __LINE__);
+        free(kept->key);
+    }
+    array_free(setup->programs);
     if (setup->queue && attempt_begin_for(filing_of(setup), "clReleaseCommandQueue", "tearing down"))
         end_step(setup, "clReleaseCommandQueue", clReleaseCommandQueue(setup->queue), setup->queue, __LINE__);
     if (setup->context && attempt_begin_for(filing_of(setup), "clReleaseContext", "tearing down"))

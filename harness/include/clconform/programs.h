@@ -25,6 +25,9 @@ struct build {
 /* Neither records anything. `options` may be NULL. */
 struct build build_source(cl_context context, cl_device_id device, const char *source, const char *options);
 struct build build_program(cl_program program, cl_device_id device, const char *options);
+/* Like build_source(), for tests that share a program: in the context that a test is given, a worker builds it once.
+   Do not release it. */
+struct build build_source_once(cl_context context, cl_device_id device, const char *source, const char *options);
 /* For a finding: the error's name and the line of the log that says most. */
 const char *build_failure_text(struct build build);
 
