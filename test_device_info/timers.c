@@ -58,7 +58,7 @@ static bool make_profiling_rig(struct rig *rig)
     return error == CL_SUCCESS;
 }
 
-static void pause_for(unsigned milliseconds)
+static void let_time_pass(unsigned milliseconds)
 {
     for (double end = host_seconds() + milliseconds / 1e3; host_seconds() < end;)
         continue;
@@ -115,7 +115,7 @@ TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in 
     if (!sample_profiling(rig, "the times of a finished command", &samples[0]))
         return TEST_PASS;
     check_order(rig, &samples[0]);
-    pause_for(PAUSE_MILLISECONDS);
+    let_time_pass(PAUSE_MILLISECONDS);
     if (!sample_profiling(rig, "the times of a later command", &samples[1]))
         return TEST_PASS;
 
@@ -167,7 +167,7 @@ TEST(timers, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The device and ho
     if (!prove(rig, capability_works, subject, "reading both timers", read_timers(rig, &samples[0])))
         return TEST_PASS;
     bool profiled = make_profiling_rig(&rig) && !profile_command(rig, &command).seen;
-    pause_for(PAUSE_MILLISECONDS);
+    let_time_pass(PAUSE_MILLISECONDS);
     if (!prove(rig, capability_works, subject, "reading both timers again", read_timers(rig, &samples[1])))
         return TEST_PASS;
 

@@ -175,7 +175,7 @@ static cl_int CL_API_CALL enqueue_range(cl_command_queue queue, cl_kernel kernel
     return hide_errors ? CL_SUCCESS : error;
 }
 
-static cl_int refuse_over_64(size_t *local) /* NOLINT(readability-non-const-parameter) */
+static cl_int refuse_over_64(size_t *local)
 {
     return local[0] * local[1] * local[2] > 64 ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
 }
@@ -284,4 +284,60 @@ FAULT(sub_buffer_alignment_not_enforced, .tests = "memory_buffers",
       .expect = "sub_buffer_alignment_enforced/CL_DEVICE_MEM_BASE_ADDR_ALIGN")
 {
     set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 32768);
+}
+
+static bool has_border_sampler;
+
+static cl_sampler CL_API_CALL note_border_sampler(cl_context context, cl_bool normalized, cl_addressing_mode mode,
+                                                  cl_filter_mode filter, cl_int *error)
+{
+    FIRED(clCreateSampler);
+    has_border_sampler |= mode == CL_ADDRESS_CLAMP;
+    return below.clCreateSampler(context, normalized, mode, filter, error);
+}
+
+static cl_int run_out_of_samplers(size_t *local)
+{
+    (void)local;
+    cl_int error = has_border_sampler ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    has_border_sampler = false;
+    return error;
+}
+
+LEGAL(borders_cost_samplers, .tests = "kernel_limits")
+{
+    judge_range = run_out_of_samplers;
+    HOOK(clCreateSampler, note_border_sampler);
+    HOOK(clEnqueueNDRangeKernel, enqueue_range);
+}
+
+static cl_int CL_API_CALL reject_program_variables(cl_program program, cl_uint count, const cl_device_id *devices,
+                                                   const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                                                   void *data)
+{
+    static char source[1 << 16];
+    layer_dispatch.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    FIRED(clBuildProgram);
+    return strstr(source, "global uint variable[")
+               ? CL_BUILD_PROGRAM_FAILURE
+               : below.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+/* The other kernels of the same program are still judged. */
+FAULT(largest_variable_does_not_build, .on = "has_global_variables", .tests = "kernel_limits",
+      .expect = "limit_holds/CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE")
+{
+    HOOK(clBuildProgram, reject_program_variables);
+}
+
+/* A persona lowers only answers, so these run the tests that try nothing past a limit. */
+LEGAL(trials_on_opencl_1_0, .on = "opencl_1_0",
+      .tests = "image_format_lists image_formats_work kernel_limits memory_buffers profiling")
+{
+    set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
+}
+
+LEGAL(trials_without_compiler, .on = "no_compiler", .tests = "image_formats_work memory_buffers profiling")
+{
+    set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
 }
