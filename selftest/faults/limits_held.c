@@ -311,23 +311,31 @@ LEGAL(borders_cost_samplers, .tests = "kernel_limits")
     HOOK(clEnqueueNDRangeKernel, enqueue_range);
 }
 
-static cl_int CL_API_CALL reject_program_variables(cl_program program, cl_uint count, const cl_device_id *devices,
-                                                   const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
-                                                   void *data)
+static const char *rejected_text;
+
+static cl_int CL_API_CALL reject_source(cl_program program, cl_uint count, const cl_device_id *devices,
+                                        const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
 {
     static char source[1 << 16];
     layer_dispatch.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
     FIRED(clBuildProgram);
-    return strstr(source, "global uint variable[")
-               ? CL_BUILD_PROGRAM_FAILURE
-               : below.clBuildProgram(program, count, devices, options, notify, data);
+    return strstr(source, rejected_text) ? CL_BUILD_PROGRAM_FAILURE
+                                         : below.clBuildProgram(program, count, devices, options, notify, data);
 }
 
 /* The other kernels of the same program are still judged. */
 FAULT(largest_variable_does_not_build, .on = "has_global_variables", .tests = "kernel_limits",
       .expect = "limit_holds/CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE")
 {
-    HOOK(clBuildProgram, reject_program_variables);
+    rejected_text = "global uint variable[";
+    HOOK(clBuildProgram, reject_source);
+}
+
+FAULT(small_kernels_do_not_build, .tests = "memory_buffers work_group_limits",
+      .expect = "compiler_works/CL_DEVICE_COMPILER_AVAILABLE")
+{
+    rejected_text = "kernel";
+    HOOK(clBuildProgram, reject_source);
 }
 
 /* A persona lowers only answers, so these run the tests that try nothing past a limit. */
