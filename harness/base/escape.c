@@ -1,6 +1,7 @@
 #include "escape.h"
 
 #include "allocate.h"
+#include "matching.h"
 
 #include <string.h>
 
@@ -137,6 +138,13 @@ static const char *add_conversion(struct buffer *out, const char *format, va_lis
     return format + 1;
 }
 
+static bool respells_failed;
+
+void respell_failed(bool on)
+{
+    respells_failed = on;
+}
+
 static void print_escaped(FILE *stream, enum escaping escaping, const char *format, va_list *arguments)
 {
     struct buffer out = { 0 };
@@ -147,6 +155,10 @@ static void print_escaped(FILE *stream, enum escaping escaping, const char *form
         if (*format)
             format = add_conversion(&out, format + 1, arguments, escaping);
     }
+    for (char *word = out.data;
+         respells_failed && escaping == ESCAPE_CONTROLS && word && (word = strstr(word, "FAILED")) != NULL;)
+        for (size_t i = 1; i < strlen("FAILED"); i++)
+            word[i] = ascii_lower(word[i]);
     fputs(buffer_string(&out), stream);
     buffer_free(&out);
 }

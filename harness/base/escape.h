@@ -24,6 +24,10 @@ void print_safely(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The same for HTML and XML. A string may stand between tags or in a quoted attribute. */
 void print_markup(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Wrappers of the Khronos CTS take the word FAILED anywhere in a log for a failure. While this is on, print_safely()
+   writes it as "Failed". */
+void respell_failed(bool on);
+
 /* Adds a word so that a POSIX shell reads it back whole. */
 void add_shell_word(struct buffer *out, const char *word);
 

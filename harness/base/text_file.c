@@ -132,3 +132,25 @@ char *next_line(char **text)
     replace_no_break_spaces(line);
     return trim(line);
 }
+
+struct text_style text_file_style(const char *path)
+{
+    char start[16384] = "";
+    FILE *file = os_open_file(path, "rb");
+    size_t size = file ? fread(start, 1, sizeof start - 1, file) : 0;
+    if (file)
+        fclose(file);
+    bool is_utf16 = guess_encoding((const unsigned char *)start, size) != UTF8;
+    return (struct text_style){ .byte_order_mark = is_utf16 || starts_with(start, "\xEF\xBB\xBF"),
+                                .crlf = memchr(start, '\r', size) != NULL };
+}
+
+void text_write(FILE *stream, const char *text, struct text_style style)
+{
+    fputs(style.byte_order_mark ? "\xEF\xBB\xBF" : "", stream);
+    for (; *text; text++) {
+        if (*text == '\n' && style.crlf)
+            fputc('\r', stream);
+        fputc(*text, stream);
+    }
+}

@@ -4,6 +4,8 @@
 
 #include "buffer.h"
 
+#include <stdio.h>
+
 /* On failure each of these gives false and a message for the user, which the caller frees. */
 
 /* Reads the file as UTF-8 with "\n" line ends and no byte order mark. It may be UTF-16, with CRLF or CR line ends.
@@ -15,5 +17,13 @@ bool text_decode(const char *name, const char *bytes, size_t size, struct buffer
 
 /* Cuts the next line off the text, in place, and trims it. NULL at the end. */
 char *next_line(char **text);
+
+/* What to keep of the way that a file was saved, when it is written again as UTF-8. */
+struct text_style {
+    bool byte_order_mark;
+    bool crlf;
+};
+struct text_style text_file_style(const char *path);
+void text_write(FILE *stream, const char *text, struct text_style style);
 
 #endif

@@ -1,12 +1,17 @@
 #include "commands.h"
 
-#include "console.h"
+#include "baseline_output.h"
+#include "cts_report.h"
+#include "escape.h"
+#include "output_file.h"
 #include "outputs.h"
 #include "verdict.h"
 
 struct progress {
     struct survey *survey;
     struct console console;
+    struct cts_report cts;
+    bool in_last_repeat;
 };
 
 static void on_case_start(void *data, struct result *result)
@@ -18,19 +23,28 @@ static void on_case_start(void *data, struct result *result)
 static void on_case_end(void *data, struct result *result)
 {
     struct progress *progress = data;
+    if (!progress->in_last_repeat) {
+        progress->console.cases_ended++;
+        return;
+    }
     judge_result(&progress->survey->run, &progress->survey->baseline, result);
-    console_case_ended(&progress->console, result);
+    if (progress->survey->options->cts_results_path)
+        cts_case_ended(&progress->cts, &progress->console, result);
+    else
+        console_case_ended(&progress->console, result);
 }
 
 /* All that can be wrong with the user's input is found before any driver starts. */
-static bool prepare(const struct options *options, test_list *tests, struct baseline *baseline, char **error)
+static bool prepare(const struct options *options, test_list *tests, struct baseline *baseline,
+                    struct baseline_output *new_baseline, char **error)
 {
     if (!select_tests(&options->tests, tests, error))
         return false;
     FOR_EACH (const char *const, path, options->baseline_paths)
         if (!baseline_read(baseline, *path, error))
             return false;
-    return outputs_probe(options, error);
+    return outputs_probe(options, error) &&
+           (!new_baseline->path || baseline_output_open(new_baseline, baseline, error));
 }
 
 static void take_shard(struct run *run, test_list *tests, struct shard shard)
@@ -49,50 +63,97 @@ static bool any_runs_on_devices(const test_list *tests)
     return false;
 }
 
-static void run_and_report(struct survey *survey, struct options *options, const test_list *tests)
+static void run_cases(struct progress *progress, const test_list *tests)
 {
-    struct progress progress = { .survey = survey };
+    struct survey *survey = progress->survey;
     struct run *run = &survey->run;
-    options->supervisor.pool.on_start = on_case_start;
-    options->supervisor.pool.on_end = on_case_end;
-    options->supervisor.pool.data = &progress;
-
-    bool any_selected = survey_begin(survey, options);
-    progress.console = console_open(console_stream(options, survey->out), options->verbose);
-    if (any_selected) {
-        plan_cases(run, tests, &survey->baseline);
-        console_begin(&progress.console, run);
+    size_t repeats = survey->options->supervisor.repeats;
+    plan_cases(run, tests, &survey->baseline);
+    console_begin(&progress->console, run);
+    for (size_t number = 1; number <= repeats && !run->interrupt && !run->trouble; number++) {
+        if (repeats > 1)
+            console_next_repeat(&progress->console, number, repeats);
+        if (number > 1)
+            supervisor_restart(&survey->supervisor);
+        progress->in_last_repeat = number == repeats;
         supervisor_describe(&survey->supervisor);
         supervisor_run_cases(&survey->supervisor);
     }
+}
+
+static void fail_to_write(struct run *run, char *error)
+{
+    replace_string(&run->trouble, copy_escaped(error, SIZE_MAX, ESCAPE_INVALID));
+    free(error);
+    summarize_run(run);
+}
+
+/* A failure to write one shows in the verdict of those after it. */
+static void write_files(struct progress *progress, struct baseline_output *new_baseline)
+{
+    struct survey *survey = progress->survey;
+    const char *cts_path = survey->options->cts_results_path;
+    struct run *run = &survey->run;
+    char *error = NULL;
+    if (new_baseline->path && !baseline_output_write(new_baseline, &survey->baseline, run, survey->out, &error))
+        fail_to_write(run, error);
+    if (!write_run_reports(survey->options, survey->out, run, &error))
+        fail_to_write(run, error);
+    if (cts_path && !output_file_write(cts_path, survey->out, write_cts_results, &progress->cts, &error))
+        fail_to_write(run, error);
+}
+
+static void run_and_report(struct survey *survey, struct options *options, const test_list *tests,
+                           struct baseline_output *new_baseline)
+{
+    struct run *run = &survey->run;
+    struct progress progress = { .survey = survey,
+                                 .cts = { run, options->program, buffer_string(&options->typed_options), { 0 } } };
+    struct console *console = &progress.console;
+    options->supervisor.pool.on_start = on_case_start;
+    options->supervisor.pool.on_end = on_case_end;
+    options->supervisor.pool.data = &progress;
+    run->shuffled = options->supervisor.shuffled;
+    run->seed = options->supervisor.seed;
+
+    respell_failed(true); /* until it is known that the run fails */
+    bool any_selected = survey_begin(survey, options);
+    *console = console_open(console_stream(options, survey->out), options->verbose);
+    if (any_selected)
+        run_cases(&progress, tests);
     survey_finish(survey, any_runs_on_devices(tests) || options->supervisor.required.count);
     options->supervisor.pool.data = NULL;
 
-    /* Written before the summary, whose last line must not say "pass" if this fails. */
-    char *error = NULL;
-    if (!write_run_reports(options, survey->out, run, &error)) {
-        replace_string(&run->trouble, error);
-        summarize_run(run);
-    }
-    console_findings(&progress.console, run);
+    /* Before the summary, whose last line must not say "pass" if this fails. */
+    write_files(&progress, new_baseline);
+    respell_failed(!run_fails(run));
+    if (options->cts_results_path)
+        cts_remaining_outcomes(&progress.cts, console);
+    console_findings(console, run);
     if (any_selected || run->interrupt)
-        console_summary(&progress.console, run);
+        console_summary(console, run);
+    if (new_baseline->path)
+        baseline_output_describe(new_baseline, console->stream);
+    if (options->cts_results_path)
+        cts_totals(&progress.cts, console->stream);
 }
 
 int command_run(struct options *options)
 {
     struct survey survey = { 0 };
+    struct baseline_output new_baseline = { .path = options->new_baseline_path };
     test_list tests = { 0 };
     char *error;
     int status;
-    if (prepare(options, &tests, &survey.baseline, &error)) {
+    if (prepare(options, &tests, &survey.baseline, &new_baseline, &error)) {
         take_shard(&survey.run, &tests, options->tests.shard);
-        run_and_report(&survey, options, &tests);
+        run_and_report(&survey, options, &tests, &new_baseline);
         status = survey_end(&survey);
     } else {
         survey_free(&survey);
         status = could_not_run(error);
     }
+    baseline_output_free(&new_baseline);
     array_free(tests);
-    return status;
+    return options->cts_results_path && status == EXIT_ALL_SKIPPED ? EXIT_PASSED : status;
 }

@@ -1,14 +1,14 @@
 /* Not getopt_long: MSVC lacks it, and it takes abbreviations, which each new option would break. */
 #include "options.h"
 
-#include "escape.h"
 #include "matching.h"
+#include "os.h"
+#include "words.h"
 
 #include <string.h>
+#include <time.h>
 
-enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, DEFAULT_NUM_ELEMENTS = 16384, MOST_ELEMENTS = 1 << 26 };
-
-static const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info", "list", "report", "diff" };
+enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, MOST_RUNS = 10000 };
 
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_DRIVERS (FOR(RUN) | FOR(DEVICES) | FOR(INFO) | FOR(LIST))
@@ -87,6 +87,25 @@ static char *set_jobs(struct options *options, const char *value)
     return NULL;
 }
 
+static char *set_repeats(struct options *options, const char *value)
+{
+    uint64_t repeats;
+    if (!parse_decimal(value, MOST_RUNS, &repeats) || !repeats)
+        return format_string("takes a whole number from 1 to %d", MOST_RUNS);
+    options->supervisor.repeats = (size_t)repeats;
+    return NULL;
+}
+
+static char *set_seed(struct options *options, const char *value)
+{
+    uint64_t seed;
+    if (!parse_decimal(value, UINT32_MAX, &seed))
+        return format_string("takes a whole number from 0 to %lu", (unsigned long)UINT32_MAX);
+    options->supervisor.seed = (uint32_t)seed;
+    options->supervisor.shuffled = options->has_seed = true;
+    return NULL;
+}
+
 static char *set_excluded(struct options *options, const char *value)
 {
     return add_items(&options->tests.excluded, value);
@@ -143,11 +162,18 @@ static const struct option known_options[] = {
       .help = "its absence is an error, where otherwise its tests would skip" },
     { "--baseline", .value = "FILE", .set = set_baseline, .commands = FOR(RUN), .repeated = true,
       .help = "known findings; a folder stands for its .txt files; may be repeated" },
+    { "--write-baseline", PATH(new_baseline_path), .commands = FOR(RUN),
+      .help = "create or update a baseline, so that this run would pass" },
     { "--strict", FLAG(strict), .commands = FOR(RUN), .repeated = true, .help = "warnings fail the run too" },
     { "--timeout", .value = "SECONDS", .set = set_timeout, .commands = FOR_DRIVERS, .repeated = true,
       .help = "for each test on each device (default 120)" },
     { "--jobs", "-j", .value = "N", .set = set_jobs, .commands = FOR(RUN),
       .help = "workers at a time (default: one a core, at most 4)" },
+    { "--repeat", .value = "N", .set = set_repeats, .commands = FOR(RUN), .repeated = true,
+      .help = "run everything N times, and say which findings are flaky" },
+    { "--seed", .value = "N", .set = set_seed, .commands = FOR(RUN),
+      .help = "run in the order for which the word `randomize` printed this seed" },
+    { "--wimpy", "-w", FLAG(wimpy), .commands = FOR(RUN), .help = "no effect; for scripts that wrap the Khronos CTS" },
     { "--in-process", FLAG(in_process), .commands = FOR_DRIVERS,
       .help = "for debuggers: no worker, so no time-out and no recovery from a crash" },
     { "--json", PATH(json_path), .commands = FOR(RUN) | FOR(INFO) | FOR(LIST) | FOR(REPORT),
@@ -169,15 +195,17 @@ static const struct option known_options[] = {
 void print_help(FILE *stream)
 {
     fputs("Checks what an OpenCL driver says about itself, and that it is true.\n\n"
-          "Usage: clconform [OPTION...] [TEST...] [pidN] [idN] [TYPE] [NUM_ELEMENTS]\n"
+          "Usage: clconform [OPTION...] [TEST...] [pidN] [idN] [TYPE] [NUM_ELEMENTS] [randomize]\n"
           "       clconform devices    list the platforms and devices\n"
           "       clconform info       print their answers to every query\n"
           "       clconform list       list the tests and rules, and how far they cover each device's extensions\n"
+          "       clconform explain ID          explain a rule, a finding or a test\n"
           "       clconform diff OLD NEW        compare the results of two releases; exit 1 on a regression\n"
           "       clconform report RESULT...    merge the results of shards and machines, in any format\n\n"
           "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. By default every\n"
           "test runs on every device. pidN picks a platform, TYPE (cpu, gpu, accelerator, custom, default) a kind of\n"
-          "device, and idN one of those; they override CL_PLATFORM_INDEX, CL_DEVICE_TYPE and CL_DEVICE_INDEX.\n\n",
+          "device, and idN one of those; they override CL_PLATFORM_INDEX, CL_DEVICE_TYPE and CL_DEVICE_INDEX.\n"
+          "With CL_CONFORMANCE_RESULTS_FILENAME set, it tests one device and reports as the Khronos CTS does.\n\n",
           stream);
     for (const struct option *option = known_options; option < known_options + ARRAY_COUNT(known_options); option++) {
         char *usage = format_string("%s%s%s %s", option->other_name ? option->other_name : "",
@@ -203,18 +231,15 @@ static const struct option *find_option(const char *name, char **error)
     return NULL;
 }
 
-static void repeat_word(struct options *options, const char *word)
-{
-    buffer_add_char(&options->repeated_options, ' ');
-    add_shell_word(&options->repeated_options, word);
-}
-
 static char *apply_option(struct options *options, const struct option *option, const char *value)
 {
     if (!option->value && value)
         return format_string("%s takes no value", option->name);
     if (option->value && (!value || !*value))
         return format_string("%s needs a value: %s %s", option->name, option->name, option->value);
+    buffer_add_item(&options->typed_options, " ", option->name);
+    if (value)
+        buffer_add_item(&options->typed_options, " ", value);
     if (option->repeated)
         repeat_word(options, option->name);
     if (option->repeated && value)
@@ -247,94 +272,6 @@ static const struct option *parse_option(struct options *options, char ***argume
     return option;
 }
 
-static bool is_number_after(const char *word, const char *prefix)
-{
-    const char *digits = word + (starts_with_ignoring_case(word, prefix) ? strlen(prefix) : strlen(word));
-    return *digits && !digits[strspn(digits, "0123456789")];
-}
-
-static char *set_index(int *index, const char *digits, const char *whole)
-{
-    uint64_t number;
-    if (!parse_decimal(digits, INT32_MAX, &number))
-        return format_string("'%s' is not an index, which is a whole number from 0", whole);
-    if (*index != ANY_INDEX && *index != (int)number)
-        return format_string("'%s' contradicts an earlier index. --device takes a list", whole);
-    *index = (int)number;
-    return NULL;
-}
-
-static char *parse_word(struct options *options, const char *word, bool is_first)
-{
-    struct device_filter *devices = &options->devices;
-    for (int command = COMMAND_RUN + 1; is_first && command < COMMAND_COUNT; command++) {
-        if (strings_equal(word, command_names[command])) {
-            options->command = (enum command)command;
-            return NULL;
-        }
-    }
-    if (options->command == COMMAND_REPORT || options->command == COMMAND_DIFF) {
-        array_push(options->operands, word);
-        return NULL;
-    }
-    if (is_number_after(word, "pid"))
-        return set_index(&devices->platform_index, word + strlen("pid"), word);
-    if (is_number_after(word, "id"))
-        return set_index(&devices->device_index, word + strlen("id"), word);
-    if (parse_device_type(word) && !equal_ignoring_case(word, "all")) {
-        if (devices->type && devices->type != parse_device_type(word))
-            return format_string("'%s' contradicts an earlier type. --device takes a list", word);
-        devices->type = parse_device_type(word);
-        return NULL;
-    }
-    if (options->command != COMMAND_RUN)
-        return format_string("`%s` does not take '%s'", command_names[options->command], word);
-    if (!is_number_after(word, "")) {
-        array_push(options->tests.globs, word);
-        return NULL;
-    }
-
-    uint64_t count;
-    if (!parse_decimal(word, MOST_ELEMENTS, &count))
-        return format_string("NUM_ELEMENTS is at most %d, not %s", MOST_ELEMENTS, word);
-    options->supervisor.num_elements = count ? (int)count : DEFAULT_NUM_ELEMENTS;
-    repeat_word(options, word);
-    return NULL;
-}
-
-/* Gives "NAME=value" if the variable is set, and else NULL. The caller frees it. */
-static char *device_variable(struct options *options, const char *name)
-{
-    const char *value = getenv(name);
-    char *copy = copy_string(value ? value : "");
-    char *setting = *trim(copy) ? format_string("%s=%s", name, trim(copy)) : NULL;
-    free(copy);
-    if (setting)
-        buffer_add_item(&options->device_variables, " ", setting);
-    return setting;
-}
-
-static char *read_index_variable(struct options *options, const char *name, int *index)
-{
-    char *setting = *index == ANY_INDEX ? device_variable(options, name) : NULL;
-    char *error = setting ? set_index(index, setting + strlen(name) + 1, setting) : NULL;
-    free(setting);
-    return error;
-}
-
-static char *read_device_variables(struct options *options)
-{
-    struct device_filter *devices = &options->devices;
-    char *error = read_index_variable(options, "CL_PLATFORM_INDEX", &devices->platform_index);
-    if (!error)
-        error = read_index_variable(options, "CL_DEVICE_INDEX", &devices->device_index);
-    char *setting = error || devices->type ? NULL : device_variable(options, "CL_DEVICE_TYPE");
-    if (setting && (devices->type = parse_device_type(strchr(setting, '=') + 1)) == 0)
-        error = format_string("'%s' is no device type. Use cpu, gpu, accelerator, custom or default", setting);
-    free(setting);
-    return error;
-}
-
 static char *replay_conflict(const struct options *options)
 {
     if (options->supervisor.library || options->icd)
@@ -344,12 +281,23 @@ static char *replay_conflict(const struct options *options)
     return NULL;
 }
 
+static char *complete_run_options(struct options *options)
+{
+    read_cts_variables(options);
+    if (options->supervisor.shuffled && !options->has_seed)
+        options->supervisor.seed = (uint32_t)((uint64_t)time(NULL) * 1000003U + os_process_id());
+    if (options->in_process && options->supervisor.repeats > 1)
+        return copy_string("--repeat starts the driver anew for each run, so it does not go with --in-process");
+    return NULL;
+}
+
 bool options_parse(struct options *options, int argc, char **argv, char **error)
 {
-    *options =
-        (struct options){ .program = argc ? argv[0] : "clconform",
-                          .devices = { .platform_index = ANY_INDEX, .device_index = ANY_INDEX },
-                          .supervisor = { .num_elements = DEFAULT_NUM_ELEMENTS, .pool.timeout = DEFAULT_TIMEOUT } };
+    *options = (struct options){
+        .program = argc ? argv[0] : "clconform",
+        .devices = { .platform_index = ANY_INDEX, .device_index = ANY_INDEX },
+        .supervisor = { .num_elements = DEFAULT_NUM_ELEMENTS, .repeats = 1, .pool.timeout = DEFAULT_TIMEOUT }
+    };
     *error = NULL;
     bool given[ARRAY_COUNT(known_options)] = { false };
     bool only_words = false;
@@ -369,6 +317,8 @@ bool options_parse(struct options *options, int argc, char **argv, char **error)
     for (size_t i = 0; i < ARRAY_COUNT(known_options) && !*error; i++)
         if (given[i] && !(known_options[i].commands & 1U << options->command))
             *error = format_string("%s does not go with %s", known_options[i].name, command_names[options->command]);
+    if (!*error && options->command == COMMAND_RUN)
+        *error = complete_run_options(options);
     if (!*error && options->replay_path)
         *error = replay_conflict(options);
     /* --device says exactly what is wanted, so nothing that the shell happens to hold may narrow it. */
@@ -390,6 +340,8 @@ void options_free(struct options *options)
     string_list_free(&options->devices.items);
     string_list_free(&options->supervisor.required);
     free(options->supervisor.icd);
+    free(options->cts_results_path);
+    buffer_free(&options->typed_options);
     buffer_free(&options->device_variables);
     buffer_free(&options->repeated_options);
 }

@@ -6,7 +6,16 @@
 
 #include <stdio.h>
 
-enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_INFO, COMMAND_LIST, COMMAND_REPORT, COMMAND_DIFF, COMMAND_COUNT };
+enum command {
+    COMMAND_RUN,
+    COMMAND_DEVICES,
+    COMMAND_INFO,
+    COMMAND_LIST,
+    COMMAND_REPORT,
+    COMMAND_DIFF,
+    COMMAND_EXPLAIN,
+    COMMAND_COUNT
+};
 
 struct options {
     const char *program;
@@ -17,6 +26,8 @@ struct options {
     bool verbose;
     bool strict;
     bool in_process;
+    bool wimpy; /* accepted only: no test is long enough to be worth cutting short */
+    bool has_seed;
     const char *icd;
     const char *replay_path;
     struct replay_file replay;
@@ -24,12 +35,15 @@ struct options {
     const char *junit_path;
     const char *html_path;
     const char *markdown_path;
-    word_list operands; /* the words after a subcommand that reads files */
+    const char *new_baseline_path;
+    char *cts_results_path; /* if set, the run behaves as the Khronos CTS does */
+    word_list operands;     /* the words after a subcommand that reads files, or after `explain` */
     word_list baseline_paths;
     struct test_filter tests;
     struct device_filter devices;
     struct buffer device_variables; /* those that set part of `devices` */
     struct supervisor_options supervisor;
+    struct buffer typed_options;
     struct buffer repeated_options; /* what a command that repeats a case needs too, quoted for a shell */
 };
 

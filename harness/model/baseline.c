@@ -39,9 +39,8 @@ static bool device_matches(const struct section *section, const struct target *d
            (!globs[KEY_TARGET] || value_matches(globs[KEY_TARGET], gpu_target(device->name)));
 }
 
-bool entry_applies(const struct baseline *baseline, const struct entry *entry, const struct target *target)
+bool section_applies(const struct section *section, const struct target *target)
 {
-    const struct section *section = &baseline->sections.items[entry->section];
     const char *const *globs = section->globs;
     if (!value_matches(globs[KEY_PLATFORM], target->platform ? target->platform->name : target->name))
         return false;
@@ -51,6 +50,11 @@ bool entry_applies(const struct baseline *baseline, const struct entry *entry, c
         if (device_matches(section, *device))
             return true;
     return !globs[KEY_DEVICE] && !globs[KEY_DRIVER] && !globs[KEY_TYPE] && !globs[KEY_TARGET];
+}
+
+bool entry_applies(const struct baseline *baseline, const struct entry *entry, const struct target *target)
+{
+    return section_applies(&baseline->sections.items[entry->section], target);
 }
 
 bool entry_accepts(const struct entry *entry, const char *test_name, const char *id)
@@ -87,4 +91,12 @@ const struct entry *baseline_skip(const struct baseline *baseline, const struct 
             return entry;
     }
     return NULL;
+}
+
+bool entries_are_judged_on(const struct target *target)
+{
+    FOR_EACH (struct target *, device, target->devices)
+        if ((*device)->selected)
+            return false;
+    return target->selected;
 }

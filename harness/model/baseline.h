@@ -4,9 +4,12 @@
 
 #include "run.h"
 
+enum { LARGEST_BASELINE = 32 << 20 };
+
 enum action { ACTION_FAIL, ACTION_FLAKY, ACTION_SKIP, ACTION_ASSUME };
 
 enum section_key { KEY_PLATFORM, KEY_DEVICE, KEY_DRIVER, KEY_TYPE, KEY_TARGET, KEY_COUNT };
+extern const char *const section_key_names[KEY_COUNT];
 
 struct section {
     const char *globs[KEY_COUNT]; /* NULL matches anything */
@@ -38,6 +41,7 @@ void baseline_free(struct baseline *baseline);
 
 bool entry_names_findings(const struct entry *entry);
 /* A section that names devices applies to their platform too. */
+bool section_applies(const struct section *section, const struct target *target);
 bool entry_applies(const struct baseline *baseline, const struct entry *entry, const struct target *target);
 /* Whether a `fail` or `flaky` entry is about this finding of this test. Without an id, about the whole test. */
 bool entry_accepts(const struct entry *entry, const char *test_name, const char *id);
@@ -46,5 +50,8 @@ bool entry_accepts(const struct entry *entry, const char *test_name, const char 
 const struct entry *baseline_acceptance(const struct baseline *baseline, const struct target *target,
                                         const char *test_name, const char *id);
 const struct entry *baseline_skip(const struct baseline *baseline, const struct target *target, const char *test_name);
+
+/* Each selected device, and each selected platform that has none. */
+bool entries_are_judged_on(const struct target *target);
 
 #endif

@@ -105,6 +105,41 @@ static bool still_fails(const struct view *view, const struct entry *entry)
     return false;
 }
 
+static bool is_about(const struct entry *entry, const struct result *result, const struct finding *finding)
+{
+    return entry_accepts(entry, result->name, finding ? finding->id : NULL);
+}
+
+/* Whether an entry that still fails was met in fewer runs than --repeat made. Several findings may take turns. */
+static bool fails_only_at_times(const struct view *view, const struct entry *entry)
+{
+    size_t seen = 0;
+    size_t runs = 0;
+    for (size_t i = 0; i < view->count; i++)
+        FOR_EACH (struct result *, result, view->targets[i]->results) {
+            if ((*result)->ending == ENDING_FAILED && is_about(entry, *result, NULL))
+                return false;
+            FOR_EACH (const struct finding, finding, (*result)->findings) {
+                bool counts = is_about(entry, *result, finding);
+                if (counts && !finding_is_flaky(finding))
+                    return false;
+                seen += counts ? finding->seen : 0;
+                runs = counts ? finding->runs : runs;
+            }
+        }
+    return seen < runs;
+}
+
+static bool holds_flaky_finding(const struct view *view)
+{
+    for (size_t i = 0; i < view->count; i++)
+        FOR_EACH (struct result *, result, view->targets[i]->results)
+            FOR_EACH (const struct finding, finding, (*result)->findings)
+                if (finding_is_flaky(finding))
+                    return true;
+    return false;
+}
+
 /* Another test of the suite might have made the same check, and did not get to. */
 static bool suite_has_gap(const struct result *result)
 {
@@ -163,6 +198,7 @@ struct outcome {
     bool names_something;
     bool applies;
     bool fails;
+    bool is_flaky;
     const struct target *passes_on;
 };
 
@@ -171,6 +207,7 @@ static void audit_target(const struct baseline *baseline, const struct target *t
     struct view view = { .targets = { target, target->platform }, .count = target->platform ? 2 : 1 };
     size_t section = SIZE_MAX;
     bool applies = false;
+    bool any_flaky = holds_flaky_finding(&view);
     for (size_t i = 0; i < baseline->entries.count; i++) {
         const struct entry *entry = &baseline->entries.items[i];
         if (entry->section != section)
@@ -179,21 +216,15 @@ static void audit_target(const struct baseline *baseline, const struct target *t
         outcomes[i].applies |= applies;
         if (!applies || entry->action != ACTION_FAIL || !outcomes[i].names_something)
             continue;
-        if (still_fails(&view, entry))
+        if (still_fails(&view, entry)) {
             outcomes[i].fails = true;
-        else if (!outcomes[i].passes_on &&
-                 (entry_names_findings(entry) ? findings_are_fixed(&view, entry) : named_tests_ran(&view, entry)))
+            outcomes[i].is_flaky |= any_flaky && fails_only_at_times(&view, entry);
+        } else if (!outcomes[i].passes_on &&
+                   (entry_names_findings(entry) ? findings_are_fixed(&view, entry) : named_tests_ran(&view, entry))) {
             outcomes[i].passes_on = target;
+        }
     }
     string_map_free(&view.reach);
-}
-
-static bool stands_alone(const struct target *target)
-{
-    FOR_EACH (struct target *, device, target->devices)
-        if ((*device)->selected)
-            return false;
-    return target->selected;
 }
 
 static void add_note(struct run *run, const struct entry *entry, enum entry_state state, char *message)
@@ -209,6 +240,8 @@ static void note_outcome(struct run *run, const struct entry *entry, struct outc
         add_note(run, entry, ENTRY_UNKNOWN_NAME,
                  format_string("names no %s of this release: mend its spelling (`clconform list` has the names)",
                                entry_names_findings(entry) ? "rule" : "test"));
+    else if (outcome.is_flaky)
+        add_note(run, entry, ENTRY_FLAKY, copy_string("fails in only some of the runs: change 'fail' to 'flaky'"));
     else if (target && outcome.fails)
         add_note(run, entry, ENTRY_FIXED,
                  format_string("now passes on %s (%s) but not everywhere: move this line to a narrower section",
@@ -230,7 +263,7 @@ void baseline_audit(const struct baseline *baseline, struct run *run)
             (entry_names_findings(entry) ? next_rule(entry, &first) != NULL : named_tests_ran(NULL, entry));
     }
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
-        if (stands_alone(target))
+        if (entries_are_judged_on(target))
             audit_target(baseline, target, outcomes);
     for (size_t i = 0; i < baseline->entries.count; i++)
         if (outcomes[i].applies)

@@ -9,9 +9,9 @@
 #include <errno.h>
 #include <string.h>
 
-enum { LARGEST_BASELINE = 32 << 20, LONGEST_LINE = 8192 };
+enum { LONGEST_LINE = 8192 };
 
-static const char *const key_names[KEY_COUNT] = { "platform", "device", "driver", "type", "target" };
+const char *const section_key_names[KEY_COUNT] = { "platform", "device", "driver", "type", "target" };
 static const char *const action_names[] = { "fail", "flaky", "skip", "assume" };
 static const char blanks[] = " \t";
 
@@ -62,14 +62,15 @@ static const char *key_inside(const char *value)
 {
     for (const char *at = value; *at; at++)
         for (size_t key = 0; key < KEY_COUNT && strchr(" \t;", *at); key++)
-            if (starts_with_ignoring_case(at + 1, key_names[key]) && at[1 + strlen(key_names[key])] == '=')
-                return key_names[key];
+            if (starts_with_ignoring_case(at + 1, section_key_names[key]) &&
+                at[1 + strlen(section_key_names[key])] == '=')
+                return section_key_names[key];
     return NULL;
 }
 
 static char *parse_condition(struct section *section, const char *name, const char *value)
 {
-    size_t key = index_of(name, key_names, KEY_COUNT);
+    size_t key = index_of(name, section_key_names, KEY_COUNT);
     if (key == KEY_COUNT)
         return format_string("unknown key '%s'; a section takes platform, device, driver, type and target", name);
     if (section->globs[key])

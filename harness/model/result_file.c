@@ -62,6 +62,9 @@ static void read_finding(const struct fields *fields, void *data)
     if (!take_flag(fields, "known", false))
         replace_string(&finding.known_reason, NULL);
     take_strings(fields, "also", &finding.also);
+    finding.runs = take_count(fields, "runs", 0);
+    finding.seen = take_count(fields, "seen", finding.runs);
+    drop_field(fields, "flaky");
     drop_field(fields, "command");
     finding.extra = remaining_fields(fields);
     string_map_add(&result->finding_index, finding.id, result->findings.count);

@@ -162,6 +162,25 @@ void entry_note_free(struct entry_note *note)
     free(note->message);
 }
 
+void run_count_findings(struct run *run, size_t runs_so_far)
+{
+    FOR_EACH_TARGET (target, run) {
+        if (target->load_failure)
+            continue; /* its driver is not tried again */
+        FOR_EACH (struct result *, result, target->results)
+            FOR_EACH (struct finding, finding, (*result)->findings) {
+                finding->seen += finding->seen_now;
+                finding->seen_now = false;
+                finding->runs = runs_so_far;
+            }
+    }
+}
+
+bool finding_is_flaky(const struct finding *finding)
+{
+    return finding->seen < finding->runs;
+}
+
 void run_drop_platforms(struct run *run)
 {
     FOR_EACH (struct target *, platform, run->platforms)
@@ -277,6 +296,7 @@ struct finding *result_finding(const struct result *result, const char *id)
 
 static void add_repeat(struct finding *finding, const char *message)
 {
+    finding->seen_now = true;
     bool is_new = finding->also.count < MOST_REPEATS && !strings_equal(finding->message, message);
     FOR_EACH (char *, earlier, finding->also)
         is_new &= !strings_equal(*earlier, message);
@@ -291,6 +311,7 @@ void result_add_finding(struct result *result, const struct rule *rule, const st
         .id = finding_id(rule->id, event->subject),
         .rule = copy_string(rule->id),
         .level = rule->level,
+        .seen_now = true,
         .expected = copy_escaped(expects_rule ? rule->text : event->expected, LONGEST_FIELD, ESCAPE_INVALID),
         .actual = copy_escaped(event->actual, LONGEST_FIELD, ESCAPE_INVALID),
         .spec = spec_url(rule->spec),
@@ -338,6 +359,10 @@ void add_to_log(struct buffer *log, const char *bytes, size_t size)
 
 void result_end(struct result *result, enum ending ending, const char *reason)
 {
+    static const int gravity[ENDING_COUNT] = { [ENDING_UNSUPPORTED] = 1, [ENDING_SKIPPED] = 1, [ENDING_RAN] = 2,
+                                               [ENDING_STOPPED] = 3,     [ENDING_LOST] = 4,    [ENDING_FAILED] = 5 };
+    if (gravity[ending] < gravity[result->ending])
+        return;
     result->ending = ending;
     replace_string(&result->ending_reason, copy_escaped(reason, LONGEST_FIELD, ESCAPE_INVALID));
 }
@@ -390,6 +415,6 @@ const char *ending_name(enum ending ending)
 
 const char *entry_state_name(enum entry_state state)
 {
-    static const char *const names[ENTRY_STATE_COUNT] = { "fixed", "not_run", "unknown_name" };
+    static const char *const names[ENTRY_STATE_COUNT] = { "fixed", "not_run", "unknown_name", "flaky" };
     return names[state];
 }

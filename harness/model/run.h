@@ -24,7 +24,10 @@ struct finding {
     char *actual;
     char *spec;
     char *source;
-    string_list also;   /* the messages of further checks that failed with this id */
+    string_list also; /* the messages of further checks that failed with this id */
+    size_t seen;      /* with --repeat: in so many of the runs */
+    size_t runs;      /* 0 without --repeat */
+    bool seen_now;
     char *known_reason; /* from the baseline; NULL if the finding is new */
     json_t *extra;      /* here and below: the fields of a result file that this release does not know, or NULL */
 };
@@ -41,6 +44,7 @@ struct result {
     struct target *target;
     bool selected; /* else it is here only to host a finding */
     bool skipped_by_baseline;
+    uint64_t rank; /* its turn in a shuffled run */
     enum ending ending;
     char *ending_reason;
     size_t checks;
@@ -97,8 +101,8 @@ struct target {
     string_list coverage[COVERAGE_COUNT]; /* the extensions that it lists */
 };
 
-enum entry_state { ENTRY_FIXED, ENTRY_NOT_RUN, ENTRY_UNKNOWN_NAME };
-enum { ENTRY_STATE_COUNT = ENTRY_UNKNOWN_NAME + 1 };
+enum entry_state { ENTRY_FIXED, ENTRY_NOT_RUN, ENTRY_UNKNOWN_NAME, ENTRY_FLAKY };
+enum { ENTRY_STATE_COUNT = ENTRY_FLAKY + 1 };
 
 /* A line of a baseline that its owner should hear about. */
 struct entry_note {
@@ -134,6 +138,8 @@ struct run {
     char *replay;     /* the capture that stood in for the drivers, or NULL */
     bool constructed; /* that capture is of no real driver */
     bool strict;
+    bool shuffled;
+    uint32_t seed; /* of the order, if shuffled */
     struct shard shard;
     string_list selection; /* the names of the tests of all shards */
     int interrupt;         /* the signal that cut the run short, or 0 */
@@ -158,6 +164,9 @@ struct target *run_add_target(struct run *run, struct place place);
 struct target *run_next_target(const struct run *run, const struct target *previous);
 /* Forgets what discovery found on targets that were not selected, unless it blocked a case. */
 void run_drop_unrelated_findings(struct run *run);
+/* With --repeat, call it after each whole run. They count from 1. */
+void run_count_findings(struct run *run, size_t runs_so_far);
+bool finding_is_flaky(const struct finding *finding);
 void run_drop_platforms(struct run *run);
 bool run_is_incomplete(const struct run *run);
 void run_free(struct run *run);
@@ -188,6 +197,7 @@ char *finding_id(const char *rule, const char *subject);
 void result_add_finding(struct result *result, const struct rule *rule, const struct message *event);
 void result_add_blocker(struct result *result, const char *id, struct target *filed_at);
 void add_to_log(struct buffer *log, const char *bytes, size_t size);
+/* Of the endings of a repeated case, it keeps the worst. */
 void result_end(struct result *result, enum ending ending, const char *reason);
 struct finding *result_finding(const struct result *result, const char *id); /* or NULL */
 char *result_command(const struct run *run, const struct result *result);    /* the caller frees it */

@@ -130,7 +130,8 @@ static double whole_microseconds(double seconds)
 
 bool note_fails_run(const struct run *run, const struct entry_note *note)
 {
-    return note->state == ENTRY_FIXED || (note->state == ENTRY_UNKNOWN_NAME && run->strict);
+    return note->state == ENTRY_FIXED || note->state == ENTRY_FLAKY ||
+           (note->state == ENTRY_UNKNOWN_NAME && run->strict);
 }
 
 void summarize_run(struct run *run)
@@ -198,4 +199,9 @@ const char *run_verdict(const struct run *run)
     default:
         return "incomplete";
     }
+}
+
+bool run_fails(const struct run *run)
+{
+    return run->exit_status != EXIT_PASSED && run->exit_status != EXIT_ALL_SKIPPED;
 }

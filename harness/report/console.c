@@ -79,7 +79,18 @@ void console_begin(struct console *console, const struct run *run)
         FOR_EACH (struct result *, result, target->results)
             console->cases += (*result)->selected;
     }
+    if (run->shuffled)
+        fprintf(console->stream, "Random seed: %lu. --seed %lu repeats this order.\n", (unsigned long)run->seed,
+                (unsigned long)run->seed);
     fputc('\n', console->stream);
+    fflush(console->stream);
+}
+
+void console_next_repeat(struct console *console, size_t number, size_t count)
+{
+    console_clear_progress(console);
+    console->cases_ended = 0;
+    fprintf(console->stream, "Run %zu of %zu\n", number, count);
     fflush(console->stream);
 }
 
@@ -106,6 +117,13 @@ static enum colour case_colour(const struct result *result)
     return result->status == STATUS_SKIP ? FAINT : YELLOW;
 }
 
+void console_case_output(const struct console *console, const struct result *result)
+{
+    console_indented(console, "             | ", buffer_string(&result->log));
+    if (console->verbose)
+        console_indented(console, "      driver | ", buffer_string(&result->output));
+}
+
 void console_case_ended(struct console *console, const struct result *result)
 {
     FILE *stream = console->stream;
@@ -123,8 +141,6 @@ void console_case_ended(struct console *console, const struct result *result)
     else
         print_safely(stream, " (%zu %s)\n", result->checks, result->checks == 1 ? "check" : "checks");
 
-    console_indented(console, "             | ", buffer_string(&result->log));
-    if (console->verbose)
-        console_indented(console, "      driver | ", buffer_string(&result->output));
+    console_case_output(console, result);
     fflush(stream);
 }

@@ -21,6 +21,7 @@ struct console console_open(FILE *stream, bool verbose);
 /* Says so if the answers did not come straight from a driver. */
 void console_origin(FILE *stream, const struct run *run);
 void console_begin(struct console *console, const struct run *run);
+void console_next_repeat(struct console *console, size_t number, size_t count);
 void console_case_started(struct console *console, const struct result *result);
 void console_case_ended(struct console *console, const struct result *result);
 
@@ -33,6 +34,7 @@ enum colour { PLAIN, RED, GREEN, YELLOW, FAINT };
 void console_word(const struct console *console, enum colour colour, int width, const char *word);
 void console_clear_progress(struct console *console);
 void console_indented(const struct console *console, const char *prefix, const char *lines);
+void console_case_output(const struct console *console, const struct result *result);
 void console_target_line(FILE *stream, const struct target *target);
 
 #endif

@@ -30,6 +30,8 @@ static void show_finding(struct console *console, const struct run *run, const s
     print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
     FOR_EACH (char *const, message, finding->also)
         print_safely(stream, "    also      %s\n", *message);
+    if (finding->runs)
+        print_safely(stream, "    seen      in %zu of %zu runs\n", finding->seen, finding->runs);
     if (finding->known_reason)
         print_safely(stream, "    accepted  %s\n", finding->known_reason);
     print_safely(stream, "    spec      %s\n    source    %s\n    rerun     %s\n", finding->spec, finding->source,
@@ -116,6 +118,22 @@ static void show_groups(struct console *console, const struct run *run)
     array_free(groups);
 }
 
+static void show_flaky_findings(struct console *console, const struct run *run)
+{
+    const char *heading = "\nFlaky findings\n";
+    FOR_EACH_TARGET (target, run)
+        FOR_EACH (struct result *, result, target->results)
+            FOR_EACH (const struct finding, finding, (*result)->findings) {
+                if (!finding_is_flaky(finding))
+                    continue;
+                fprintf(console->stream, "%s  ", heading);
+                console_word(console, colour_of(finding), 8, finding_kind(finding));
+                print_safely(console->stream, "%s on %s: flaky, in %zu of %zu runs\n", finding->id,
+                             target_label(target).text, finding->seen, finding->runs);
+                heading = "";
+            }
+}
+
 static void show_notes(struct console *console, const struct run *run)
 {
     size_t not_run = 0;
@@ -126,7 +144,7 @@ static void show_notes(struct console *console, const struct run *run)
             continue;
         print_safely(console->stream, "  %s:%zu: %s ", note->file, note->line, note->pattern);
         console_word(console,
-                     note->state == ENTRY_FIXED     ? RED
+                     note_fails_run(run, note)      ? RED
                      : note->state == ENTRY_NOT_RUN ? FAINT
                                                     : YELLOW,
                      0, note->message);
@@ -180,6 +198,7 @@ static void show_totals(struct console *console, const struct run *run)
 void console_summary(struct console *console, const struct run *run)
 {
     show_groups(console, run);
+    show_flaky_findings(console, run);
     show_notes(console, run);
     show_verdicts(console, run);
     show_totals(console, run);

@@ -60,6 +60,8 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
     write_fact(stream, "Got", finding->actual);
     FOR_EACH (char *const, message, finding->also)
         write_fact(stream, "Also", *message);
+    if (finding_is_flaky(finding))
+        print_markup(stream, "<dt>Flaky</dt><dd>in %zu of %zu runs</dd>", finding->seen, finding->runs);
     write_fact(stream, "Accepted", finding->known_reason);
     write_fact(stream, "Source", finding->source);
     char *command = result_command(run, occurrence->result);

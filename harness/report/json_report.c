@@ -54,6 +54,11 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
                                        "spec", finding->spec, "source", finding->source, "command", command));
     if (finding->known_reason)
         set(object, "known_reason", json_string(finding->known_reason));
+    if (finding->runs) {
+        set(object, "flaky", json_boolean(finding_is_flaky(finding)));
+        set(object, "seen", count_value(finding->seen));
+        set(object, "runs", count_value(finding->runs));
+    }
     if (finding->also.count)
         set(object, "also", strings_value(&finding->also));
     return with_extra(object, finding->extra);
@@ -191,6 +196,8 @@ void write_json_result(FILE *stream, const void *data)
     }
     if (run->output.size)
         set(root, "driver_output", json_string(run->output.data));
+    if (run->shuffled)
+        set(root, "seed", json_integer(run->seed));
     if (run->shard.count)
         set(root, "shard",
             json_pack("{so so}", "index", count_value(run->shard.index), "count", count_value(run->shard.count)));

@@ -54,6 +54,8 @@ static void write_findings(FILE *stream, const struct run *run, const struct res
                      finding->expected, finding->actual);
         FOR_EACH (char *const, message, finding->also)
             print_markup(stream, "    also      %s\n", *message);
+        if (finding_is_flaky(finding))
+            print_markup(stream, "    flaky     in %zu of %zu runs\n", finding->seen, finding->runs);
         if (finding->known_reason)
             print_markup(stream, "    accepted  %s\n", finding->known_reason);
         print_markup(stream, "    spec      %s\n    source    %s\n", finding->spec, finding->source);

@@ -76,7 +76,7 @@ static void end_job(struct slot *slot, enum ending ending, const char *reason, u
     slot->busy = false;
     if (!result)
         return;
-    result->checks = checks < UINT32_MAX ? (size_t)checks : 0;
+    result->checks += checks < UINT32_MAX ? (size_t)checks : 0;
     result->seconds += os_seconds() - slot->started;
     result_end(result, ending, reason);
     if (options->on_end && ending != ENDING_NOT_RUN)

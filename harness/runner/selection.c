@@ -103,10 +103,13 @@ size_t select_devices(struct run *run, const struct device_filter *filter)
     size_t selected = 0;
     int passed = 0;
     for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
+        bool has_enough = filter->first_only && selected;
         if (!target->platform) {
+            /* A driver that did not load is listed last, but might have come first. */
+            bool may_matter = may_hide_a_match(filter, target) && (!has_enough || target->load_failure);
             target->selected =
-                on_chosen_platform(filter, target) && (!asks_for_devices(filter) || may_hide_a_match(filter, target));
-        } else if (device_passes(filter, target) &&
+                on_chosen_platform(filter, target) && (may_matter || !(asks_for_devices(filter) || filter->first_only));
+        } else if (!has_enough && device_passes(filter, target) &&
                    (filter->device_index == passed++ || filter->device_index == ANY_INDEX)) {
             target->selected = target->platform->selected = true;
             selected++;

@@ -13,6 +13,7 @@ struct device_filter {
     int platform_index;
     int device_index; /* counted among the devices that pass the rest */
     cl_device_type type;
+    bool first_only;
 };
 
 /* The bits for "gpu", "CL_DEVICE_TYPE_GPU" and their like, in any letter case; else 0. */

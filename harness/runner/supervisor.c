@@ -119,9 +119,41 @@ static int compare_by_cost(const void *left_job, const void *right_job)
     return order ? order : compare_by_place(left, right);
 }
 
+/* A job's rank depends on nothing but the seed and the job, so leaving tests out keeps the order of the rest. */
+static uint64_t shuffled_rank(const struct supervisor *supervisor, const struct pool_job *job)
+{
+    char *key = format_string("%lu %zu %s %s", (unsigned long)supervisor->options->seed, supervisor->repeats_done,
+                              target_label(job->result->target).text, job->result->name);
+    uint64_t rank = 0;
+    for (const char *at = key; *at; at++) {
+        rank = (rank + (unsigned char)*at) * UINT64_C(0x9E3779B97F4A7C15);
+        rank ^= rank >> 29;
+    }
+    free(key);
+    return rank;
+}
+
+static int compare_by_rank(const void *left_job, const void *right_job)
+{
+    const struct pool_job *left = left_job;
+    const struct pool_job *right = right_job;
+    if (left->result->rank != right->result->rank)
+        return left->result->rank < right->result->rank ? -1 : 1;
+    return compare_by_place(left, right);
+}
+
+static void shuffle(const struct supervisor *supervisor, job_list *jobs)
+{
+    FOR_EACH (struct pool_job, job, *jobs)
+        job->result->rank = shuffled_rank(supervisor, job);
+    if (jobs->count)
+        qsort(jobs->items, jobs->count, sizeof *jobs->items, compare_by_rank);
+}
+
 static size_t worker_count(const struct supervisor_options *options, const job_list *jobs)
 {
-    size_t allowed = options->jobs;
+    /* Only one worker can repeat an order exactly. */
+    size_t allowed = options->jobs ? options->jobs : options->shuffled;
     if (!allowed)
         allowed = os_core_count() < MOST_DEFAULT_WORKERS ? os_core_count() : MOST_DEFAULT_WORKERS;
     /* Starting a driver takes longer than all the cheap tests together. */
@@ -151,15 +183,19 @@ void supervisor_run_cases(struct supervisor *supervisor)
     }
 
     size_t workers = worker_count(supervisor->options, &shared);
-    if (workers > 1 && shared.count)
+    if (supervisor->options->shuffled) {
+        shuffle(supervisor, &shared);
+        shuffle(supervisor, &alone);
+    } else if (workers > 1 && shared.count) {
         qsort(shared.items, shared.count, sizeof *shared.items, compare_by_cost);
+    }
     pool_do(supervisor->pool, shared.items, shared.count, workers);
     pool_do(supervisor->pool, alone.items, alone.count, 1);
     array_free(shared);
     array_free(alone);
 }
 
-void supervisor_finish(struct supervisor *supervisor)
+static void finish_pool(struct supervisor *supervisor)
 {
     struct run *run = supervisor->run;
     const struct target *first = run_next_target(run, NULL);
@@ -167,5 +203,18 @@ void supervisor_finish(struct supervisor *supervisor)
         first = run_next_target(run, first);
     pool_finish(supervisor->pool, first ? first->place : (struct place){ 0, NOWHERE });
     supervisor->pool = NULL;
+    if (supervisor->options->repeats > 1 && !run->interrupt && !run->trouble)
+        run_count_findings(run, ++supervisor->repeats_done);
+}
+
+void supervisor_restart(struct supervisor *supervisor)
+{
+    finish_pool(supervisor);
+    discover_in_new_pool(supervisor);
+}
+
+void supervisor_finish(struct supervisor *supervisor)
+{
+    finish_pool(supervisor);
     quarantine_free(&supervisor->quarantine);
 }

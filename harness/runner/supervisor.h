@@ -9,7 +9,10 @@ struct supervisor_options {
     const char *library; /* the loader, or NULL for the system's */
     char *icd;           /* the one driver that it must load, or NULL */
     int num_elements;
-    size_t jobs; /* 0: as the cores allow */
+    size_t jobs;    /* 0: as the cores allow */
+    size_t repeats; /* how often the cases run in all */
+    bool shuffled;
+    uint32_t seed;
     string_list required;
     const struct baseline *baseline;
     const struct replay_file *replay; /* a capture that stands in for the drivers, or NULL */
@@ -21,6 +24,7 @@ struct supervisor {
     const struct supervisor_options *options;
     struct pool *pool;
     struct quarantine quarantine;
+    size_t repeats_done;
 };
 
 /* Adds every platform and device to the run. */
@@ -31,6 +35,8 @@ void supervisor_describe(struct supervisor *supervisor);
 void supervisor_run_cases(struct supervisor *supervisor);
 /* Adds to the capture what the cases have not asked the selected ones. */
 void supervisor_complete_capture(struct supervisor *supervisor);
+/* Begins the next repeat, with new workers: they have cached no answer, and avoid no call that crashed. */
+void supervisor_restart(struct supervisor *supervisor);
 void supervisor_finish(struct supervisor *supervisor);
 
 #endif

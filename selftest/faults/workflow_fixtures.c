@@ -1,0 +1,48 @@
+/* Drivers that the self-tests of --repeat, --write-baseline and the habits of the Khronos CTS run on. */
+#include "fault.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The processes count themselves in the file CLCONFORM_FAULT_COUNTER, one byte each. */
+static bool is_second_of_three(void)
+{
+    const char *path = getenv("CLCONFORM_FAULT_COUNTER");
+    FILE *counter = path ? fopen(path, "a") : NULL;
+    if (!counter)
+        return false;
+    fputc('.', counter);
+    long number = ftell(counter);
+    fclose(counter);
+    return number % 3 == 2;
+}
+
+FIXTURE(parameter_size_short_at_times, .expect = "")
+{
+    if (is_second_of_three())
+        set_size(DEVICES, CL_DEVICE_MAX_PARAMETER_SIZE, 1023);
+}
+
+FIXTURE(has_the_name_in_a_variable, .expect = "")
+{
+    const char *name = getenv("CLCONFORM_FAULT_NAME");
+    set_string(DEVICES, CL_DEVICE_NAME, name ? name : "");
+}
+
+FIXTURE(second_device_has_a_newer_driver, .environment = TWO_DEVICES)
+{
+    set_string(DEVICE(1), CL_DRIVER_VERSION, "9.9");
+}
+
+static cl_int refuse_loudly(struct request request)
+{
+    (void)request;
+    puts("self-check FAILED");
+    return CL_DEVICE_PARTITION_FAILED;
+}
+
+FIXTURE(says_failed_everywhere, .expect = "")
+{
+    set_string(DEVICES, CL_DEVICE_NAME, "FAILEDFAILED");
+    intercept(DEVICES, CL_DEVICE_LOCAL_MEM_SIZE, refuse_loudly);
+}
