@@ -62,7 +62,9 @@ endforeach()
 add_executable(clconform harness/cli/main.c)
 target_link_libraries(clconform PRIVATE ${suites} clconform_cli)
 
+enable_testing()
+include(cmake/ConformanceTests.cmake)
+
 if(CLCONFORM_SELFTESTS)
-    enable_testing()
     add_subdirectory(selftest)
 endif()
