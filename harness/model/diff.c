@@ -224,6 +224,9 @@ static void add_caveats(struct diff *diff, const struct named_run *side)
     if (run->shard.count > 1)
         array_push(diff->caveats,
                    format_string("%s is only shard %zu of %zu", side->name, run->shard.index, run->shard.count));
+    if (run->replay)
+        array_push(diff->caveats, format_string("%s is a replay of the %scapture %s", side->name,
+                                                run->constructed ? "constructed " : "", run->replay));
     if (run->layers)
         array_push(diff->caveats, format_string("%s went through the layers %s", side->name, run->layers));
 }

@@ -139,6 +139,15 @@ int take_choice(const struct fields *fields, const char *key, const char *(*word
     return found ? choice : fallback;
 }
 
+int take_open_choice(const struct fields *fields, const char *key, const char *(*word)(int), int count, int fallback)
+{
+    char *complaint = NULL;
+    int choice =
+        take_choice(&(struct fields){ .object = fields->object, .error = &complaint }, key, word, count, fallback);
+    free(complaint);
+    return choice;
+}
+
 void take_object(const struct fields *fields, const char *key, json_t **object)
 {
     json_t *value = take(fields, key, TYPE(OBJECT), "an object");

@@ -25,6 +25,8 @@ void take_strings(const struct fields *fields, const char *key, string_list *str
 void take_text(const struct fields *fields, const char *key, struct buffer *text);
 /* The position of the field's word among `count` words. */
 int take_choice(const struct fields *fields, const char *key, const char *(*word)(int), int count, int fallback);
+/* The same where a later release may add words, which give the fallback. */
+int take_open_choice(const struct fields *fields, const char *key, const char *(*word)(int), int count, int fallback);
 /* Replaces *object, if the field is there. */
 void take_object(const struct fields *fields, const char *key, json_t **object);
 

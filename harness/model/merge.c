@@ -16,6 +16,7 @@ struct merging {
     struct string_map sharded;  /* the index of a group, by fingerprint */
     struct string_map machines; /* their numbers */
     struct string_map said;     /* the gaps, since several platforms may have the same */
+    size_t complaints;          /* repeats included */
 };
 
 PRINTF_LIKE(2, 3) static void add_gap(struct merging *merging, const char *format, ...)
@@ -25,6 +26,7 @@ PRINTF_LIKE(2, 3) static void add_gap(struct merging *merging, const char *forma
     va_start(arguments, format);
     buffer_vprintf(&gap, format, arguments);
     va_end(arguments);
+    merging->complaints++;
     if (string_map_add_new(&merging->said, buffer_string(&gap)))
         array_push(merging->run->gaps, buffer_take(&gap));
     buffer_free(&gap);
@@ -139,6 +141,13 @@ static void check_shards(struct merging *merging, struct group *group)
     add_missing_shards(merging, group, previous, first->run.shard.count + 1);
 }
 
+static void mark_lacking(struct target *target)
+{
+    target->lacks_shards = true;
+    FOR_EACH (struct target *, device, target->devices)
+        mark_lacking(*device);
+}
+
 /* Shards that all are there may still leave a test out, as when two releases split the tests differently. */
 static void check_selection(struct merging *merging, const struct named_run *inputs, size_t count)
 {
@@ -239,8 +248,12 @@ void merge_runs(struct named_run *inputs, size_t count, struct run *merged)
         one_selection &= same_selection(&inputs[0].run, &inputs[i].run);
     }
     merge_notes(inputs, count, merged);
-    FOR_EACH (struct group, group, merging.groups)
+    FOR_EACH (struct group, group, merging.groups) {
+        size_t before = merging.complaints;
         check_shards(&merging, group);
+        if (merging.complaints > before)
+            mark_lacking(group->platform);
+    }
     if (!run_is_incomplete(merged))
         check_selection(&merging, inputs, count);
 

@@ -82,19 +82,21 @@ static size_t word_likeness(const struct suitor *before, const struct suitor *af
     return shared ? 2 * shared * SAME_WORDS / (before->words.count + after->words.count) : 0;
 }
 
-static bool same_uuid(const struct target *before, const struct target *after)
+static size_t hardware_likeness(const struct suitor *before, const struct suitor *after)
 {
-    return before->uuid[strspn(before->uuid, "0")] && strings_equal(before->uuid, after->uuid);
+    const char *uuid = before->target->uuid;
+    bool same_uuid = uuid[strspn(uuid, "0")] && strings_equal(uuid, after->target->uuid);
+    return (same_uuid ? SAME_UUID : 0U) + (json_equal(before->slot, after->slot) ? SAME_SLOT : 0U);
 }
 
-/* The devices that a platform kept, by UUID or by name, tell machines with the same driver apart. */
+/* The devices that a platform kept tell machines with the same driver apart. */
 static size_t device_likeness(const struct suitor *before, const struct suitor *after)
 {
     size_t total = 0;
     for (const struct suitor *old = before->devices; old < before->devices + before->device_count; old++) {
         size_t best = 0;
         for (const struct suitor *now = after->devices; now < after->devices + after->device_count; now++) {
-            size_t score = word_likeness(old, now) + (same_uuid(old->target, now->target) ? SAME_UUID : 0);
+            size_t score = word_likeness(old, now) + hardware_likeness(old, now);
             best = score > best ? score : best;
         }
         total += best;
@@ -109,8 +111,7 @@ static size_t likeness(const struct suitor *before, const struct suitor *after)
     const struct target *now = after->target;
     size_t words = word_likeness(before, after);
     size_t devices = device_likeness(before, after);
-    size_t identity = (same_uuid(old, now) ? SAME_UUID : 0U) + (strings_equal(old->name, now->name) ? SAME_NAME : 0U) +
-                      (json_equal(before->slot, after->slot) ? SAME_SLOT : 0U);
+    size_t identity = hardware_likeness(before, after) + (strings_equal(old->name, now->name) ? SAME_NAME : 0U);
     /* Two drivers of one vendor often have names that differ in one word, so a platform needs more than that. */
     bool alike = old->platform ? 2 * words >= SAME_WORDS : 2 * words > SAME_WORDS && 2 * devices >= SAME_WORDS;
     bool related = strings_equal(old->type, now->type) && (alike || (before->alone && after->alone));

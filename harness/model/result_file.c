@@ -111,7 +111,7 @@ static void read_test(const struct fields *fields, void *data)
     result->test = catalog_test(result->name);
     result->status = (enum status)take_choice(fields, "status", status_word, STATUS_COUNT, STATUS_FAIL);
     result->ending =
-        (enum ending)take_choice(fields, "ending", ending_word, ENDING_COUNT, (int)likely_ending(result->status));
+        (enum ending)take_open_choice(fields, "ending", ending_word, ENDING_COUNT, (int)likely_ending(result->status));
     result->reason = take_string(fields, "reason", "");
     result->ending_reason = copy_string(result->reason);
     result->checks = take_count(fields, "checks", 0);
@@ -145,7 +145,9 @@ static struct target *read_target(const struct fields *fields, struct reading *r
     replace_string(&target->version,
                    copy_identity(target, target->platform ? "CL_DEVICE_VERSION" : "CL_PLATFORM_VERSION"));
     take_each(fields, "tests", read_test, target);
-    drop_field(fields, "verdict");
+    char *verdict = take_string(fields, "verdict", "");
+    target->lacks_shards = strings_equal(verdict, "incomplete");
+    free(verdict);
     return target;
 }
 
@@ -199,7 +201,7 @@ static void read_note(const struct fields *fields, void *data)
 {
     struct run *run = data;
     struct entry_note note = { 0 };
-    note.state = (enum entry_state)take_choice(fields, "state", state_word, ENTRY_STATE_COUNT, ENTRY_NOT_RUN);
+    note.state = (enum entry_state)take_open_choice(fields, "state", state_word, ENTRY_STATE_COUNT, ENTRY_NOT_RUN);
     note.file = take_string(fields, "file", "");
     note.line = take_count(fields, "line", 0);
     note.pattern = take_string(fields, "entry", "");

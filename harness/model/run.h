@@ -82,6 +82,7 @@ struct target {
     ARRAY_OF(struct target *) devices; /* of a platform */
     bool devices_unknown;              /* listing them failed */
     char *load_failure;                /* the id of a finding, if this stands for a driver that could not be loaded */
+    bool lacks_shards;                 /* so it cannot pass */
     bool is_default;
     bool selected;
     cl_device_type type_bits;

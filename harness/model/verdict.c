@@ -182,7 +182,7 @@ const char *target_verdict(const struct target *target)
 {
     struct summary summary = { 0 };
     add_target(&summary, target);
-    return summary_verdict(&summary);
+    return target->lacks_shards && !summary.fails ? "incomplete" : summary_verdict(&summary);
 }
 
 const char *run_verdict(const struct run *run)

@@ -16,8 +16,9 @@ void summarize_run(struct run *run);
 bool note_fails_run(const struct run *run, const struct entry_note *note);
 void summary_add(struct summary *summary, const struct result *result);
 
-/* "pass", "fail" or "skip", for the cases that were added, or for the target's own. */
+/* "pass", "fail" or "skip", for the cases that were added. */
 const char *summary_verdict(const struct summary *summary);
+/* The same for the target's own cases, or "incomplete" if a shard of them is missing. */
 const char *target_verdict(const struct target *target);
 /* The same words for a run, or "incomplete", or "error" if it could not do its work. */
 const char *run_verdict(const struct run *run);

@@ -169,8 +169,8 @@ static void show_verdicts(struct console *console, const struct run *run)
             continue;
         const char *verdict = target_verdict(target);
         fputs("  ", console->stream);
-        console_word(console, verdict_colour(verdict), 8, verdict);
-        print_safely(console->stream, "%-4s %s\n", target_label(target).text, target_title(target));
+        console_word(console, verdict_colour(verdict), 7, verdict);
+        print_safely(console->stream, " %-4s %s\n", target_label(target).text, target_title(target));
     }
 }
 

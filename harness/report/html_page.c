@@ -55,7 +55,7 @@ void html_id(FILE *stream, const char *id)
         return;
     }
     char *rule = copy_bytes(id, (size_t)(slash - id));
-    print_markup(stream, "<code><span class=\"prefix\">%s/</span><wbr>%s</code>", rule, slash + 1);
+    print_markup(stream, "<code title=\"%s\"><span class=\"prefix\">%s/</span><wbr>%s</code>", id, rule, slash + 1);
     free(rule);
 }
 

@@ -34,6 +34,11 @@ static void write_notices(FILE *stream, const struct run *run)
         html_notice(stream, "Only a part", text);
         free(text);
     }
+    if (run->replay)
+        html_notice(stream,
+                    run->constructed ? "A replay of a constructed capture, which no real driver gave"
+                                     : "A replay of a capture, with no device",
+                    run->replay);
     if (run->layers)
         html_notice(stream, "Not the driver's own result, since it went through layers", run->layers);
 }
