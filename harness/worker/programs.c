@@ -5,6 +5,10 @@
 
 enum { LONGEST_LOG = 4 << 20, LONGEST_LOG_LINE = 240 };
 
+    static const cl_version known[] = { OPENCL_VERSION(1, 0), OPENCL_VERSION(1, 1), OPENCL_VERSION(1, 2),
+                                        OPENCL_VERSION(2, 0), OPENCL_VERSION(3, 0), OPENCL_VERSION(3, 1) };
+const struct version_list known_c_versions = { known, ARRAY_COUNT(known) };
+
 static bool lists_c_version(cl_device_id device, cl_version version)
 {
     struct name_version_list listed;
@@ -20,8 +24,6 @@ static bool lists_c_version(cl_device_id device, cl_version version)
 
 struct version_list device_c_versions(cl_device_id device)
 {
-    static const cl_version known[] = { OPENCL_VERSION(1, 0), OPENCL_VERSION(1, 1), OPENCL_VERSION(1, 2),
-                                        OPENCL_VERSION(2, 0), OPENCL_VERSION(3, 0), OPENCL_VERSION(3, 1) };
     cl_version *offered = scratch(sizeof known);
     struct version_list list = { offered, 0 };
     cl_version compatible = device_fact(device, CL_DEVICE_COMPILER_AVAILABLE) ? device_c_version(device) : 0;

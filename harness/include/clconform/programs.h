@@ -9,7 +9,9 @@ struct version_list {
     size_t count;
 };
 
-/* The versions of OpenCL C that a build can ask for, oldest first; none without an OpenCL C compiler. */
+/* Every version of OpenCL C, oldest first. */
+extern const struct version_list known_c_versions;
+/* Those that a build for the device can ask for; none without an OpenCL C compiler. */
 struct version_list device_c_versions(cl_device_id device);
 /* The last of those, or 0. */
 cl_version device_newest_c_version(cl_device_id device);
@@ -97,7 +99,7 @@ struct probe {
     cl_program program;   /* that holds its declarations */
 };
 
-enum { PROBE_SHARED_WORDS = 64 };
+enum { PROBE_SHARED_WORDS = 128 };
 
 struct probe_batch {
     const char *name;       /* differs between the batches of a test; the subject of a crash that no one probe causes */

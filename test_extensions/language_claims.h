@@ -1,0 +1,31 @@
+/* The optional parts of OpenCL C, and whether a device claims them. */
+#ifndef CLCONFORM_LANGUAGE_CLAIMS_H
+#define CLCONFORM_LANGUAGE_CLAIMS_H
+
+#include "harness.h"
+
+/* An extension, a feature, or both where they are two names for one thing. */
+struct claim {
+    const char *extension;
+    const char *feature;
+    cl_version since;       /* the oldest OpenCL C that can use it */
+    cl_version plain_since; /* before this version, the text leaves open whether the extension's macro exists */
+    bool in_2_0;            /* OpenCL C 2.0 has the feature without saying so */
+    cl_uint query;          /* the extension gives the feature only with this bit of this query */
+    cl_bitfield bit;
+};
+
+/* Each stands after those that its functions may also need. */
+extern const struct claim claims[];
+extern const size_t claim_count;
+
+/* The name by which the device claims it in its newest OpenCL C, or NULL. */
+const char *claimed_as(cl_device_id device, const struct claim *claim);
+
+/* CL_DEVICE_OPENCL_C_FEATURES; empty before OpenCL 3.0. */
+struct name_version_list listed_features(cl_device_id device);
+const cl_name_version *listed_feature(cl_device_id device, const char *name);
+
+#define NO_COMPILER "the device has no OpenCL C compiler"
+
+#endif

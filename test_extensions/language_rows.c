@@ -1,0 +1,281 @@
+#include "language_rows.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+SHARED_RULE(language_claim_builds, .level = MUST, .spec = "c#optional-functionality",
+            .text = "Every type and built-in function of an extension or optional feature that a device lists compiles "
+                    "and links, in each of its overloads.");
+SHARED_RULE(language_claim_runs, .level = MUST, .spec = "c#optional-functionality",
+            .text = "A kernel that uses an extension or optional feature that the device lists runs, and gives the "
+                    "specified result.");
+
+enum { LONGEST_LINE = 1024, LONGEST_WORD = 64, MOST_NEEDS = 12 };
+
+/* Words of the language that ask for something. A type's word also stands for its vectors. */
+static const struct {
+    const char *word;
+    const char *needs[3];
+    cl_version since;
+} language_words[] = {
+    { "CL_VERSION_1_1", .since = OPENCL_VERSION(1, 1) },
+    { "CL_VERSION_1_2", .since = OPENCL_VERSION(1, 2) },
+    { "CL_VERSION_2_0", .since = OPENCL_VERSION(2, 0) },
+    { "CL_VERSION_3_0", .since = OPENCL_VERSION(3, 0) },
+    { "long", .needs = { "__opencl_c_int64" } },
+    { "ulong", .needs = { "__opencl_c_int64" } },
+    { "double", .needs = { "cl_khr_fp64" } },
+    { "half", .needs = { "cl_khr_fp16" } },
+    { "generic", .needs = { "__opencl_c_generic_address_space" } },
+    { "pipe", .needs = { "__opencl_c_pipes" } },
+    { "ndrange_t", .needs = { "__opencl_c_device_enqueue" } },
+    { "clk_event_t", .needs = { "__opencl_c_device_enqueue" } },
+    { "read_write", .needs = { "__opencl_c_read_write_images" } },
+    { "image2d_t", .needs = { "__opencl_c_images" } },
+    { "image3d_t", .needs = { "__opencl_c_images" } },
+    { "image1d_t", { "__opencl_c_images" }, OPENCL_VERSION(1, 2) },
+    { "image1d_buffer_t", { "__opencl_c_images" }, OPENCL_VERSION(1, 2) },
+    { "image1d_array_t", { "__opencl_c_images" }, OPENCL_VERSION(1, 2) },
+    { "image2d_array_t", { "__opencl_c_images" }, OPENCL_VERSION(1, 2) },
+    { "image2d_depth_t", .needs = { "__opencl_c_images", "cl_khr_depth_images" } },
+    { "image2d_array_depth_t", .needs = { "__opencl_c_images", "cl_khr_depth_images" } },
+    { "atomic_long", .needs = { "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics" } },
+    { "atomic_ulong", .needs = { "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics" } },
+    { "atomic_double", .needs = { "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics" } },
+    { "memory_order_acquire", .needs = { "__opencl_c_atomic_order_acq_rel" } },
+    { "memory_order_release", .needs = { "__opencl_c_atomic_order_acq_rel" } },
+    { "memory_order_acq_rel", .needs = { "__opencl_c_atomic_order_acq_rel" } },
+    { "memory_order_seq_cst", .needs = { "__opencl_c_atomic_order_seq_cst" } },
+    { "memory_scope_sub_group", .needs = { "cl_khr_subgroups" } },
+    { "memory_scope_device", .needs = { "__opencl_c_atomic_scope_device" } },
+    { "memory_scope_all_svm_devices", .needs = { "__opencl_c_atomic_scope_all_devices" } },
+    { "memory_scope_all_devices", { "__opencl_c_atomic_scope_all_devices" }, OPENCL_VERSION(3, 0) },
+};
+
+struct expansion {
+    struct line_list *lines;
+    cl_version c_version;
+    const char **claimed;   /* claimed_as() of each claim */
+    struct name_set words;  /* with the index in language_words[] in place of a version */
+    struct name_set names;  /* with the index in claims[] */
+};
+
+struct needs {
+    bool unmet;
+    size_t claims[MOST_NEEDS];
+    size_t count;
+};
+
+static void need_claim(const struct expansion *expansion, struct needs *needs, const char *name)
+{
+    const struct listed_name *found = name_set_find(&expansion->names, name);
+    if (!found)
+        return;
+    needs->unmet |= !expansion->claimed[found->version];
+    for (size_t i = 0; i < needs->count; i++) {
+        if (needs->claims[i] == found->version)
+            return;
+    }
+    if (needs->count < MOST_NEEDS)
+        needs->claims[needs->count++] = found->version;
+}
+
+static void need_word(const struct expansion *expansion, struct needs *needs, char *word, size_t length)
+{
+    need_claim(expansion, needs, word);
+    const struct listed_name *found = name_set_find(&expansion->words, word);
+    if (!found && isalpha((unsigned char)word[0]) && isdigit((unsigned char)word[length - 1])) {
+        needs->unmet |= word[length - 1] == '3' && expansion->c_version < OPENCL_VERSION(1, 1);
+        word[strcspn(word, "0123456789")] = '\0';
+        found = name_set_find(&expansion->words, word);
+    }
+    if (!found)
+        return;
+    needs->unmet |= expansion->c_version < language_words[found->version].since;
+    for (const char *const *name = language_words[found->version].needs; *name; name++)
+        need_claim(expansion, needs, *name);
+}
+
+static struct needs needs_of(const struct expansion *expansion, const char *line)
+{
+    struct needs needs = { 0 };
+    for (const char *at = line; *at && !needs.unmet;) {
+        char word[LONGEST_WORD];
+        size_t length = 0;
+        while (length < sizeof word - 1 && (isalnum((unsigned char)*at) || *at == '_'))
+            word[length++] = *at++;
+        word[length] = '\0';
+        if (length == 0)
+            at++;
+        else if (*at != '*' || strcmp(word, "half") != 0) /* every device has pointers to half */
+            need_word(expansion, &needs, word, length);
+    }
+    return needs;
+}
+
+static struct line *new_line(struct line_list *lines)
+{
+    if (lines->count == lines->capacity) {
+        lines->capacity = lines->capacity * 4 + 64;
+        struct line *items = scratch(lines->capacity * sizeof *items);
+        if (lines->count > 0)
+            memcpy(items, lines->items, lines->count * sizeof *items);
+        lines->items = items;
+    }
+    lines->items[lines->count].order = lines->count;
+    return &lines->items[lines->count++];
+}
+
+static void add_line(const struct expansion *expansion, const char *expanded)
+{
+    struct needs needs = needs_of(expansion, expanded);
+    if (needs.unmet || needs.count == 0)
+        return;
+
+    struct line *line = new_line(expansion->lines);
+    const char **relies_on = scratch((needs.count + 1) * sizeof *relies_on);
+    const char *pragmas = "";
+    for (size_t i = 0; i < needs.count; i++) {
+        size_t claim = needs.claims[i];
+        relies_on[i] = expansion->claimed[claim];
+        if (relies_on[i] == claims[claim].extension)
+            pragmas = text("%s#pragma OPENCL EXTENSION %s : enable\n", pragmas, relies_on[i]);
+        if (claim > line->claim)
+            line->claim = claim;
+    }
+
+    const char *rest = strchr(expanded, ':') + 2;
+    if (*rest == '[') {
+        int length = (int)strcspn(rest, "]");
+        line->aside = text("%.*s", length - 1, rest + 1);
+        rest += length + 2;
+    }
+    line->probe = (struct probe){ .subject = expansion->claimed[line->claim],
+                                  .relies_on = relies_on,
+                                  .name = text("%s", rest),
+                                  .declarations = pragmas };
+}
+
+/* Writes the pattern with the variables, such as "T,U=", replaced by the parts of a choice, such as "int,uint|". */
+static void substitute(char *result, const char *pattern, const char *variables, const char *choice)
+{
+    size_t length = 0;
+    for (const char *at = pattern; *at; at++) {
+        const char *part = at;
+        size_t part_length = 1;
+        const char *candidate = choice;
+        for (const char *variable = variables; *at == '$'; variable += 2) {
+            size_t candidate_length = strcspn(candidate, ",|;");
+            if (*variable == at[1]) {
+                part = candidate;
+                part_length = candidate_length;
+                at++;
+                break;
+            }
+            if (variable[1] != ',')
+                break;
+            candidate += candidate_length + 1;
+        }
+        if (length + part_length >= LONGEST_LINE)
+            abort();
+        for (size_t i = 0; i < part_length; i++)
+            result[length++] = (char)(part != at && part[i] == '~' ? ',' : part[i]);
+    }
+    result[length] = '\0';
+}
+
+static void expand(const struct expansion *expansion, const char *pattern, const char *bindings)
+{
+    if (!*bindings) {
+        add_line(expansion, pattern);
+        return;
+    }
+    const char *end = strchr(bindings, ';');
+    for (const char *choice = strchr(bindings, '=') + 1; choice <= end; choice += strcspn(choice, "|;") + 1) {
+        char chosen[LONGEST_LINE];
+        substitute(chosen, pattern, bindings, choice);
+        expand(expansion, chosen, end + 1);
+    }
+}
+
+static void add_indexed(struct name_set *set, const char *name, size_t index)
+{
+    if (name)
+        name_set_add(set, name, strlen(name), (cl_version)index);
+}
+
+void add_lines(struct line_list *lines, cl_device_id device, const struct row *rows, size_t row_count)
+{
+    struct expansion expansion = { .lines = lines,
+                                   .c_version = device_newest_c_version(device),
+                                   .claimed = scratch(claim_count * sizeof(const char *)) };
+    for (size_t i = 0; i < claim_count; i++) {
+        expansion.claimed[i] = claimed_as(device, &claims[i]);
+        add_indexed(&expansion.names, claims[i].extension, i);
+        add_indexed(&expansion.names, claims[i].feature, i);
+    }
+    for (size_t i = 0; i < ARRAY_COUNT(language_words); i++)
+        add_indexed(&expansion.words, language_words[i].word, i);
+
+    for (size_t i = 0; i < row_count; i++)
+        expand(&expansion, rows[i].pattern, rows[i].bindings);
+    name_set_free(&expansion.names);
+    name_set_free(&expansion.words);
+}
+
+static int compare_lines(const void *first, const void *second)
+{
+    const struct line *left = first;
+    const struct line *right = second;
+    if (left->claim != right->claim)
+        return left->claim < right->claim ? -1 : 1;
+    /* Equal parameters side by side make fewer kernels. */
+    int by_parameters = left->probe.unrun ? strcmp(left->probe.unrun_parameters, right->probe.unrun_parameters) : 0;
+    return by_parameters ? by_parameters : (left->order > right->order) - (left->order < right->order);
+}
+
+/* One check for a run of lines with the same subject. Gives the length of that run. */
+static size_t check_subject_built(const struct line *lines, size_t count)
+{
+    const struct probe *shown = NULL;
+    size_t length = 0;
+    size_t built = 0;
+    for (; length < count && lines[length].probe.subject == lines[0].probe.subject; length++) {
+        const struct probe *probe = &lines[length].probe;
+        built += probe->outcome == PROBE_DONE;
+        if (probe->outcome == PROBE_NOT_BUILT || (!shown && probe_was_judged(probe)))
+            shown = probe;
+    }
+    log_info("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
+    if (shown)
+        check_that(language_claim_builds, shown->subject, shown->outcome != PROBE_NOT_BUILT,
+                   text("this builds: %s", shown->name), shown->failure);
+    return length;
+}
+
+void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, struct line_list lines,
+               struct probe_batch batch)
+{
+    if (lines.count == 0)
+        return;
+    qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
+    batch.options = text("-w %s", c_version_option(device_newest_c_version(device)));
+    batch.probes = scratch(lines.count * sizeof *batch.probes);
+    batch.probe_count = lines.count;
+    for (size_t i = 0; i < lines.count; i++)
+        batch.probes[i] = lines.items[i].probe;
+    run_probes(device, context, queue, batch);
+    for (size_t i = 0; i < lines.count; i++)
+        lines.items[i].probe = batch.probes[i];
+
+    for (size_t i = 0; i < lines.count;)
+        i += check_subject_built(lines.items + i, lines.count - i);
+}
+
+void check_sample(const struct line *line, const char *expected, const char *actual)
+{
+    check_that(language_claim_runs, line->probe.subject, actual == NULL, expected, actual);
+    if (line->probe.subject == claims[line->claim].extension)
+        note_exercised(line->probe.subject);
+}
