@@ -1,7 +1,7 @@
 /* The compiler agrees with the queries. One kernel for each version of OpenCL C reports every macro and size. */
 #include "language_claims.h"
+#include "name_lists.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define EXTENSION_MACROS "c#preprocessor-directives-for-optional-extensions"
@@ -53,11 +53,6 @@ struct question_list {
     size_t count;
 };
 
-static cl_uint as_number(cl_version version)
-{
-    return CL_VERSION_MAJOR(version) * 100 + CL_VERSION_MINOR(version) * 10;
-}
-
 static struct owed exactly(const struct rule *rule, cl_uint value)
 {
     return (struct owed){ rule, value != 0, value, value };
@@ -70,7 +65,7 @@ static struct owed owed_since(MAYBE_UNUSED cl_device_id device, const struct que
 
 static struct owed owed_c_version(MAYBE_UNUSED cl_device_id device, const struct question *question, cl_version c_version)
 {
-    return exactly(c_version >= question->since ? &rule_predefined_macro : NULL, as_number(c_version));
+    return exactly(c_version >= question->since ? &rule_predefined_macro : NULL, version_macro_value(c_version));
 }
 
 static const struct claim *extension_claim(const char *name)
@@ -107,16 +102,6 @@ static struct owed owed_feature(cl_device_id device, const struct question *ques
     return listed ? (struct owed){ &rule_feature_macro_defined, true, 1, UINT32_MAX } : exactly(&rule_feature_macro_listed, 0);
 }
 
-/* A name from a driver goes into source code only if it is an identifier. */
-static bool is_identifier(const char *name)
-{
-    for (const char *at = name; *at; at++) {
-        if (!isalnum((unsigned char)*at) && *at != '_')
-            return false;
-    }
-    return *name && !isdigit((unsigned char)*name);
-}
-
 static void ask(struct question_list *list, struct question question)
 {
     for (size_t i = 0; i < list->count; i++) {
@@ -145,12 +130,12 @@ static void ask_predefined(struct question_list *list, cl_device_id device)
     ask(list, (struct question){ "__OPENCL_C_VERSION__", "__OPENCL_C_VERSION__", true, owed_c_version,
                                  .since = OPENCL_VERSION(1, 2) });
     ask_macro(list, "__OPENCL_VERSION__", 0,
-              version <= OPENCL_VERSION(2, 0) ? exactly(rule, as_number(version)) : (struct owed){ rule, true, 200, UINT32_MAX });
+              version <= OPENCL_VERSION(2, 0) ? exactly(rule, version_macro_value(version)) : (struct owed){ rule, true, 200, UINT32_MAX });
     ask_macro(list, "CL_VERSION_1_0", OPENCL_VERSION(1, 1), exactly(rule, 100));
     for (size_t i = 0; i < known_c_versions.count; i++) {
         cl_version named = known_c_versions.items[i];
         ask_macro(list, text("CL_VERSION_%u_%u", CL_VERSION_MAJOR(named), CL_VERSION_MINOR(named)), named,
-                  exactly(rule, as_number(named)));
+                  exactly(rule, version_macro_value(named)));
     }
     ask_macro(list, "__IMAGE_SUPPORT__", 0, exactly(rule, device_fact(device, CL_DEVICE_IMAGE_SUPPORT) != 0));
     ask_macro(list, "__ENDIAN_LITTLE__", 0, exactly(rule, little_endian));
@@ -187,7 +172,7 @@ static struct question_list questions_for(cl_device_id device)
         ask(&list, (struct question){ extensions[i].name, .is_macro = true, .owed = owed_extension });
     for (size_t i = 0; i < features.count; i++) {
         const char *name = features.items[i].name;
-        if (is_identifier(name))
+        if (is_identifier(name) && strspn(name, "0123456789") == 0)
             ask(&list, (struct question){ name, name, true, .owed = owed_feature });
     }
     return list;

@@ -93,6 +93,7 @@ TEST(language_overloads, .cost = 12,
         else
             write_call(probe);
     }
-    run_lines(device, context, queue, lines, (struct probe_batch){ .name = "overloads" });
+    /* Optimising code that never runs is slow, and could drop a call. */
+    run_lines(device, context, queue, lines, (struct probe_batch){ .name = "overloads", .options = " -cl-opt-disable" });
     return TEST_PASS;
 }

@@ -244,12 +244,12 @@ static size_t check_subject_built(const struct line *lines, size_t count)
     for (; length < count && lines[length].probe.subject == lines[0].probe.subject; length++) {
         const struct probe *probe = &lines[length].probe;
         built += probe->outcome == PROBE_DONE;
-        if (probe->outcome == PROBE_NOT_BUILT || (!shown && probe_was_judged(probe)))
+        if (probe->outcome == PROBE_NOT_BUILT)
             shown = probe;
     }
     log_info("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
-    if (shown)
-        check_that(language_claim_builds, shown->subject, shown->outcome != PROBE_NOT_BUILT,
+    if (shown || built == length)
+        check_that(language_claim_builds, lines[0].probe.subject, !shown,
                    text("this builds: %s", shown->name), shown->failure);
     return length;
 }
@@ -260,7 +260,7 @@ void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, 
     if (lines.count == 0)
         return;
     qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
-    batch.options = text("-w %s", c_version_option(device_newest_c_version(device)));
+    batch.options = text("-w %s%s", c_version_option(device_newest_c_version(device)), batch.options ? batch.options : "");
     batch.probes = scratch(lines.count * sizeof *batch.probes);
     batch.probe_count = lines.count;
     for (size_t i = 0; i < lines.count; i++)

@@ -20,6 +20,7 @@ struct trail_attempt {
     char step[2 * TRAIL_NAME_SIZE];
     struct place place;
     uint32_t host;
+    uint32_t tentative;
 };
 
 struct trail {

@@ -117,6 +117,8 @@ const char *record_loss(struct run *run, struct result *result, struct place job
     const struct trail_call *call = guilty_call(loss);
     bool in_attempt = attempt->key[0] && attempt->host <= HOSTS_REQUIRED;
     const char *subject = in_attempt ? attempt->subject : call ? call->subject : "start-up";
+    if (in_attempt && attempt->tentative && loss->will_retry)
+        return subject;
 
     struct buffer actual = { 0 };
     buffer_printf(&actual, "the process %s", loss->how);

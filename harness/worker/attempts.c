@@ -141,6 +141,14 @@ bool attempt_begin(const char *subject, const char *step)
     return attempt_begin_for((struct filing){ 0 }, subject, step);
 }
 
+bool attempt_begin_tentatively(const char *subject, const char *step)
+{
+    if (attempt_is_avoided((struct filing){ 0 }, subject, step) || !attempt_begin(subject, step))
+        return false;
+    worker.trail->attempt.tentative = true;
+    return true;
+}
+
 void attempt_end(void)
 {
     worker_lock();

@@ -54,6 +54,11 @@ void own_mem_object(cl_mem memory)
     own_if(true, OBJECT_MEMORY, memory);
 }
 
+void own_program(cl_program program)
+{
+    own_if(true, OBJECT_PROGRAM, program);
+}
+
 void keep_object(void *object)
 {
     worker_lock();

@@ -2,7 +2,9 @@
 
 #include "buffer.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SHARED_KERNEL "probes"
@@ -73,10 +75,9 @@ static void add_shared_kernel(struct buffer *source, const struct probe_bench *b
     const char *parameters = bench->batch.parameters;
     buffer_printf(source,
                   "#line 1 \"shared.cl\"\n"
-                  "kernel void " SHARED_KERNEL "(global uint *all_words%s%s) {\n"
-                  "local uint4 aligned_shared[%d];\n"
+                  "kernel void " SHARED_KERNEL "(global uint *all_words, local uint4 *aligned_shared%s%s) {\n"
                   "local uint *shared = (local uint *)aligned_shared;\n",
-                  parameters ? ", " : "", or_empty(parameters), PROBE_SHARED_WORDS / 4);
+                  parameters ? ", " : "", or_empty(parameters));
     size_t offset = ALIGNMENT_IN_WORDS;
     for (size_t i = 0; i < set.count; i++) {
         const struct probe *probe = set.items[i];
@@ -138,12 +139,13 @@ static cl_int choose_work_items(const struct probe_bench *bench, cl_kernel kerne
 
 static cl_int launch_shared_kernel(const struct probe_bench *bench, cl_program program, struct argument words)
 {
-    struct argument *arguments = scratch((bench->batch.argument_count + 1) * sizeof *arguments);
+    struct argument *arguments = scratch((bench->batch.argument_count + 2) * sizeof *arguments);
     arguments[0] = words;
+    arguments[1] = LOCAL_ARGUMENT(PROBE_SHARED_WORDS * sizeof(cl_uint));
     for (size_t i = 0; i < bench->batch.argument_count; i++)
-        arguments[i + 1] = bench->batch.arguments[i];
+        arguments[i + 2] = bench->batch.arguments[i];
     struct launch launch = { .arguments = arguments,
-                             .argument_count = bench->batch.argument_count + 1,
+                             .argument_count = bench->batch.argument_count + 2,
                              .dimensions = 1 };
 
     cl_int error = CL_SUCCESS;
@@ -214,15 +216,26 @@ struct probe_result probe_program_try(const struct probe_bench *bench, struct pr
     return result;
 }
 
+/* Linkers give an overloaded function by its mangled name, and drivers may put a reserved prefix before their own. */
+static bool names_mangled(const char *log, const char *function)
+{
+    size_t length = strlen(function);
+    for (const char *found = strstr(log, function); found; found = strstr(found + 1, function)) {
+        const char *name = found;
+        while (name > log && (islower((unsigned char)name[-1]) || name[-1] == '_'))
+            name--;
+        const char *digits = name;
+        while (digits > log && isdigit((unsigned char)digits[-1]))
+            digits--;
+        if ((name == found || *name == '_') && strtoul(digits, NULL, 10) == (size_t)(found - name) + length)
+            return true;
+    }
+    return false;
+}
+
 bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe)
 {
-    char sought[128];
-    snprintf(sought, sizeof sought, PROBE_FILE, (size_t)(probe - bench->batch.probes));
-    if (strstr(log, sought))
-        return true;
-    if (!probe->function)
-        return false;
-    /* Linkers give overloaded functions by their mangled names. */
-    snprintf(sought, sizeof sought, "_Z%zu%s", strlen(probe->function), probe->function);
-    return strstr(log, sought) != NULL;
+    char file[64];
+    snprintf(file, sizeof file, PROBE_FILE, (size_t)(probe - bench->batch.probes));
+    return strstr(log, file) || (probe->function && names_mangled(log, probe->function));
 }

@@ -1,5 +1,5 @@
-/* The search for the guilty probes of a batch. It ends for a subject with its first guilty probe, so a subject costs
-   builds in the logarithm of its probes, and about one where the compiler's log points to the probe. */
+/* The search for the guilty probes of a batch. A subject needs only one, so it costs builds in the logarithm of its
+   probes, and about one where the compiler's log points to the probe. */
 #include "probe_program.h"
 
 #include <string.h>
@@ -8,21 +8,32 @@ HARNESS_RULE(compiler_works, .level = MUST, .spec = "api#CL_DEVICE_COMPILER_AVAI
              .text = "A device with a compiler builds and runs a kernel that uses nothing optional, in each version of "
                      "OpenCL C that it offers.");
 
-/* Past this many failed builds, a failing set of one subject is blamed as a whole. */
-enum { MOST_FAILURES = 48, LOGGED_BYTES = 4000 };
+enum {
+    MOST_FAILURES = 48,  /* past this many failed builds, a failing set of one subject is blamed as a whole */
+    ENOUGH_PROBES = 3000, /* a program ends with the subject that takes it past this, so a failure repeats less work */
+    LOGGED_BYTES = 2000,
+};
+
+enum standing {
+    CLOSED,
+    OPEN,
+    DOUBTFUL, /* it needs a guilty subject, so it is excused as soon as it is in a failure */
+};
 
 struct search {
     struct probe_bench bench;
-    bool *open; /* for each probe of the batch, whether its outcome is still to be found */
+    struct probe_set all;
+    enum standing *standings; /* of each probe of the batch */
     size_t failures;
+    size_t convictions;
     bool compiler_tried;
 };
 
 static void settle(struct search *search, struct probe_set set);
 
-static bool *openness(const struct search *search, const struct probe *probe)
+static enum standing *standing_of(const struct search *search, const struct probe *probe)
 {
-    return &search->open[probe - search->bench.batch.probes];
+    return &search->standings[probe - search->bench.batch.probes];
 }
 
 static struct probe_set empty_set(size_t room)
@@ -34,7 +45,7 @@ static struct probe_set still_open(const struct search *search, struct probe_set
 {
     struct probe_set open = empty_set(set.count);
     for (size_t i = 0; i < set.count; i++) {
-        if (*openness(search, set.items[i]))
+        if (*standing_of(search, set.items[i]) != CLOSED)
             open.items[open.count++] = set.items[i];
     }
     return open;
@@ -53,7 +64,7 @@ static struct probe_set of_subject(struct probe_set set, const char *subject)
 static void close_probe(struct search *search, struct probe *probe, enum probe_outcome outcome)
 {
     probe->outcome = outcome;
-    *openness(search, probe) = false;
+    *standing_of(search, probe) = CLOSED;
 }
 
 static bool needs_subject(const struct probe *probe, const char *subject)
@@ -65,16 +76,30 @@ static bool needs_subject(const struct probe *probe, const char *subject)
     return strcmp(probe->subject, subject) == 0;
 }
 
+static bool excuse_doubtful(struct search *search, struct probe_set set)
+{
+    bool any = false;
+    for (size_t i = 0; i < set.count; i++) {
+        if (*standing_of(search, set.items[i]) == DOUBTFUL) {
+            close_probe(search, set.items[i], PROBE_EXCUSED);
+            any = true;
+        }
+    }
+    return any;
+}
+
 static void convict(struct search *search, struct probe *guilty, struct probe_result result)
 {
     guilty->failure = result.failure;
     guilty->error = result.error;
     close_probe(search, guilty, result.outcome);
     for (size_t i = 0; i < search->bench.batch.probe_count; i++) {
-        struct probe *other = &search->bench.batch.probes[i];
-        if (search->open[i] && needs_subject(other, guilty->subject))
-            close_probe(search, other, PROBE_EXCUSED);
+        if (search->standings[i] == OPEN && needs_subject(&search->bench.batch.probes[i], guilty->subject))
+            search->standings[i] = DOUBTFUL;
     }
+    search->convictions++;
+    if (result.outcome == PROBE_BLOCKED)
+        excuse_doubtful(search, search->all);
 }
 
 /* Tells one set from another in a later worker, and a reader what was going on. */
@@ -96,7 +121,8 @@ static bool has_one_subject(struct probe_set set)
 static struct probe_result try_set(struct search *search, struct probe_set set)
 {
     struct probe_result result = { PROBE_BLOCKED, NULL, "", CL_BLOCKED };
-    if (!attempt_begin(has_one_subject(set) ? set.items[0]->subject : search->bench.batch.name, step_text(search, set)))
+    const char *step = step_text(search, set);
+    if (has_one_subject(set) ? !attempt_begin(set.items[0]->subject, step) : !attempt_begin_tentatively(search->bench.batch.name, step))
         return result;
     result = probe_program_try(&search->bench, set);
     attempt_end();
@@ -128,7 +154,8 @@ static bool compiler_may_work(struct search *search)
                        text("an empty kernel builds and runs with the options %s", options), result.failure))
             return true;
     }
-    memset(search->open, 0, search->bench.batch.probe_count * sizeof *search->open);
+    for (size_t i = 0; i < search->all.count; i++)
+ search->standings[i] = CLOSED;
     return false;
 }
 
@@ -142,10 +169,29 @@ static struct probe_set suspects_in(const struct search *search, struct probe_se
     return suspects;
 }
 
-static void settle_each_subject(struct search *search, struct probe_set set)
+/* Every crash costs a worker and every hang a timeout, so halving would be dear. If no subject is fatal by itself, the
+   whole set is tried once more, this time for a finding. */
+static void settle_after_loss(struct search *search, struct probe_set set)
 {
-    for (set = still_open(search, set); set.count > 0; set = still_open(search, set))
-        settle(search, of_subject(set, set.items[0]->subject));
+    size_t convictions = search->convictions;
+    for (struct probe_set rest = still_open(search, set); rest.count > 0; rest = still_open(search, rest))
+        settle(search, of_subject(rest, rest.items[0]->subject));
+    if (convictions == search->convictions && attempt_begin(search->bench.batch.name, text("%s together", step_text(search, set)))) {
+        probe_program_try(&search->bench, set);
+        attempt_end();
+    }
+}
+
+/* A function is mostly missing in all of its overloads, so a subject's first suspect is the best guess. */
+static void settle_suspects(struct search *search, struct probe_set suspects)
+{
+    for (; suspects.count > 0; suspects = still_open(search, suspects)) {
+        struct probe_set together = of_subject(suspects, suspects.items[0]->subject);
+        settle(search, (struct probe_set){ together.items, 1 });
+        excuse_doubtful(search, suspects);
+        settle(search, together);
+        excuse_doubtful(search, suspects);
+    }
 }
 
 /* The first part of a failed set to try by itself: between two subjects if it can, so that each is searched once. */
@@ -176,40 +222,47 @@ static void settle(struct search *search, struct probe_set set)
     if (suspects.count == 0 && !compiler_may_work(search))
         return;
 
-    if (set.count == 1 || (result.outcome == PROBE_BLOCKED && has_one_subject(set))) {
+    if (excuse_doubtful(search, set)) {
+        settle(search, set);
+    } else if (set.count == 1 || (result.outcome == PROBE_BLOCKED && has_one_subject(set))) {
         convict(search, set.items[0], result);
     } else if (result.outcome == PROBE_BLOCKED) {
-        /* Every crash costs a worker and every hang a timeout, so halving would be dear. */
-        settle_each_subject(search, set);
+        settle_after_loss(search, set);
     } else if (search->failures > MOST_FAILURES && has_one_subject(set)) {
-        struct probe *first = suspects.count > 0 ? suspects.items[0] : set.items[0];
         result.failure = text("it, or one of %zu tried with it, gave %s", set.count - 1, result.failure);
-        convict(search, first, result);
+        convict(search, suspects.count > 0 ? suspects.items[0] : set.items[0], result);
+        excuse_doubtful(search, set);
     } else if (suspects.count > 0 && suspects.count < set.count) {
-        /* A function is mostly missing in all of its overloads, so its first is the best guess. */
-        for (; suspects.count > 0; suspects = still_open(search, suspects)) {
-            struct probe_set together = of_subject(suspects, suspects.items[0]->subject);
-            settle(search, (struct probe_set){ together.items, 1 });
-            settle(search, together);
-        }
+        settle_suspects(search, suspects);
         settle(search, set);
     } else {
         size_t first = first_part(set);
         settle(search, (struct probe_set){ set.items, first });
-        settle(search, (struct probe_set){ set.items + first, set.count - first });
+        /* Each half tried again could fail again, and one finding is enough. */
+        struct probe_set rest = { set.items + first, set.count - first };
+        if (has_one_subject(set))
+            excuse_doubtful(search, rest);
+        settle(search, rest);
     }
 }
 
 void run_probes(cl_device_id device, cl_context context, cl_command_queue queue, struct probe_batch batch)
 {
-    struct search search = { .bench = { device, context, queue, batch }, .open = scratch(batch.probe_count + 1) };
-    struct probe_set all = empty_set(batch.probe_count);
-    for (; all.count < batch.probe_count; all.count++) {
-        all.items[all.count] = &batch.probes[all.count];
-        batch.probes[all.count].outcome = PROBE_BLOCKED;
-        search.open[all.count] = true;
+    struct search search = { .bench = { device, context, queue, batch },
+                             .all = empty_set(batch.probe_count),
+                             .standings = scratch((batch.probe_count + 1) * sizeof *search.standings) };
+    for (size_t i = 0; i < batch.probe_count; i++) {
+        search.all.items[search.all.count++] = &batch.probes[i];
+        batch.probes[i].outcome = PROBE_BLOCKED;
+        search.standings[i] = OPEN;
     }
-    settle(&search, all);
+    for (size_t start = 0, end = 1; end <= batch.probe_count; end++) {
+        if (end == batch.probe_count ||
+            (end - start >= ENOUGH_PROBES && strcmp(batch.probes[end - 1].subject, batch.probes[end].subject) != 0)) {
+            settle(&search, (struct probe_set){ search.all.items + start, end - start });
+            start = end;
+        }
+    }
 }
 
 bool probe_was_judged(const struct probe *probe)

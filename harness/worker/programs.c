@@ -49,6 +49,11 @@ const char *c_version_option(cl_version c_version)
     return text("-cl-std=CL%u.%u", CL_VERSION_MAJOR(c_version), CL_VERSION_MINOR(c_version));
 }
 
+cl_uint version_macro_value(cl_version version)
+{
+    return CL_VERSION_MAJOR(version) * 100 + CL_VERSION_MINOR(version) * 10;
+}
+
 static const char *build_log(cl_program program, cl_device_id device)
 {
     size_t size = 0;

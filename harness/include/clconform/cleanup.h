@@ -20,6 +20,7 @@ void release_later(void (*function)(void *argument), void *argument);
 /* For objects that come from an extension function. NULL is ignored. */
 void own_event(cl_event event);
 void own_mem_object(cl_mem memory);
+void own_program(cl_program program);
 
 /* Takes one reference out of this care, for an object that is kept from test to test. */
 void keep_object(void *object);

@@ -17,6 +17,8 @@ struct version_list device_c_versions(cl_device_id device);
 cl_version device_newest_c_version(cl_device_id device);
 /* Such as "-cl-std=CL3.0". Empty for OpenCL C 1.0, which has no such option. */
 const char *c_version_option(cl_version c_version);
+/* As a predefined macro gives it: 120 for 1.2. */
+cl_uint version_macro_value(cl_version version);
 
 struct build {
     cl_int error;
