@@ -1,10 +1,12 @@
 #include "harness.h"
 
 RULE(cxx_for_opencl_works, .level = MUST, .spec = "api#cl_ext_cxx_for_opencl",
-     .text = "A program in C++ for OpenCL builds and runs with -cl-std=CLC++, and __OPENCL_CPP_VERSION__ agrees with the "
-             "version that the device reports.");
+     .text =
+         "A program in C++ for OpenCL builds and runs with -cl-std=CLC++, and __OPENCL_CPP_VERSION__ agrees with the "
+         "version that the device reports.");
 
-TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1, .summary = "A kernel in C++ for OpenCL builds and runs")
+TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1,
+     .summary = "A kernel in C++ for OpenCL builds and runs")
 {
     cl_ulong version = 0;
     test_error(device_number(device, CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, &version), "reading the version");
@@ -15,13 +17,15 @@ TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1, .summary = "A 
     if (!attempt_begin(subject, "building and running a kernel"))
         return TEST_PASS;
     cl_uint reported = 0;
-    struct build build = build_source(context, device,
-                                      "template <typename T> T same(T value) { return value; }\n"
-                                      "kernel void version(global uint *out) { *out = same(__OPENCL_CPP_VERSION__); }\n",
-                                      "-cl-std=CLC++");
+    struct build build =
+        build_source(context, device,
+                     "template <typename T> T same(T value) { return value; }\n"
+                     "kernel void version(global uint *out) { *out = same(__OPENCL_CPP_VERSION__); }\n",
+                     "-cl-std=CLC++");
     cl_kernel kernel = build.program ? clCreateKernel(build.program, "version", &build.error) : NULL;
     if (kernel)
-        build.error = run_kernel(context, queue, kernel, (struct launch){ &DATA_ARGUMENT(&reported, sizeof reported), .argument_count = 1 });
+        build.error = run_kernel(context, queue, kernel,
+                                 (struct launch){ &DATA_ARGUMENT(&reported, sizeof reported), .argument_count = 1 });
     attempt_end();
 
     cl_uint expected = version_macro_value((cl_version)version);

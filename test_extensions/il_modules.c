@@ -4,8 +4,9 @@
 #include <string.h>
 
 RULE(il_module_runs, .level = MUST, .spec = "env#required-capabilities",
-     .text = "A valid module that declares only required capabilities loads, builds and runs, in each version of SPIR-V "
-             "that the device names.");
+     .text =
+         "A valid module that declares only required capabilities loads, builds and runs, in each version of SPIR-V "
+         "that the device names.");
 
 enum { NEWEST_SPIRV_MINOR = 6, MOST_WORDS = 128, WORK_ITEMS = 4 };
 
@@ -70,7 +71,8 @@ static void add_instruction(struct module *module, const cl_uint *words, size_t 
     module->count += count;
 }
 
-#define ADD(...) add_instruction(&module, (const cl_uint[]){ __VA_ARGS__ }, ARRAY_COUNT(((const cl_uint[]){ __VA_ARGS__ })))
+#define ADD(...) \
+    add_instruction(&module, (const cl_uint[]){ __VA_ARGS__ }, ARRAY_COUNT(((const cl_uint[]){ __VA_ARGS__ })))
 
 /* kernel void inv(global uint *words) { words[get_global_id(0)] = ~words[get_global_id(0)]; } */
 #define KERNEL_NAME "inv"
@@ -78,7 +80,9 @@ static struct module assemble(cl_version version, bool wide)
 {
     const cl_uint name = 'i' | 'n' << 8 | 'v' << 16;
     const cl_uint size_type = wide ? ID_ULONG : ID_UINT;
-    struct module module = { { SPIRV_MAGIC, CL_VERSION_MAJOR(version) << 16 | CL_VERSION_MINOR(version) << 8, 0, ID_BOUND, 0 }, 5 };
+    struct module module = {
+        { SPIRV_MAGIC, CL_VERSION_MAJOR(version) << 16 | CL_VERSION_MINOR(version) << 8, 0, ID_BOUND, 0 }, 5
+    };
 
     ADD(OP_CAPABILITY, CAPABILITY_ADDRESSES);
     ADD(OP_CAPABILITY, CAPABILITY_KERNEL);
@@ -171,7 +175,8 @@ static bool check_module(cl_device_id device, cl_context context, cl_command_que
     struct attempt attempt = error != CL_SUCCESS ? failed_with(error) : run_program(device, context, queue, program);
     attempt_end();
     return attempt.error != CL_BLOCKED &&
-           check_that(il_module_runs, subject, !attempt.failure, "a kernel that inverts each word of a buffer runs", attempt.failure);
+           check_that(il_module_runs, subject, !attempt.failure, "a kernel that inverts each word of a buffer runs",
+                      attempt.failure);
 }
 
 static void add_il_extension(struct name_set *extensions)
@@ -196,7 +201,8 @@ TEST(il_modules, .needs = "CL_VERSION_2_1,cl_khr_il_program", .cost = 3, .exerci
     cl_version working = 0;
     for (const struct listed_name *il = languages->items; il && il < languages->items + languages->count; il++) {
         const char *subject = text("%s_%u.%u", il->name, CL_VERSION_MAJOR(il->version), CL_VERSION_MINOR(il->version));
-        if (strcmp(il->name, "SPIR-V") != 0 || CL_VERSION_MAJOR(il->version) != 1 || CL_VERSION_MINOR(il->version) > NEWEST_SPIRV_MINOR) {
+        if (strcmp(il->name, "SPIR-V") != 0 || CL_VERSION_MAJOR(il->version) != 1 ||
+            CL_VERSION_MINOR(il->version) > NEWEST_SPIRV_MINOR) {
             log_info("%s is unknown to the suite", quoted(subject));
             continue;
         }

@@ -11,14 +11,14 @@
 #define RECENT(name) .extension = (name), .plain_since = C_2_0
 #define PART_OF(name, feature_name, device_query, device_bit) \
     .extension = (name), .feature = "__opencl_c_" feature_name, .query = (device_query), .bit = (device_bit)
-#define FLOAT_ATOMIC(name, precision, operation)                                                \
+#define FLOAT_ATOMIC(name, precision, operation)                                                     \
     PART_OF("cl_ext_float_atomics", "ext_" name, CL_DEVICE_##precision##_FP_ATOMIC_CAPABILITIES_EXT, \
-            CL_DEVICE_##operation##_EXT),                                                       \
+            CL_DEVICE_##operation##_EXT),                                                            \
         .since = C_2_0
-#define DOT_PRODUCT(name, input)                                                                   \
-    PART_OF("cl_khr_integer_dot_product", "integer_dot_product_input_" name,                       \
+#define DOT_PRODUCT(name, input)                                             \
+    PART_OF("cl_khr_integer_dot_product", "integer_dot_product_input_" name, \
             CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_##input##_KHR)
-#define CLOCK(name, scope)                                                                             \
+#define CLOCK(name, scope)                                                                              \
     PART_OF("cl_khr_kernel_clock", "kernel_clock_scope_" name, CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, \
             CL_DEVICE_KERNEL_CLOCK_SCOPE_##scope##_KHR)
 
@@ -35,11 +35,11 @@ const struct claim claims[] = {
     { FEATURE_OF_2_0("program_scope_global_variables") },
 
     { .extension = "cl_khr_depth_images", .since = C_1_2 },
-    { .extension = "cl_khr_gl_msaa_sharing", .since = C_1_2 },
+    { .extension = "cl_khr_gl_msaa_sharing", .built_only = true, .since = C_1_2 },
     { .extension = "cl_khr_srgb_image_writes", .since = C_1_2, .plain_since = C_2_0 },
     { .extension = "cl_khr_mipmap_image", .since = C_1_2, .plain_since = C_2_0 },
     { .extension = "cl_khr_mipmap_image_writes", .since = C_1_2, .plain_since = C_2_0 },
-    { .extension = "cl_ext_image_raw10_raw12", .since = C_1_2, .plain_since = UINT32_MAX },
+    { .extension = "cl_ext_image_raw10_raw12", .built_only = true, .since = C_1_2, .plain_since = UINT32_MAX },
     { .feature = "__opencl_c_ext_image_unorm_int_2_101010", .since = C_3_0 },
     { .feature = "__opencl_c_ext_image_unsigned_10x6_12x4_14x2", .since = C_3_0 },
 
@@ -51,7 +51,7 @@ const struct claim claims[] = {
     { RECENT("cl_khr_async_work_group_copy_fence") },
     { FEATURE_OF_2_0("pipes") },
     { FEATURE_OF_2_0("device_enqueue") },
-    { .extension = "cl_khr_device_enqueue_local_arg_types", .since = C_2_0 },
+    { .extension = "cl_khr_device_enqueue_local_arg_types", .built_only = true, .since = C_2_0 },
 
     { FEATURE_OF_2_0("work_group_collective_functions") },
     { .extension = "cl_khr_work_group_uniform_arithmetic", .since = C_2_0 },
@@ -73,8 +73,8 @@ const struct claim claims[] = {
     { .extension = "cl_khr_global_int32_extended_atomics" },
     { .extension = "cl_khr_local_int32_base_atomics" },
     { .extension = "cl_khr_local_int32_extended_atomics" },
-    { .extension = "cl_ext_atomic_counters_32", .since = OPENCL_VERSION(1, 1) },
-    { .extension = "cl_ext_atomic_counters_64", .since = OPENCL_VERSION(1, 1) },
+    { .extension = "cl_ext_atomic_counters_32", .built_only = true, .since = OPENCL_VERSION(1, 1) },
+    { .extension = "cl_ext_atomic_counters_64", .built_only = true, .since = OPENCL_VERSION(1, 1) },
     { FEATURE_OF_2_0("atomic_scope_device") },
     { FEATURE_OF_2_0("atomic_scope_all_devices") },
     { FEATURE_OF_2_0("atomic_order_acq_rel") },
@@ -142,4 +142,12 @@ const char *claimed_as(cl_device_id device, const struct claim *claim)
     if (claim->query && !as_feature && record_has_answer(device_record(device), claim->query))
         device_number(device, claim->query, &bits);
     return !claim->query || as_feature || (bits & claim->bit) ? claim->extension : NULL;
+}
+
+void add_sampled_extensions(struct name_set *extensions)
+{
+    for (size_t i = 0; i < claim_count; i++) {
+        if (claims[i].extension && !claims[i].built_only)
+            name_set_add(extensions, claims[i].extension, strlen(claims[i].extension), 0);
+    }
 }

@@ -11,6 +11,7 @@ struct claim {
     cl_version since;       /* the oldest OpenCL C that can use it */
     cl_version plain_since; /* before this version, the text leaves open whether the extension's macro exists */
     bool in_2_0;            /* OpenCL C 2.0 has the feature without saying so */
+    bool built_only;        /* no sample runs */
     cl_uint query;          /* the extension gives the feature only with this bit of this query */
     cl_bitfield bit;
 };
@@ -25,6 +26,9 @@ const char *claimed_as(cl_device_id device, const struct claim *claim);
 /* CL_DEVICE_OPENCL_C_FEATURES; empty before OpenCL 3.0. */
 struct name_version_list listed_features(cl_device_id device);
 const cl_name_version *listed_feature(cl_device_id device, const char *name);
+
+/* For a test's `exercises`. */
+void add_sampled_extensions(struct name_set *extensions);
 
 #define NO_COMPILER "the device has no OpenCL C compiler"
 

@@ -11,7 +11,8 @@ union pixel {
 };
 
 struct image_sample {
-    struct row row; /* statements, with the kernel's image as their aside; they may copy a pixel to `global uchar4 *out` */
+    struct row
+        row; /* statements, with the kernel's image as their aside; they may copy a pixel to `global uchar4 *out` */
     cl_mem_flags access;
     cl_mem_object_type type;
     cl_image_format format;
@@ -24,26 +25,54 @@ struct image_sample {
 
 static const struct image_sample samples[] = {
     { { ": [read_only image2d_t image] const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | "
-        "CLK_FILTER_NEAREST; *out = convert_uchar4(read_imageui(image, nearest, (int2)(1, 2)) + get_image_width(image));",
+        "CLK_FILTER_NEAREST; *out = convert_uchar4(read_imageui(image, nearest, (int2)(1, 2)) + "
+        "get_image_width(image));",
         "" },
-      CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, BYTES, .after = { { 5, 6, 7, 8 } } },
-    { { "cl_khr_3d_image_writes: [write_only image3d_t image] write_imageui(image, (int4)(1, 2, 1, 0), (uint4)(9, 8, 7, 6));",
+      CL_MEM_READ_ONLY,
+      CL_MEM_OBJECT_IMAGE2D,
+      BYTES,
+      .after = { { 5, 6, 7, 8 } } },
+    { { "cl_khr_3d_image_writes: [write_only image3d_t image] write_imageui(image, (int4)(1, 2, 1, 0), (uint4)(9, 8, "
+        "7, 6));",
         "" },
-      CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE3D, BYTES, .after = { { 9, 8, 7, 6 } } },
-    { { ": [read_write image2d_t image] write_imageui(image, (int2)(1, 2), read_imageui(image, (int2)(1, 2)) * 3);", "" },
-      CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, BYTES, .after = { { 3, 6, 9, 12 } } },
+      CL_MEM_WRITE_ONLY,
+      CL_MEM_OBJECT_IMAGE3D,
+      BYTES,
+      .after = { { 9, 8, 7, 6 } } },
+    { { ": [read_write image2d_t image] write_imageui(image, (int2)(1, 2), read_imageui(image, (int2)(1, 2)) * 3);",
+        "" },
+      CL_MEM_READ_WRITE,
+      CL_MEM_OBJECT_IMAGE2D,
+      BYTES,
+      .after = { { 3, 6, 9, 12 } } },
     { { ": [write_only image2d_depth_t image] write_imagef(image, (int2)(1, 2), 0.25f);", "" },
-      CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, { CL_DEPTH, CL_FLOAT }, .after = { .depth = 0.25F } },
+      CL_MEM_WRITE_ONLY,
+      CL_MEM_OBJECT_IMAGE2D,
+      { CL_DEPTH, CL_FLOAT },
+      .after = { .depth = 0.25F } },
     /* These intensities come within a tenth of whole sRGB values, so any permitted rounding gives the same bytes. */
     { { "cl_khr_srgb_image_writes: [write_only image2d_t image] "
         "write_imagef(image, (int2)(1, 2), (float4)(0.2158605f, 0.0f, 1.0f, 0.2f));",
         "" },
-      CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, { CL_sRGBA, CL_UNORM_INT8 }, .after = { { 128, 0, 255, 51 } } },
-    { { "cl_khr_mipmap_image: [read_only image2d_t image] *out = (uchar4)((uchar)get_image_num_mip_levels(image));", "" },
-      CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, BYTES, .mip_levels = 2, .after = { { 2, 2, 2, 2 } } },
-    { { "cl_khr_mipmap_image_writes: [write_only image2d_t image] write_imageui(image, (int2)(1, 2), 1, (uint4)(9, 8, 7, 6));",
+      CL_MEM_WRITE_ONLY,
+      CL_MEM_OBJECT_IMAGE2D,
+      { CL_sRGBA, CL_UNORM_INT8 },
+      .after = { { 128, 0, 255, 51 } } },
+    { { "cl_khr_mipmap_image: [read_only image2d_t image] *out = (uchar4)((uchar)get_image_num_mip_levels(image));",
         "" },
-      CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, BYTES, .mip_levels = 2, .after = { { 9, 8, 7, 6 } } },
+      CL_MEM_READ_ONLY,
+      CL_MEM_OBJECT_IMAGE2D,
+      BYTES,
+      .mip_levels = 2,
+      .after = { { 2, 2, 2, 2 } } },
+    { { "cl_khr_mipmap_image_writes: [write_only image2d_t image] write_imageui(image, (int2)(1, 2), 1, (uint4)(9, 8, "
+        "7, 6));",
+        "" },
+      CL_MEM_WRITE_ONLY,
+      CL_MEM_OBJECT_IMAGE2D,
+      BYTES,
+      .mip_levels = 2,
+      .after = { { 9, 8, 7, 6 } } },
 };
 
 /* Which formats are required is another test's matter. */
@@ -69,7 +98,8 @@ static cl_mem create_image(cl_device_id device, cl_context context, const struct
     size_t side = sample->mip_levels ? 2 * SIDE : SIDE;
     bool solid = sample->type == CL_MEM_OBJECT_IMAGE3D;
     if (device_version(device) >= OPENCL_VERSION(1, 2)) {
-        cl_image_desc description = { sample->type, side, side, solid ? side : 0, .num_mip_levels = sample->mip_levels };
+        cl_image_desc description = { sample->type, side, side, solid ? side : 0,
+                                      .num_mip_levels = sample->mip_levels };
         return clCreateImage(context, sample->access, &sample->format, &description, NULL, error);
     }
     if (solid)
@@ -92,7 +122,8 @@ static cl_int run_sample(cl_device_id device, cl_context context, cl_command_que
     if (error == CL_SUCCESS)
         error = clEnqueueWriteImage(queue, image, CL_TRUE, origin, region, 0, 0, &sample->before, 0, NULL, NULL);
     if (error == CL_SUCCESS)
-        error = run_kernel(context, queue, kernel, (struct launch){ arguments, .argument_count = ARRAY_COUNT(arguments) });
+        error =
+            run_kernel(context, queue, kernel, (struct launch){ arguments, .argument_count = ARRAY_COUNT(arguments) });
     if (error == CL_SUCCESS && sample->access != CL_MEM_READ_ONLY)
         error = clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, result, 0, NULL, NULL);
     return error;
@@ -103,7 +134,7 @@ static const char *pixel_text(union pixel pixel)
     return text("the bytes %d, %d, %d, %d", pixel.bytes[0], pixel.bytes[1], pixel.bytes[2], pixel.bytes[3]);
 }
 
-TEST(language_image_samples, .cost = 3,
+TEST(language_image_samples, .cost = 2,
      .summary = "A sample of each listed language extension and feature for images gives the right pixel")
 {
     if (!device_newest_c_version(device))

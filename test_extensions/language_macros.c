@@ -63,7 +63,8 @@ static struct owed owed_since(MAYBE_UNUSED cl_device_id device, const struct que
     return c_version >= question->since ? question->fixed : (struct owed){ 0 };
 }
 
-static struct owed owed_c_version(MAYBE_UNUSED cl_device_id device, const struct question *question, cl_version c_version)
+static struct owed owed_c_version(MAYBE_UNUSED cl_device_id device, const struct question *question,
+                                  cl_version c_version)
 {
     return exactly(c_version >= question->since ? &rule_predefined_macro : NULL, version_macro_value(c_version));
 }
@@ -88,7 +89,8 @@ static struct owed owed_extension(cl_device_id device, const struct question *qu
         bool plain = newest || c_version >= claim->plain_since;
         return (struct owed){ plain ? &rule_extension_macro_defined : &rule_extension_macro_expected, .defined = true };
     }
-    if (device_has_extension(device, name) || name_set_has(record_extensions(platform_record(device_platform(device))), name))
+    if (device_has_extension(device, name) ||
+        name_set_has(record_extensions(platform_record(device_platform(device))), name))
         return (struct owed){ 0 };
     bool plain = claim && claim->plain_since != UINT32_MAX && !claimed_as(device, claim);
     return (struct owed){ plain ? &rule_extension_macro_listed : &rule_extension_macro_stray, .defined = false };
@@ -99,7 +101,8 @@ static struct owed owed_feature(cl_device_id device, const struct question *ques
     const cl_name_version *listed = listed_feature(device, question->subject);
     if (c_version < OPENCL_VERSION(3, 0) || (listed && c_version < version_without_patch(listed->version)))
         return (struct owed){ 0 };
-    return listed ? (struct owed){ &rule_feature_macro_defined, true, 1, UINT32_MAX } : exactly(&rule_feature_macro_listed, 0);
+    return listed ? (struct owed){ &rule_feature_macro_defined, true, 1, UINT32_MAX }
+                  : exactly(&rule_feature_macro_listed, 0);
 }
 
 static void ask(struct question_list *list, struct question question)
@@ -118,7 +121,8 @@ static void ask_macro(struct question_list *list, const char *name, cl_version s
 
 static void ask_layout(struct question_list *list, const char *subject, const char *expression, cl_ulong value)
 {
-    ask(list, (struct question){ subject, expression, false, owed_since, exactly(&rule_kernel_data_layout, (cl_uint)value), 0 });
+    ask(list, (struct question){ subject, expression, false, owed_since,
+                                 exactly(&rule_kernel_data_layout, (cl_uint)value), 0 });
 }
 
 static void ask_predefined(struct question_list *list, cl_device_id device)
@@ -130,7 +134,8 @@ static void ask_predefined(struct question_list *list, cl_device_id device)
     ask(list, (struct question){ "__OPENCL_C_VERSION__", "__OPENCL_C_VERSION__", true, owed_c_version,
                                  .since = OPENCL_VERSION(1, 2) });
     ask_macro(list, "__OPENCL_VERSION__", 0,
-              version <= OPENCL_VERSION(2, 0) ? exactly(rule, version_macro_value(version)) : (struct owed){ rule, true, 200, UINT32_MAX });
+              version <= OPENCL_VERSION(2, 0) ? exactly(rule, version_macro_value(version))
+                                              : (struct owed){ rule, true, 200, UINT32_MAX });
     ask_macro(list, "CL_VERSION_1_0", OPENCL_VERSION(1, 1), exactly(rule, 100));
     for (size_t i = 0; i < known_c_versions.count; i++) {
         cl_version named = known_c_versions.items[i];
@@ -185,8 +190,8 @@ struct reading {
     struct probe *probes;
 };
 
-static void take_reading(cl_device_id device, cl_context context, cl_command_queue queue, struct question_list questions,
-                         struct reading *reading)
+static void take_reading(cl_device_id device, cl_context context, cl_command_queue queue,
+                         struct question_list questions, struct reading *reading)
 {
     reading->probes = scratch(questions.count * sizeof *reading->probes);
     for (size_t i = 0; i < questions.count; i++) {
@@ -243,7 +248,8 @@ static void judge(cl_device_id device, const struct question *question, size_t i
             shown = wrong ? shown : owed;
             continue;
         }
-        const char *answer = text("%s with %s", answer_of(question, probe), *reading->option ? reading->option : "no -cl-std");
+        const char *answer =
+            text("%s with %s", answer_of(question, probe), *reading->option ? reading->option : "no -cl-std");
         if (!wrong || (owed.rule->level == MUST && shown.rule->level != MUST)) {
             shown = owed;
             wrong = answer;
@@ -255,7 +261,7 @@ static void judge(cl_device_id device, const struct question *question, size_t i
         check_rule(shown.rule, question->subject, !wrong, owed_text(question, shown), wrong);
 }
 
-TEST(language_macros, .cost = 5,
+TEST(language_macros, .cost = 4,
      .summary = "In each version of OpenCL C offered, the compiler's macros and type sizes agree with the queries")
 {
     struct version_list versions = device_c_versions(device);
@@ -270,7 +276,8 @@ TEST(language_macros, .cost = 5,
         if (versions.items[i] < OPENCL_VERSION(2, 0))
             readings[0].c_version = versions.items[i];
         if (*c_version_option(versions.items[i]))
-            readings[reading_count++] = (struct reading){ versions.items[i], c_version_option(versions.items[i]), NULL };
+            readings[reading_count++] =
+                (struct reading){ versions.items[i], c_version_option(versions.items[i]), NULL };
     }
 
     struct question_list questions = questions_for(device);
@@ -292,11 +299,11 @@ TEST(language_versions_refused, .cost = 1, .summary = "A version of OpenCL C tha
         cl_version version = known_c_versions.items[i];
         if (next < offered.count && offered.items[next] == version) {
             next++;
-        } else if (version <= device_version(device)) {
+        } else if (version <= device_version(device) && *c_version_option(version)) {
             const char *option = c_version_option(version);
             cl_int error = build_source(context, device, "kernel void empty(global int *p) { *p = 1; }", option).error;
             if (error != CL_BLOCKED)
-                check_that(c_version_not_offered, "CL_DEVICE_OPENCL_C_ALL_VERSIONS", error != CL_SUCCESS,
+                check_that(c_version_not_offered, strchr(option, '=') + 1, error != CL_SUCCESS,
                            text("a build with %s fails", option), "CL_SUCCESS");
             tried++;
         }

@@ -48,8 +48,7 @@ static const struct row math[] = {
     { ": $T$N normalize($T$N)", FLOATS "N=|2|3|4;" },
     { ": $Q $F($T$N, $T$N)", "F=isequal|isnotequal|isgreater|isgreaterequal|isless|islessequal|islessgreater|isordered|"
                              "isunordered;N,Q=,int|2,$I2|3,$I3|4,$I4|8,$I8|16,$I16;" FLOATS },
-    { ": $Q $F($T$N)",
-      "F=isfinite|isinf|isnan|isnormal|signbit;N,Q=,int|2,$I2|3,$I3|4,$I4|8,$I8|16,$I16;" FLOATS },
+    { ": $Q $F($T$N)", "F=isfinite|isinf|isnan|isnormal|signbit;N,Q=,int|2,$I2|3,$I3|4,$I4|8,$I8|16,$I16;" FLOATS },
     { ": global $T$N *v = (global $T$N *)g; v[0] = (v[1] + v[2]) * v[3] / v[4] - v[5];", TYPES WIDTHS },
     { ": *(volatile global $T *)g = $P_$K;",
       "T,P=double,DBL|half,HALF;K=DIG|MANT_DIG|MAX_10_EXP|MAX_EXP|MIN_10_EXP|MIN_EXP|MAX|MIN|EPSILON;" },
@@ -76,7 +75,8 @@ static const struct row integers[] = {
     { "__opencl_c_integer_dot_product_input_4x8bit: $Q dot($A4, $B4)", DOT_INPUTS },
     { "__opencl_c_integer_dot_product_input_4x8bit: $Q dot_acc_sat($A4, $B4, $Q)", DOT_INPUTS },
     { "__opencl_c_integer_dot_product_input_4x8bit_packed: $Q dot_4x8packed_$K_$Q(uint, uint)", DOT_INPUTS },
-    { "__opencl_c_integer_dot_product_input_4x8bit_packed: $Q dot_acc_sat_4x8packed_$K_$Q(uint, uint, $Q)", DOT_INPUTS },
+    { "__opencl_c_integer_dot_product_input_4x8bit_packed: $Q dot_acc_sat_4x8packed_$K_$Q(uint, uint, $Q)",
+      DOT_INPUTS },
 };
 
 #define COPY_DIRECTIONS "D,X,S,Y=local,l,global,g|global,g,local,l;"
@@ -117,17 +117,17 @@ static const struct row data[] = {
 
 /* The three forms of a C11 atomic function: its suffix, its last arguments, and what it needs. */
 #define RELAXED "memory_order_relaxed"
-#define FORMS                                                                           \
+#define FORMS                                                                             \
     "X,O,Z,V=,,,__opencl_c_atomic_order_seq_cst memory_scope_device|_explicit,~ " RELAXED \
     ",,memory_scope_device|_explicit,~ " RELAXED ",~ memory_scope_work_group,CL_VERSION_2_0;"
 #define ATOMIC_SPACES "P=global|local|generic;"
 #define ATOMIC_INTEGERS "T=int|uint|long|ulong;"
 #define ATOMIC_TYPES "T=int|uint|long|ulong|float|double;"
-#define FLOAT_ATOMIC_SPACES(operation)                                                                     \
+#define FLOAT_ATOMIC_SPACES(operation)                                                                         \
     "P,W=global,__opencl_c_ext_$B_global_atomic_" operation "|local,__opencl_c_ext_$B_local_atomic_" operation \
     "|generic,__opencl_c_ext_$B_global_atomic_" operation " __opencl_c_ext_$B_local_atomic_" operation ";"
 #define FLOAT_ATOMIC_TYPES "T,B=half,fp16|float,fp32|double,fp64;"
-#define LEGACY_ATOMICS(level)                                                                             \
+#define LEGACY_ATOMICS(level)                                                                                   \
     "T,W=int,cl_khr_$P_int32_" level "_atomics|uint,cl_khr_$P_int32_" level "_atomics|long,cl_khr_int64_" level \
     "_atomics|ulong,cl_khr_int64_" level "_atomics;P=global|local;"
 
@@ -161,7 +161,8 @@ static const struct row atomics[] = {
     { ": void atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_$O, memory_scope_$S)",
       "O,S=acq_rel,work_group|seq_cst,work_group|relaxed,device|relaxed,all_svm_devices;" },
 
-    { "$V $W: void atomic_store$X(volatile $P atomic_half*, half$O$Z)", FORMS FLOAT_ATOMIC_SPACES("load_store") "B=fp16;" },
+    { "$V $W: void atomic_store$X(volatile $P atomic_half*, half$O$Z)",
+      FORMS FLOAT_ATOMIC_SPACES("load_store") "B=fp16;" },
     { "$V $W: half atomic_load$X(volatile $P atomic_half*$O$Z)", FORMS FLOAT_ATOMIC_SPACES("load_store") "B=fp16;" },
     { "$V $W: half atomic_exchange$X(volatile $P atomic_half*, half$O$Z)",
       FORMS FLOAT_ATOMIC_SPACES("load_store") "B=fp16;" },
@@ -172,8 +173,8 @@ static const struct row atomics[] = {
 };
 
 /* M is an image type, C and D its integer and real coordinates, G its gradient, and W what writing to it needs. */
-#define SAMPLED_                                                                                         \
-    "M,C,D,G,W=image2d_t,int2,float2,float2,|image3d_t,int4,float4,float4,cl_khr_3d_image_writes|"        \
+#define SAMPLED_                                                                                   \
+    "M,C,D,G,W=image2d_t,int2,float2,float2,|image3d_t,int4,float4,float4,cl_khr_3d_image_writes|" \
     "image1d_t,int,float,float,|image1d_array_t,int2,float2,float,|image2d_array_t,int4,float4,float2,"
 #define DEPTHS_ "image2d_depth_t,int2,float2,float2,|image2d_array_depth_t,int4,float4,float2,"
 #define SAMPLED_IMAGES SAMPLED_ ";"
@@ -210,10 +211,12 @@ static const struct row images[] = {
     { "cl_khr_mipmap_image_writes $W: void write_image$K(write_only $M, $C, int, $T)", SAMPLED_IMAGES COLOURS_ ";" },
     { "cl_khr_mipmap_image_writes: void write_imagef(write_only $M, $C, int, float)", DEPTH_IMAGES },
 
-    { MSAA ": $T read_image$K(read_only $M, $C, int)", "M,C=image2d_msaa_t,int2|image2d_array_msaa_t,int4;" COLOURS_ ";" },
+    { MSAA ": $T read_image$K(read_only $M, $C, int)",
+      "M,C=image2d_msaa_t,int2|image2d_array_msaa_t,int4;" COLOURS_ ";" },
     { MSAA ": float read_imagef(read_only $M, $C, int)",
       "M,C=image2d_msaa_depth_t,int2|image2d_array_msaa_depth_t,int4;" },
-    { MSAA ": int get_image_$F(read_only $M)", "F=width|height|channel_data_type|channel_order|num_samples;" MSAA_IMAGES },
+    { MSAA ": int get_image_$F(read_only $M)",
+      "F=width|height|channel_data_type|channel_order|num_samples;" MSAA_IMAGES },
     { MSAA ": int2 get_image_dim(read_only $M)", MSAA_IMAGES },
     { MSAA ": size_t get_image_array_size(read_only image2d_array_msaa_depth_t)", "" },
 
@@ -254,7 +257,8 @@ static const struct row groups[] = {
     { SUB_GROUP("ballot") "uint4 sub_group_ballot(int)", "" },
     { SUB_GROUP("ballot") "int sub_group_inverse_ballot(uint4)", "" },
     { SUB_GROUP("ballot") "int sub_group_ballot_bit_extract(uint4, uint)", "" },
-    { SUB_GROUP("ballot") "uint sub_group_ballot_$F(uint4)", "F=bit_count|inclusive_scan|exclusive_scan|find_lsb|find_msb;" },
+    { SUB_GROUP("ballot") "uint sub_group_ballot_$F(uint4)",
+      "F=bit_count|inclusive_scan|exclusive_scan|find_lsb|find_msb;" },
     { SUB_GROUP("ballot") "uint4 get_sub_group_$F_mask()", "F=eq|ge|gt|le|lt;" },
     { SUB_GROUP("non_uniform_arithmetic") "$T sub_group_non_uniform_$G_$F($T)", GATHERS "F=add|mul|min|max;" TYPES },
     { SUB_GROUP("non_uniform_arithmetic") "$T sub_group_non_uniform_$G_$F($T)", GATHERS "F=and|or|xor;" INTEGERS },
@@ -267,30 +271,35 @@ static const struct row groups[] = {
     { SUB_GROUP("rotate") "$T sub_group_rotate($T, int)", TYPES },
     { SUB_GROUP("rotate") "$T sub_group_clustered_rotate($T, int, 2)", TYPES },
 
-    { "__opencl_c_kernel_clock_scope_$S: $Q clock_read$F_$S()", "S=device|work_group|sub_group;F,Q=,ulong|_hilo,uint2;" },
+    { "__opencl_c_kernel_clock_scope_$S: $Q clock_read$F_$S()",
+      "S=device|work_group|sub_group;F,Q=,ulong|_hilo,uint2;" },
 };
 
 /* Pipes take any type, so these stand for each size of packet from 1 to 128 bytes. */
 #define PACKETS "T=char|short|int|long|float4|int8|float16|double16;"
 #define PIPE_ENDS "D=read|write;"
-#define LAUNCH "ndrange_t range = ndrange_1D(1); clk_event_t before = create_user_event(), after; "
-#define ENQUEUE "g[0] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, range$E, "
-#define EVENTS "E=|~ 1~ &before~ &after;"
-#define BLOCKS "B,V=void,|local void *p,|local int *p,cl_khr_device_enqueue_local_arg_types;"
 
-static const struct row queues[] = {
+static const struct row pipes[] = {
     { ": [$D_only pipe $T p] g[0] = $D_pipe(p, ($T *)g);", PIPE_ENDS PACKETS },
     { ": [$D_only pipe $T p] g[0] = get_pipe_num_packets(p) + get_pipe_max_packets(p);", PIPE_ENDS PACKETS },
     { "$V: [$D_only pipe $T p] reserve_id_t id = $Greserve_$D_pipe(p, 1); "
       "if (is_valid_reserve_id(id)) { g[0] = $D_pipe(p, id, 0, ($T *)g); $Gcommit_$D_pipe(p, id); };",
       "G,V=,|work_group_,|sub_group_,cl_khr_subgroups;" PIPE_ENDS PACKETS },
+};
 
+#define LAUNCH "ndrange_t range = ndrange_1D(1); clk_event_t before = create_user_event(), after; "
+#define ENQUEUE "g[0] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, range$E, "
+#define EVENTS "E=|~ 1~ &before~ &after;"
+#define BLOCKS "B,V=void,|local void *p,|local int *p,cl_khr_device_enqueue_local_arg_types;"
+
+static const struct row enqueues[] = {
     { ": " LAUNCH ENQUEUE "^{ g[1] = 1; });", EVENTS },
     { "$V: " LAUNCH ENQUEUE "^(local $T *p) { g[1] = p != 0; }, 4U);",
       EVENTS "T,V=void,|int,cl_khr_device_enqueue_local_arg_types;" },
     { "ndrange_t $V: g[0] = get_kernel_$F(^($B) { g[1] = 1; });",
       "F=work_group_size|preferred_work_group_size_multiple;" BLOCKS },
-    { "cl_khr_subgroups: ndrange_t range = ndrange_1D(1); g[0] = get_kernel_$F_for_ndrange(range, ^($B) { g[1] = 1; });",
+    { "cl_khr_subgroups: ndrange_t range = ndrange_1D(1); g[0] = get_kernel_$F_for_ndrange(range, ^($B) { g[1] = 1; "
+      "});",
       "F=sub_group_count|max_sub_group_size;B=void|local void *p;" },
     { ": size_t s[3] = { g[0], g[1], g[2] }; ndrange_t range = ndrange_$N($X); " ENQUEUE "^{ g[1] = 1; });",
       "E=;X=$S|$S~ $S|$S~ $S~ $S;N,S=1D,s[0]|2D,s|3D,s;" },
@@ -310,5 +319,10 @@ void add_overload_lines(struct line_list *lines, cl_device_id device)
     add_lines(lines, device, atomics, ARRAY_COUNT(atomics));
     add_lines(lines, device, images, ARRAY_COUNT(images));
     add_lines(lines, device, groups, ARRAY_COUNT(groups));
-    add_lines(lines, device, queues, ARRAY_COUNT(queues));
+    add_lines(lines, device, pipes, ARRAY_COUNT(pipes));
+}
+
+void add_enqueue_lines(struct line_list *lines, cl_device_id device)
+{
+    add_lines(lines, device, enqueues, ARRAY_COUNT(enqueues));
 }

@@ -1,4 +1,5 @@
-/* Turns each signature into a call that no optimiser can drop, so that a missing overload shows when the program links. */
+/* Turns each signature into a call that no optimiser can drop, so that a missing overload shows when the program links.
+ */
 #include "language_rows.h"
 
 #include <ctype.h>
@@ -75,15 +76,15 @@ static void write_call(struct probe *probe)
                             call, result);
 }
 
-TEST(language_overloads, .cost = 12,
-     .summary = "Every overload that the listed language extensions and features add compiles and links")
+static int link_lines(cl_device_id device, cl_context context, cl_command_queue queue,
+                      void (*add)(struct line_list *lines, cl_device_id device))
 {
     if (!device_newest_c_version(device))
         return skip_test(NO_COMPILER);
     struct line_list lines = { 0 };
-    add_overload_lines(&lines, device);
+    add(&lines, device);
     if (lines.count == 0)
-        return skip_test("the device lists nothing that adds built-in functions");
+        return skip_test("the device lists nothing that adds these built-in functions");
 
     for (size_t i = 0; i < lines.count; i++) {
         struct probe *probe = &lines.items[i].probe;
@@ -94,6 +95,20 @@ TEST(language_overloads, .cost = 12,
             write_call(probe);
     }
     /* Optimising code that never runs is slow, and could drop a call. */
-    run_lines(device, context, queue, lines, (struct probe_batch){ .name = "overloads", .options = " -cl-opt-disable" });
+    run_lines(device, context, queue, lines,
+              (struct probe_batch){ .name = "overloads", .options = " -cl-opt-disable" });
     return TEST_PASS;
+}
+
+TEST(language_overloads, .cost = 12,
+     .summary = "Every overload that the listed language extensions and features add compiles and links")
+{
+    return link_lines(device, context, queue, add_overload_lines);
+}
+
+/* Blocks take a way of their own through a compiler, so one that trips on them should not cost the rest. */
+TEST(language_enqueue_overloads, .cost = 2,
+     .summary = "Every built-in function of device-side enqueue compiles and links")
+{
+    return link_lines(device, context, queue, add_enqueue_lines);
 }

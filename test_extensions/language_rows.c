@@ -56,9 +56,9 @@ static const struct {
 struct expansion {
     struct line_list *lines;
     cl_version c_version;
-    const char **claimed;   /* claimed_as() of each claim */
-    struct name_set words;  /* with the index in language_words[] in place of a version */
-    struct name_set names;  /* with the index in claims[] */
+    const char **claimed;  /* claimed_as() of each claim */
+    struct name_set words; /* with the index in language_words[] in place of a version */
+    struct name_set names; /* with the index in claims[] */
 };
 
 struct needs {
@@ -249,8 +249,8 @@ static size_t check_subject_built(const struct line *lines, size_t count)
     }
     log_info("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
     if (shown || built == length)
-        check_that(language_claim_builds, lines[0].probe.subject, !shown,
-                   text("this builds: %s", shown->name), shown->failure);
+        check_that(language_claim_builds, lines[0].probe.subject, !shown, text("this builds: %s", shown->name),
+                   shown->failure);
     return length;
 }
 
@@ -260,7 +260,8 @@ void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, 
     if (lines.count == 0)
         return;
     qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
-    batch.options = text("-w %s%s", c_version_option(device_newest_c_version(device)), batch.options ? batch.options : "");
+    batch.options =
+        text("-w %s%s", c_version_option(device_newest_c_version(device)), batch.options ? batch.options : "");
     batch.probes = scratch(lines.count * sizeof *batch.probes);
     batch.probe_count = lines.count;
     for (size_t i = 0; i < lines.count; i++)

@@ -1,7 +1,8 @@
 /* Tables of OpenCL C text, and how a row becomes the probes that one device owes.
 
    A row's pattern is "NEEDS: TEXT" or "NEEDS: [ASIDE] TEXT". Its bindings, such as "T,U=int,uint|long,ulong;N=|2;",
-   repeat it for each choice, with $T, $U and $N replaced. A choice may hold the variables of later bindings, and writes a comma as ~.
+   repeat it for each choice, with $T, $U and $N replaced. A choice may hold the variables of later bindings, and writes
+   a comma as ~.
 
    Every word of the result can ask for a claim: the name of an extension or a feature, CL_VERSION_x_y, or a word of
    the language such as `double4`. The line is left out if the device lacks one of them, or if it asks for none. Its
@@ -32,8 +33,8 @@ struct line_list {
 
 void add_lines(struct line_list *lines, cl_device_id device, const struct row *rows, size_t row_count);
 
-/* Runs the lines' probes as one batch in the newest OpenCL C, in the order of their claims, and records for each subject
-   whether they built. The lines are in that order afterwards, with their outcomes. */
+/* Runs the lines' probes as one batch in the newest OpenCL C, in the order of their claims, and records for each
+   subject whether they built. The lines are in that order afterwards, with their outcomes. */
 void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, struct line_list lines,
                struct probe_batch batch);
 
@@ -41,5 +42,6 @@ void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, 
 void check_sample(const struct line *line, const char *expected, const char *actual);
 
 void add_overload_lines(struct line_list *lines, cl_device_id device);
+void add_enqueue_lines(struct line_list *lines, cl_device_id device);
 
 #endif

@@ -19,7 +19,8 @@ static const struct row solo_samples[] = {
     { ": ulong x = (0x12345678UL + zero) * 0x9ABCDEF1UL; got = x >> 32; want = 0x0B00EA4E;", "" },
     { ": got = mul_hi((long2)(-3L + zero), (long2)(0x6000000000000000L)).y; want = -2;", "" },
     { ": double x = 1.0 + zero + 0x1p-40; got = (x * x - 1.0) * 0x1p40; want = 2;", "" },
-    { ": got = convert_uint4(fma((double4)(16777217.0 + zero), (double4)(3.0), (double4)(2.0))).w; want = 50331653;", "" },
+    { ": got = convert_uint4(fma((double4)(16777217.0 + zero), (double4)(3.0), (double4)(2.0))).w; want = 50331653;",
+      "" },
     { ": half x = (half)(1.5f + zero); got = as_ushort((half)(x * x + (half)1.0f)); want = 0x4280;", "" },
     { ": got = as_ushort(fmax((half4)((half)(2.0f + zero)), (half4)((half)-3.0f)).z); want = 0x4000;", "" },
     { "$T: got = sizeof($T) * 100 + sizeof($T4); want = $S;", "T,S=long,832|double,832|half,208;" },
@@ -32,7 +33,8 @@ static const struct row solo_samples[] = {
     { "generic: uint own = 1; *slot = 2; uint *any = zero ? &own : (uint *)slot; *any += 3; "
       "got = *slot * 100 + (to_local(any) != 0) * 10 + (to_private(&own) != 0); want = 511;",
       "" },
-    { "__opencl_c_program_scope_global_variables: [global uint kept = 40;] kept += 2 + zero; got = kept; want = 42;", "" },
+    { "__opencl_c_program_scope_global_variables: [global uint kept = 40;] kept += 2 + zero; got = kept; want = 42;",
+      "" },
 
     { "cl_khr_extended_bit_ops: got = bitfield_insert(bit_reverse(1U + zero), 5U, 4U, 3U); want = 0x80000050;", "" },
     { "cl_khr_extended_bit_ops: got = bitfield_extract_signed(0xE0U + zero, 4U, 4U); want = -2;", "" },
@@ -55,7 +57,8 @@ static const struct row solo_samples[] = {
       "ulong c = clock_read_$S(); got = a <= b || b <= c; want = 1;",
       "S=device|work_group|sub_group;" },
 
-    { "$W: volatile $P $T *p = ($P $T *)$X; *p = 5; got = atom_add(p, ($T)3) * 100; got += *p; want = 508;", LEGACY("base") },
+    { "$W: volatile $P $T *p = ($P $T *)$X; *p = 5; got = atom_add(p, ($T)3) * 100; got += *p; want = 508;",
+      LEGACY("base") },
     { "$W: volatile $P $T *p = ($P $T *)$X; *p = -5; got = atom_max(p, ($T)3) * -100; got += *p; want = 503;",
       LEGACY("extended") },
     { "cl_khr_int64_base_atomics: volatile global ulong *p = (global ulong *)cell; *p = 0xFFFFFFFFUL; atom_inc(p); "
@@ -156,7 +159,8 @@ static size_t run_samples(cl_device_id device, cl_context context, cl_command_qu
     return lines.count;
 }
 
-TEST(language_samples, .cost = 3, .summary = "A sample of each listed language extension and feature gives the right result")
+TEST(language_samples, .cost = 2, .exercises = add_sampled_extensions,
+     .summary = "A sample of each listed language extension and feature gives the right result")
 {
     if (!device_newest_c_version(device))
         return skip_test(NO_COMPILER);
@@ -166,6 +170,7 @@ TEST(language_samples, .cost = 3, .summary = "A sample of each listed language e
     add_lines(&group, device, group_samples, ARRAY_COUNT(group_samples));
 
     size_t count = run_samples(device, context, queue, solo, (struct probe_batch){ "samples", .work_items = 1 });
-    count += run_samples(device, context, queue, group, (struct probe_batch){ "group_samples", .work_items = GROUP_SIZE });
+    count +=
+        run_samples(device, context, queue, group, (struct probe_batch){ "group_samples", .work_items = GROUP_SIZE });
     return count > 0 ? TEST_PASS : skip_test("the device lists no language extension or feature that has a sample");
 }

@@ -9,7 +9,7 @@ HARNESS_RULE(compiler_works, .level = MUST, .spec = "api#CL_DEVICE_COMPILER_AVAI
                      "OpenCL C that it offers.");
 
 enum {
-    MOST_FAILURES = 48,  /* past this many failed builds, a failing set of one subject is blamed as a whole */
+    MOST_FAILURES = 48,   /* past this many failed builds, a failing set of one subject is blamed as a whole */
     ENOUGH_PROBES = 3000, /* a program ends with the subject that takes it past this, so a failure repeats less work */
     LOGGED_BYTES = 2000,
 };
@@ -122,7 +122,8 @@ static struct probe_result try_set(struct search *search, struct probe_set set)
 {
     struct probe_result result = { PROBE_BLOCKED, NULL, "", CL_BLOCKED };
     const char *step = step_text(search, set);
-    if (has_one_subject(set) ? !attempt_begin(set.items[0]->subject, step) : !attempt_begin_tentatively(search->bench.batch.name, step))
+    if (has_one_subject(set) ? !attempt_begin(set.items[0]->subject, step)
+                             : !attempt_begin_tentatively(search->bench.batch.name, step))
         return result;
     result = probe_program_try(&search->bench, set);
     attempt_end();
@@ -155,7 +156,7 @@ static bool compiler_may_work(struct search *search)
             return true;
     }
     for (size_t i = 0; i < search->all.count; i++)
- search->standings[i] = CLOSED;
+        search->standings[i] = CLOSED;
     return false;
 }
 
@@ -176,7 +177,8 @@ static void settle_after_loss(struct search *search, struct probe_set set)
     size_t convictions = search->convictions;
     for (struct probe_set rest = still_open(search, set); rest.count > 0; rest = still_open(search, rest))
         settle(search, of_subject(rest, rest.items[0]->subject));
-    if (convictions == search->convictions && attempt_begin(search->bench.batch.name, text("%s together", step_text(search, set)))) {
+    if (convictions == search->convictions &&
+        attempt_begin(search->bench.batch.name, text("%s together", step_text(search, set)))) {
         probe_program_try(&search->bench, set);
         attempt_end();
     }

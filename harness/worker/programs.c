@@ -5,8 +5,8 @@
 
 enum { LONGEST_LOG = 4 << 20, LONGEST_LOG_LINE = 240 };
 
-    static const cl_version known[] = { OPENCL_VERSION(1, 0), OPENCL_VERSION(1, 1), OPENCL_VERSION(1, 2),
-                                        OPENCL_VERSION(2, 0), OPENCL_VERSION(3, 0), OPENCL_VERSION(3, 1) };
+static const cl_version known[] = { OPENCL_VERSION(1, 0), OPENCL_VERSION(1, 1), OPENCL_VERSION(1, 2),
+                                    OPENCL_VERSION(2, 0), OPENCL_VERSION(3, 0), OPENCL_VERSION(3, 1) };
 const struct version_list known_c_versions = { known, ARRAY_COUNT(known) };
 
 static bool lists_c_version(cl_device_id device, cl_version version)

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "fault.h"
+#include "sources.h"
 
 static cl_command_queue CL_API_CALL drop_queue_properties(cl_context context, cl_device_id device,
                                                           const cl_queue_properties *properties, cl_int *error)
@@ -204,22 +205,10 @@ FAULT(affinity_domain_only_claimed, .tests = "partitions", .environment = FOUR_U
 
 /* Arithmetic. Macros in front of the source stand in for a compiler that gets it wrong. */
 
-static const char *prologue;
-
-static cl_program CL_API_CALL add_prologue(cl_context context, cl_uint count, const char **strings,
-                                           const size_t *lengths, cl_int *error)
-{
-    if (count != 1 || lengths)
-        return below.clCreateProgramWithSource(context, count, strings, lengths, error);
-    FIRED(clCreateProgramWithSource);
-    return below.clCreateProgramWithSource(context, 2, (const char *[]){ prologue, strings[0] }, NULL, error);
-}
-
 #define ARITHMETIC_FAULT(name, findings, macros)                       \
     FAULT(name, .tests = "floating_point_flags", .expect = (findings)) \
     {                                                                  \
-        prologue = (macros);                                           \
-        HOOK(clCreateProgramWithSource, add_prologue);                 \
+        add_prologue(macros);                                          \
     }
 
 ARITHMETIC_FAULT(denormals_flushed, "fp_flag_holds/CL_DEVICE_SINGLE_FP_CONFIG",

@@ -1,0 +1,130 @@
+/* SPIR-V and built-in kernels. PoCL 3.1 runs neither, so kernels from source stand in for them. */
+#include "fault.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static cl_program from_source(cl_context context, const char *source, cl_int *error)
+{
+    return below.clCreateProgramWithSource(context, 1, &source, NULL, error);
+}
+
+static cl_program refused(cl_int *error)
+{
+    if (error)
+        *error = CL_INVALID_VALUE;
+    return NULL;
+}
+
+static unsigned newest_loaded_minor = 6;
+static const char *module_source = "kernel void inv(global uint *p) { p[get_global_id(0)] ^= ~0U; }";
+
+/* For selftest/test_language.py, which hands them to a validator. */
+static void save_module(const void *module, size_t size, unsigned minor)
+{
+    const char *folder = getenv("CLCONFORM_MODULE_FOLDER");
+    char path[1024];
+    if (!folder)
+        return;
+    snprintf(path, sizeof path, "%s/1.%u.spv", folder, minor);
+    FILE *file = fopen(path, "wb");
+    if (file) {
+        fwrite(module, 1, size, file);
+        fclose(file);
+    }
+}
+
+static cl_program CL_API_CALL load_module(cl_context context, const void *module, size_t size, cl_int *error)
+{
+    const cl_uint *words = module;
+    FIRED(clCreateProgramWithIL);
+    unsigned minor = words[1] >> 8 & 0xFF;
+    save_module(module, size, minor);
+    return words[0] == 0x07230203 && minor <= newest_loaded_minor ? from_source(context, module_source, error)
+                                                                  : refused(error);
+}
+
+static void name_every_spirv(void)
+{
+    set_string(DEVICES, CL_DEVICE_IL_VERSION,
+               "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6 SPIR-V_1.7 OTHER_1.0");
+    HOOK(clCreateProgramWithIL, load_module);
+}
+
+LEGAL(runs_every_spirv, .tests = "il_modules")
+{
+    name_every_spirv();
+    add_extension(DEVICES, "cl_khr_il_program", VERSION(1, 0, 0));
+    supply_function("clCreateProgramWithILKHR", (void (*)(void))load_module);
+}
+
+FIXTURE(runs_spirv_with_32_bits)
+{
+    name_every_spirv();
+    set_uint(DEVICES, CL_DEVICE_ADDRESS_BITS, 32);
+}
+
+FAULT(newest_spirv_refused, .tests = "il_modules", .expect = "il_module_runs/SPIR-V_1.6")
+{
+    name_every_spirv();
+    newest_loaded_minor = 5;
+}
+
+FAULT(spirv_kernel_skips_an_item, .tests = "il_modules", .expect = "il_module_runs/SPIR-V_1.0")
+{
+    name_every_spirv();
+    set_string(DEVICES, CL_DEVICE_IL_VERSION, "SPIR-V_1.0");
+    module_source = "kernel void inv(global uint *p) { if (get_global_id(0) < 3) p[get_global_id(0)] ^= ~0U; }";
+}
+
+static cl_program CL_API_CALL refuse_module(cl_context context, const void *module, size_t size, cl_int *error)
+{
+    (void)context, (void)module, (void)size;
+    return refused(error);
+}
+
+FAULT(spirv_refused_by_the_extension, .tests = "il_modules", .expect = "il_module_runs/cl_khr_il_program")
+{
+    name_every_spirv();
+    add_extension(DEVICES, "cl_khr_il_program", VERSION(1, 0, 0));
+    supply_function("clCreateProgramWithILKHR", (void (*)(void))refuse_module);
+}
+
+static bool built_in_needs_build;
+
+static cl_program CL_API_CALL load_built_in(cl_context context, cl_uint count, const cl_device_id *devices,
+                                            const char *names, cl_int *error)
+{
+    FIRED(clCreateProgramWithBuiltInKernels);
+    if (strcmp(names, "blur") != 0 && strcmp(names, "scale") != 0 && strcmp(names, "nameless") != 0)
+        return refused(error);
+    cl_program program = from_source(context, "kernel void blur(void) {} kernel void scale(void) {}", error);
+    if (program && !built_in_needs_build)
+        below.clBuildProgram(program, count, devices, "", NULL, NULL);
+    return program;
+}
+
+static void list_built_in(const char *names)
+{
+    set_string(DEVICES, CL_DEVICE_BUILT_IN_KERNELS, names);
+    HOOK(clCreateProgramWithBuiltInKernels, load_built_in);
+}
+
+LEGAL(built_in_kernels_work, .tests = "built_in_kernels")
+{
+    list_built_in("blur ; scale;");
+}
+
+LEGAL(built_in_kernels_want_a_build, .tests = "built_in_kernels",
+      .expect = "built_in_kernel_needs_no_build/CL_DEVICE_BUILT_IN_KERNELS")
+{
+    list_built_in("blur");
+    built_in_needs_build = true;
+}
+
+FAULT(built_in_kernels_only_listed, .tests = "built_in_kernels",
+      .expect = "built_in_kernel_created/unknown built_in_kernel_created/nameless")
+{
+    list_built_in("unknown;blur;nameless");
+}

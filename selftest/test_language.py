@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""What a finding's id does not show: the overload that is named, the claims that still run, and valid SPIR-V."""
+
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import support
+
+
+def device_of(run):
+    return run.result["platforms"][0]["devices"][0]
+
+
+class Search(unittest.TestCase):
+    def test_the_guilty_overload_is_named(self):
+        for fault, overload in [
+            ("one_half_overload_does_not_link", "half8 hypot(half8, half8)"),
+            ("overload_missing_without_a_log", "uint atom_xor(local uint*, uint)"),
+        ]:
+            with self.subTest(fault):
+                findings = support.run("language_overloads", faults=["mended", fault]).findings
+                self.assertEqual([finding["expected"] for finding in findings], [f"this builds: {overload}"])
+
+    def test_the_other_claims_run_after_a_crash(self):
+        run = support.run("language_samples", faults="mended,compiler_crashes_on_one_claim")
+        self.assertEqual(len(run.findings), 1)
+        exercised = device_of(run)["extensions"]["exercised"]
+        self.assertIn("cl_khr_local_int32_base_atomics", exercised)
+        self.assertNotIn("cl_khr_local_int32_extended_atomics", exercised)
+
+
+class Modules(unittest.TestCase):
+    def test_every_module_is_valid(self):
+        for fault in ["runs_every_spirv", "runs_spirv_with_32_bits"]:
+            with self.subTest(fault), tempfile.TemporaryDirectory() as folder:
+                support.run("il_modules", faults=["mended", fault], env={"CLCONFORM_MODULE_FOLDER": folder})
+                modules = sorted(Path(folder).iterdir())
+                self.assertEqual([module.stem for module in modules], [f"1.{minor}" for minor in range(7)])
+                for module in modules:
+                    subprocess.run(["spirv-val", "--target-env", f"spv{module.stem}", module], check=True)
+                embedded = "embedded" if "32" in fault else ""
+                subprocess.run(["spirv-val", "--target-env", f"opencl1.2{embedded}", modules[0]], check=True)
+
+
+if __name__ == "__main__":
+    unittest.main()
