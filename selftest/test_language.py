@@ -26,7 +26,7 @@ class Search(unittest.TestCase):
     def test_the_other_claims_run_after_a_crash(self):
         run = support.run("language_samples", faults="mended,compiler_crashes_on_one_claim")
         self.assertEqual(len(run.findings), 1)
-        exercised = device_of(run)["extensions"]["exercised"]
+        exercised = device_of(run)["extension_coverage"]["exercised"]
         self.assertIn("cl_khr_local_int32_base_atomics", exercised)
         self.assertNotIn("cl_khr_local_int32_extended_atomics", exercised)
 

@@ -7,7 +7,7 @@
 
 static cl_program from_source(cl_context context, const char *source, cl_int *error)
 {
-    return below.clCreateProgramWithSource(context, 1, &source, NULL, error);
+    return layer_dispatch.clCreateProgramWithSource(context, 1, &source, NULL, error);
 }
 
 static cl_program refused(cl_int *error)
@@ -101,7 +101,7 @@ static cl_program CL_API_CALL load_built_in(cl_context context, cl_uint count, c
         return refused(error);
     cl_program program = from_source(context, "kernel void blur(void) {} kernel void scale(void) {}", error);
     if (program && !built_in_needs_build)
-        below.clBuildProgram(program, count, devices, "", NULL, NULL);
+        layer_dispatch.clBuildProgram(program, count, devices, "", NULL, NULL);
     return program;
 }
 
