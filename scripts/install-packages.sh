@@ -4,7 +4,7 @@ set -euo pipefail
 
 run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1 pocl-opencl-icd)
 selftest=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev mesa-opencl-icd oclgrind
-    python3-jsonschema python3-junitparser python3-markdown-it chromium)
+    python3-jsonschema python3-junitparser python3-markdown-it chromium spirv-tools)
 lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy)
 
 case "${1:-}" in

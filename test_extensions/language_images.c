@@ -110,12 +110,12 @@ static cl_mem create_image(cl_device_id device, cl_context context, const struct
 static cl_int run_sample(cl_device_id device, cl_context context, cl_command_queue queue, const struct line *line,
                          union pixel *result)
 {
-    const struct image_sample *sample = &samples[line->row];
+    const struct image_sample *sample = line->image_sample;
     /* The third number is the slice of a 3D image and the level of a 2D one. */
     const size_t origin[] = { X, Y, sample->type == CL_MEM_OBJECT_IMAGE3D || sample->mip_levels };
     const size_t region[] = { 1, 1, 1 };
     cl_int error = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(line->probe.program, text("sample_%zu", line->row), &error);
+    cl_kernel kernel = clCreateKernel(line->probe.program, text("image_sample_%zu", line->order), &error);
     cl_mem image = error == CL_SUCCESS ? create_image(device, context, sample, &error) : NULL;
     struct argument arguments[] = { VALUE_ARGUMENT(image), DATA_ARGUMENT(result, sizeof *result) };
 
@@ -134,38 +134,32 @@ static const char *pixel_text(union pixel pixel)
     return text("the bytes %d, %d, %d, %d", pixel.bytes[0], pixel.bytes[1], pixel.bytes[2], pixel.bytes[3]);
 }
 
-TEST(language_image_samples, .cost = 2,
-     .summary = "A sample of each listed language extension and feature for images gives the right pixel")
+void add_image_samples(struct line_list *lines, cl_device_id device, cl_context context)
 {
-    if (!device_newest_c_version(device))
-        return skip_test(NO_COMPILER);
-    struct line_list lines = { 0 };
     for (size_t row = 0; row < ARRAY_COUNT(samples); row++) {
-        size_t before = lines.count;
+        size_t before = lines->count;
         if (has_format(device, context, &samples[row]))
-            add_lines(&lines, device, &samples[row].row, 1);
-        if (lines.count == before)
+            add_lines(lines, device, &samples[row].row, 1);
+        if (lines->count == before)
             continue;
-        struct line *line = &lines.items[before];
-        line->row = row;
-        line->probe.declarations = text("%skernel void sample_%zu(%s, global uchar4 *out) { %s }",
-                                        line->probe.declarations, row, line->aside, line->probe.name);
+        struct line *line = &lines->items[before];
+        line->image_sample = &samples[row];
+        line->probe.declarations = text("%skernel void image_sample_%zu(%s, global uchar4 *out) { %s }",
+                                        line->probe.declarations, line->order, line->aside, line->probe.name);
     }
-    if (lines.count == 0)
-        return skip_test("the device has no images in the formats that the samples use");
+}
 
-    run_lines(device, context, queue, lines, (struct probe_batch){ .name = "image_samples" });
-    for (const struct line *line = lines.items; line < lines.items + lines.count; line++) {
-        if (line->probe.outcome != PROBE_DONE || !attempt_begin(line->probe.subject, "running its image sample"))
-            continue;
-        union pixel expected = samples[line->row].after;
-        union pixel result = { { 0 } };
-        cl_int error = run_sample(device, context, queue, line, &result);
-        attempt_end();
-        const char *wrong = memcmp(result.bytes, expected.bytes, sizeof result.bytes) != 0 ? pixel_text(result) : NULL;
-        if (error != CL_BLOCKED)
-            check_sample(line, text("%s from: %s", pixel_text(expected), line->probe.name),
-                         error != CL_SUCCESS ? text("%s from %s", error_text(error), current_subject()) : wrong);
-    }
-    return TEST_PASS;
+void check_image_sample(cl_device_id device, cl_context context, cl_command_queue queue, const struct line *line)
+{
+    if (line->probe.outcome != PROBE_DONE || !attempt_begin(line->probe.subject, "running its image sample"))
+        return;
+    union pixel expected = line->image_sample->after;
+    union pixel result = { { 0 } };
+    cl_int error = run_sample(device, context, queue, line, &result);
+    attempt_end();
+
+    const char *wrong = memcmp(result.bytes, expected.bytes, sizeof result.bytes) != 0 ? pixel_text(result) : NULL;
+    if (error != CL_BLOCKED)
+        check_sample(line, text("%s from: %s", pixel_text(expected), line->probe.name),
+                     error != CL_SUCCESS ? error_text(error) : wrong);
 }

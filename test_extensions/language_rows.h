@@ -22,7 +22,7 @@ struct line {
     const char *aside;  /* or NULL */
     size_t claim;       /* the subject's index in claims[] */
     size_t order;       /* in which it was added */
-    size_t row;         /* for the caller to set */
+    const struct image_sample *image_sample; /* or NULL */
 };
 
 struct line_list {
@@ -43,5 +43,9 @@ void check_sample(const struct line *line, const char *expected, const char *act
 
 void add_overload_lines(struct line_list *lines, cl_device_id device);
 void add_enqueue_lines(struct line_list *lines, cl_device_id device);
+
+/* Each of these lines has a kernel of its own, which check_image_sample() runs once it is built. */
+void add_image_samples(struct line_list *lines, cl_device_id device, cl_context context);
+void check_image_sample(cl_device_id device, cl_context context, cl_command_queue queue, const struct line *line);
 
 #endif

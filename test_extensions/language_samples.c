@@ -140,6 +140,8 @@ static size_t run_samples(cl_device_id device, cl_context context, cl_command_qu
     size_t slot = 0;
     for (size_t i = 0; i < lines.count; i++) {
         struct probe *probe = &lines.items[i].probe;
+        if (lines.items[i].image_sample)
+            continue;
         probe->word_count = RESULTS_AT + 2 * batch.work_items;
         probe->body = text("global uint *cell = out + %d, *results = out + %d + 2 * get_local_id(0);\n"
                            "local uint *slot = shared + %zu;\n"
@@ -154,12 +156,16 @@ static size_t run_samples(cl_device_id device, cl_context context, cl_command_qu
             probe->declarations = text("%s%s", probe->declarations, lines.items[i].aside);
     }
     run_lines(device, context, queue, lines, batch);
-    for (size_t i = 0; i < lines.count; i++)
-        check_results(&lines.items[i]);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (lines.items[i].image_sample)
+            check_image_sample(device, context, queue, &lines.items[i]);
+        else
+            check_results(&lines.items[i]);
+    }
     return lines.count;
 }
 
-TEST(language_samples, .cost = 2, .exercises = add_sampled_extensions,
+TEST(language_samples, .cost = 3, .exercises = add_sampled_extensions,
      .summary = "A sample of each listed language extension and feature gives the right result")
 {
     if (!device_newest_c_version(device))
@@ -167,6 +173,7 @@ TEST(language_samples, .cost = 2, .exercises = add_sampled_extensions,
     struct line_list solo = { 0 };
     struct line_list group = { 0 };
     add_lines(&solo, device, solo_samples, ARRAY_COUNT(solo_samples));
+    add_image_samples(&solo, device, context);
     add_lines(&group, device, group_samples, ARRAY_COUNT(group_samples));
 
     size_t count = run_samples(device, context, queue, solo, (struct probe_batch){ "samples", .work_items = 1 });

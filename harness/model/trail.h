@@ -25,7 +25,8 @@ struct trail_attempt {
 
 struct trail {
     uint32_t started;
-    uint64_t checks; /* of the current test */
+    double progress_at; /* os_seconds() of the latest note_progress() */
+    uint64_t checks;    /* of the current test */
     struct trail_attempt attempt;
     struct captured_call captured;          /* in progress, while a capture is made */
     struct trail_call calls[TRAIL_THREADS]; /* the latest of each thread */

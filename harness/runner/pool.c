@@ -193,6 +193,14 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
     }
 }
 
+static double seconds_left(const struct slot *slot)
+{
+    double progress = slot->link.trail->progress_at;
+    double now = os_seconds();
+    double since = progress > slot->started && progress <= now ? progress : slot->started;
+    return since + slot->pool->options.timeout - now;
+}
+
 static void attend(struct slot *slot)
 {
     struct pool *pool = slot->pool;
@@ -219,7 +227,7 @@ static void attend(struct slot *slot)
     } else if (slot->link.output_size > MOST_OUTPUT) {
         snprintf(how, sizeof how, "printed more than %d MiB", MOST_OUTPUT >> 20);
         lose_worker(slot, &rule_output_flood, how);
-    } else if (os_seconds() - slot->started > pool->options.timeout) {
+    } else if (seconds_left(slot) < 0) {
         snprintf(how, sizeof how, "was stopped after %g s", pool->options.timeout);
         lose_worker(slot, &rule_timeout, how);
     }
@@ -234,7 +242,7 @@ static bool attend_busy_workers(struct pool *pool)
     for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS; slot++) {
         if (!slot->busy)
             continue;
-        double left = child_ending(slot->link.child) ? 0 : slot->started + pool->options.timeout - os_seconds();
+        double left = child_ending(slot->link.child) ? 0 : seconds_left(slot);
         wait = left < wait ? left : wait;
         children[count++] = slot->link.child;
     }

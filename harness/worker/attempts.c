@@ -168,6 +168,11 @@ void attempts_reset(void)
     call_is_unjudged = false;
 }
 
+void note_progress(void)
+{
+    worker.trail->progress_at = os_seconds();
+}
+
 double host_seconds(void)
 {
     return os_seconds();

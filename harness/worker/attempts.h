@@ -14,6 +14,9 @@ void attempts_avoid(const char *key, const char *rule, const char *subject);
 /* Ends any attempts that an early return left open. */
 void attempts_reset(void);
 
+/* Starts the timeout again, for a test that builds one program after another. */
+void note_progress(void);
+
 /* call_enter() that leaves the test's current subject alone. End it with call_leave(). */
 void call_enter_quietly(const char *function);
 /* Makes this the subject of the call in progress, and of the next check. */

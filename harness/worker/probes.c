@@ -1,5 +1,6 @@
 /* The search for the guilty probes of a batch. A subject needs only one, so it costs builds in the logarithm of its
    probes, and about one where the compiler's log points to the probe. */
+#include "attempts.h"
 #include "probe_program.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ HARNESS_RULE(compiler_works, .level = MUST, .spec = "api#CL_DEVICE_COMPILER_AVAI
 enum {
     MOST_FAILURES = 48,   /* past this many failed builds, a failing set of one subject is blamed as a whole */
     ENOUGH_PROBES = 3000, /* a program ends with the subject that takes it past this, so a failure repeats less work */
+    FEW_PROBES = 512,     /* only so many may be blamed for a crash or a timeout: a slow compiler is legal */
     LOGGED_BYTES = 2000,
 };
 
@@ -118,15 +120,21 @@ static bool has_one_subject(struct probe_set set)
     return of_subject(set, set.items[0]->subject).count == set.count;
 }
 
+static bool can_take_blame(struct probe_set set)
+{
+    return set.count <= FEW_PROBES && has_one_subject(set);
+}
+
 static struct probe_result try_set(struct search *search, struct probe_set set)
 {
     struct probe_result result = { PROBE_BLOCKED, NULL, "", CL_BLOCKED };
     const char *step = step_text(search, set);
-    if (has_one_subject(set) ? !attempt_begin(set.items[0]->subject, step)
-                             : !attempt_begin_tentatively(search->bench.batch.name, step))
+    if (can_take_blame(set) ? !attempt_begin(set.items[0]->subject, step)
+                            : !attempt_begin_tentatively(search->bench.batch.name, step))
         return result;
     result = probe_program_try(&search->bench, set);
     attempt_end();
+    note_progress();
 
     if (result.outcome == PROBE_DONE) {
         search->compiler_tried = true;
@@ -170,14 +178,16 @@ static struct probe_set suspects_in(const struct search *search, struct probe_se
     return suspects;
 }
 
-/* Every crash costs a worker and every hang a timeout, so halving would be dear. If no subject is fatal by itself, the
-   whole set is tried once more, this time for a finding. */
+/* Every crash costs a worker and every hang a timeout, so halving would be dear. If no subject is fatal by itself, a
+   small set is tried once more, this time for a finding. */
 static void settle_after_loss(struct search *search, struct probe_set set)
 {
     size_t convictions = search->convictions;
-    for (struct probe_set rest = still_open(search, set); rest.count > 0; rest = still_open(search, rest))
-        settle(search, of_subject(rest, rest.items[0]->subject));
-    if (convictions == search->convictions &&
+    for (struct probe_set rest = still_open(search, set); rest.count > 0; rest = still_open(search, rest)) {
+        struct probe_set part = of_subject(rest, rest.items[0]->subject);
+        settle(search, (struct probe_set){ part.items, part.count < FEW_PROBES ? part.count : FEW_PROBES });
+    }
+    if (convictions == search->convictions && set.count <= FEW_PROBES &&
         attempt_begin(search->bench.batch.name, text("%s together", step_text(search, set)))) {
         probe_program_try(&search->bench, set);
         attempt_end();
@@ -224,9 +234,11 @@ static void settle(struct search *search, struct probe_set set)
     if (suspects.count == 0 && !compiler_may_work(search))
         return;
 
-    if (excuse_doubtful(search, set)) {
+    if (result.outcome == PROBE_BLOCKED && can_take_blame(set)) {
+        convict(search, set.items[0], result);
+    } else if (excuse_doubtful(search, set)) {
         settle(search, set);
-    } else if (set.count == 1 || (result.outcome == PROBE_BLOCKED && has_one_subject(set))) {
+    } else if (set.count == 1) {
         convict(search, set.items[0], result);
     } else if (result.outcome == PROBE_BLOCKED) {
         settle_after_loss(search, set);

@@ -1,4 +1,4 @@
-/* Language extensions and features that are listed and do not work. selftest/test_language.py judges the fixtures. */
+/* Language extensions and features that are listed and do not work. */
 #include "personas.h"
 #include "sources.h"
 
@@ -82,7 +82,7 @@ FAULT(samples_give_wrong_results, .tests = "language_samples",
         "#define double float\n#undef atom_inc\n#define atom_inc(p) atomic_inc((volatile global uint *)(p))\n");
 }
 
-FAULT(image_writes_do_nothing, .tests = "language_image_samples",
+FAULT(image_writes_do_nothing, .tests = "language_samples",
       .expect = "language_claim_runs/cl_khr_3d_image_writes language_claim_runs/__opencl_c_read_write_images")
 {
     add_prologue("#undef write_imageui\n#define write_imageui(image, place, colour)\n");
@@ -111,7 +111,14 @@ FAULT(compiler_crashes_on_everything, .tests = "language_samples", .expect = "cr
     crash_on_source("kernel", "");
 }
 
-LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples language_image_samples")
+LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples")
 {
     add_prologue("");
+}
+
+/* A program may be too much for a compiler that does each of its parts well. */
+LEGAL(compiler_gives_up_on_a_large_program, .tests = "language_overloads")
+{
+    crash_on_source("= acos(", "= convert_half16_rtn(");
+    link_halves();
 }

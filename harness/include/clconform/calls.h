@@ -24,11 +24,12 @@ void call_leave(void);
 bool attempt_begin(const char *subject, const char *step);
 void attempt_end(void);
 
-/* From a clock that never goes back. Never judge a driver by its speed. */
-double host_seconds(void);
 /* The same for a step that does the work of several, but a loss inside it is no finding. When it gives false, the test
    must repeat the work in ordinary attempts, which can name the guilty subject. */
 bool attempt_begin_tentatively(const char *subject, const char *step);
+
+/* From a clock that never goes back. Never judge a driver by its speed. */
+double host_seconds(void);
 
 typedef void (*any_function)(void);
 
