@@ -104,15 +104,14 @@ static void convict(struct search *search, struct probe *guilty, struct probe_re
         excuse_doubtful(search, search->all);
 }
 
-/* Tells one set from another in a later worker, and a reader what was going on. */
+/* Tells one set from another in a later worker, and a reader what was going on. A long step is cut short, so the
+   numbers come first. */
 static const char *step_text(const struct search *search, struct probe_set set)
 {
     const struct probe_batch *batch = &search->bench.batch;
     const char *name = set.items[0]->name ? set.items[0]->name : set.items[0]->subject;
     size_t number = (size_t)(set.items[0] - batch->probes) + 1;
-    if (set.count == 1)
-        return text("trying %s (probe %zu of %s)", name, number, batch->name);
-    return text("trying %s (probe %zu of %s) and %zu more", name, number, batch->name, set.count - 1);
+    return text("trying %zu of the probes of %s, from number %zu: %s", set.count, batch->name, number, name);
 }
 
 static bool has_one_subject(struct probe_set set)
@@ -188,7 +187,7 @@ static void settle_after_loss(struct search *search, struct probe_set set)
         settle(search, (struct probe_set){ part.items, part.count < FEW_PROBES ? part.count : FEW_PROBES });
     }
     if (convictions == search->convictions && set.count <= FEW_PROBES &&
-        attempt_begin(search->bench.batch.name, text("%s together", step_text(search, set)))) {
+        attempt_begin(search->bench.batch.name, text("once more %s", step_text(search, set)))) {
         probe_program_try(&search->bench, set);
         attempt_end();
     }
