@@ -117,7 +117,7 @@ static cl_int run_sample(cl_device_id device, cl_context context, cl_command_que
     cl_int error = CL_SUCCESS;
     cl_kernel kernel = clCreateKernel(line->probe.program, text("image_sample_%zu", line->order), &error);
     cl_mem image = error == CL_SUCCESS ? create_image(device, context, sample, &error) : NULL;
-    struct argument arguments[] = { VALUE_ARGUMENT(image), DATA_ARGUMENT(result, sizeof *result) };
+    struct argument arguments[] = { { ARGUMENT_VALUE, sizeof(cl_mem), &image }, DATA_ARGUMENT(result, sizeof *result) };
 
     if (error == CL_SUCCESS)
         error = clEnqueueWriteImage(queue, image, CL_TRUE, origin, region, 0, 0, &sample->before, 0, NULL, NULL);

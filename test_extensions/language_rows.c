@@ -101,7 +101,7 @@ static struct needs needs_of(const struct expansion *expansion, const char *line
 {
     struct needs needs = { 0 };
     for (const char *at = line; *at && !needs.unmet;) {
-        char word[LONGEST_WORD];
+        char word[LONGEST_WORD] = "";
         size_t length = 0;
         while (length < sizeof word - 1 && (isalnum((unsigned char)*at) || *at == '_'))
             word[length++] = *at++;

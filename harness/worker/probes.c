@@ -233,11 +233,10 @@ static void settle(struct search *search, struct probe_set set)
     if (suspects.count == 0 && !compiler_may_work(search))
         return;
 
-    if (result.outcome == PROBE_BLOCKED && can_take_blame(set)) {
-        convict(search, set.items[0], result);
-    } else if (excuse_doubtful(search, set)) {
+    bool has_finding = result.outcome == PROBE_BLOCKED && can_take_blame(set);
+    if (!has_finding && excuse_doubtful(search, set)) {
         settle(search, set);
-    } else if (set.count == 1) {
+    } else if (has_finding || set.count == 1) {
         convict(search, set.items[0], result);
     } else if (result.outcome == PROBE_BLOCKED) {
         settle_after_loss(search, set);
