@@ -101,7 +101,7 @@ static struct needs needs_of(const struct expansion *expansion, const char *line
 {
     struct needs needs = { 0 };
     for (const char *at = line; *at && !needs.unmet;) {
-        char word[LONGEST_WORD] = "";
+        char word[LONGEST_WORD];
         size_t length = 0;
         while (length < sizeof word - 1 && (isalnum((unsigned char)*at) || *at == '_'))
             word[length++] = *at++;
@@ -193,7 +193,7 @@ static void expand(const struct expansion *expansion, const char *pattern, const
     }
     const char *end = strchr(bindings, ';');
     for (const char *choice = strchr(bindings, '=') + 1; choice <= end; choice += strcspn(choice, "|;") + 1) {
-        char chosen[LONGEST_LINE];
+        char chosen[LONGEST_LINE] = "";
         substitute(chosen, pattern, bindings, choice);
         expand(expansion, chosen, end + 1);
     }

@@ -46,10 +46,11 @@ static void add_declarations(struct buffer *source, const struct probe_bench *be
     }
 }
 
-/* These go in kernels: some drivers drop any other function that nothing calls, unlinked. */
-static void add_unrun_kernels(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
+/* These go in kernels: some drivers drop any other function that nothing calls, unlinked. Gives their number. */
+static size_t add_unrun_kernels(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
 {
     const char *parameters = NULL;
+    size_t kernels = 0;
     size_t in_kernel = 0;
     for (size_t i = 0; i < set.count; i++) {
         const struct probe *probe = set.items[i];
@@ -58,7 +59,7 @@ static void add_unrun_kernels(struct buffer *source, const struct probe_bench *b
         add_file_name(source, bench, probe);
         if (!parameters || in_kernel == UNRUN_PER_KERNEL ||
             strcmp(parameters, or_empty(probe->unrun_parameters)) != 0) {
-            buffer_printf(source, "%skernel void unrun_%zu(%s) {\n", parameters ? "}\n" : "", i,
+            buffer_printf(source, "%skernel void unrun_%zu(%s) {\n", parameters ? "}\n" : "", kernels++,
                           probe->unrun_parameters ? probe->unrun_parameters : "void");
             parameters = or_empty(probe->unrun_parameters);
             in_kernel = 0;
@@ -68,6 +69,7 @@ static void add_unrun_kernels(struct buffer *source, const struct probe_bench *b
     }
     if (parameters)
         buffer_add_string(source, "}\n");
+    return kernels;
 }
 
 static void add_shared_kernel(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
@@ -90,12 +92,12 @@ static void add_shared_kernel(struct buffer *source, const struct probe_bench *b
     buffer_printf(source, "if (get_local_id(0) == 0) all_words[0] = %uU;\n}\n", RAN_MARK);
 }
 
-static struct build build_set(const struct probe_bench *bench, struct probe_set set, bool runs)
+static struct build build_set(const struct probe_bench *bench, struct probe_set set, bool runs, size_t *unrun_kernels)
 {
     struct buffer source = { 0 };
     buffer_printf(&source, "%s\n", or_empty(bench->batch.preamble));
     add_declarations(&source, bench, set);
-    add_unrun_kernels(&source, bench, set);
+    *unrun_kernels = add_unrun_kernels(&source, bench, set);
     if (runs)
         add_shared_kernel(&source, bench, set);
     struct build build = build_source(bench->context, bench->device, buffer_string(&source), bench->batch.options);
@@ -104,19 +106,12 @@ static struct build build_set(const struct probe_bench *bench, struct probe_set 
 }
 
 /* Some drivers look for a kernel's functions only when it is created. */
-static cl_int create_unrun_kernels(cl_program program, struct probe_set set)
+static cl_int create_unrun_kernels(cl_program program, size_t count)
 {
-    bool has_unrun = false;
-    for (size_t i = 0; i < set.count; i++)
-        has_unrun |= set.items[i]->unrun != NULL;
-    if (!has_unrun)
-        return CL_SUCCESS;
-
-    cl_uint count = 0;
-    cl_int error = clCreateKernelsInProgram(program, 0, NULL, &count);
-    if (error != CL_SUCCESS)
-        return error;
-    return clCreateKernelsInProgram(program, count, scratch((count + (size_t)1) * sizeof(cl_kernel)), NULL);
+    cl_int error = CL_SUCCESS;
+    for (size_t i = 0; error == CL_SUCCESS && i < count; i++)
+        clCreateKernel(program, text("unrun_%zu", i), &error);
+    return error;
 }
 
 static cl_int choose_work_items(const struct probe_bench *bench, cl_kernel kernel, size_t *work_items)
@@ -200,10 +195,11 @@ struct probe_result probe_program_try(const struct probe_bench *bench, struct pr
     for (size_t i = 0; i < set.count; i++)
         runs |= set.items[i]->body != NULL;
 
-    struct build build = build_set(bench, set, runs);
+    size_t unrun_kernels = 0;
+    struct build build = build_set(bench, set, runs, &unrun_kernels);
     if (build.error != CL_SUCCESS)
         return (struct probe_result){ PROBE_NOT_BUILT, build_failure_text(build), build.log, build.error };
-    cl_int error = create_unrun_kernels(build.program, set);
+    cl_int error = create_unrun_kernels(build.program, unrun_kernels);
     if (error != CL_SUCCESS)
         return (struct probe_result){ PROBE_NOT_BUILT, text("%s when its kernel is created", error_text(error)), "",
                                       error };

@@ -2,6 +2,8 @@
 #include "personas.h"
 #include "sources.h"
 
+#include <string.h>
+
 /* Without what PoCL itself gets wrong, and the thousands of overloads of 64-bit types. */
 static void list_few_claims(void)
 {
@@ -121,4 +123,23 @@ LEGAL(compiler_gives_up_on_a_large_program, .tests = "language_overloads")
 {
     crash_on_source("= acos(", "= convert_half16_rtn(");
     link_halves();
+}
+
+static cl_kernel CL_API_CALL link_late(cl_program program, const char *name, cl_int *error)
+{
+    char source[1 << 16] = "";
+    layer_dispatch.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    if (!strstr(source, "get_image_depth("))
+        return below.clCreateKernel(program, name, error);
+    FIRED(clCreateKernel);
+    if (error)
+        *error = CL_INVALID_KERNEL_NAME;
+    return NULL;
+}
+
+FAULT(overload_missed_only_when_the_kernel_is_created, .tests = "language_overloads",
+      .expect = "language_claim_builds/__opencl_c_images")
+{
+    list_few_claims();
+    HOOK(clCreateKernel, link_late);
 }
