@@ -8,6 +8,7 @@
 SHARED_RULE(version_exists, .level = MUST, .spec = "api#CL_DEVICE_VERSION",
             .text = "A version is one that was published, or is newer than all of those.");
 SHARED_RULE(numeric_version_matches, .level = MUST, .spec = "api#CL_DEVICE_NUMERIC_VERSION",
+            .binds = "OpenCL 3.0 and later, or cl_khr_extended_versioning",
             .text = "A numeric version has the major and minor numbers of its version string.");
 RULE(device_version_within_platform, .level = MUST, .spec = "api#_mixed_version_support",
      .text = "A device's version is not higher than its platform's.");

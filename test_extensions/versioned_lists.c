@@ -3,17 +3,19 @@
 
 #include <string.h>
 
-RULE(extension_lists_agree, .level = MUST, .spec = "api#CL_DEVICE_EXTENSIONS_WITH_VERSION",
+#define WITH_ARRAYS "OpenCL 3.0 and later, or cl_khr_extended_versioning"
+
+RULE(extension_lists_agree, .level = MUST, .spec = "api#CL_DEVICE_EXTENSIONS_WITH_VERSION", .binds = WITH_ARRAYS,
      .text = "The extension string and the versioned array of extensions hold the same names.");
-RULE(extension_array_repeats, .level = MUST, .spec = "api#CL_DEVICE_EXTENSIONS_WITH_VERSION",
+RULE(extension_array_repeats, .level = MUST, .spec = "api#CL_DEVICE_EXTENSIONS_WITH_VERSION", .binds = WITH_ARRAYS,
      .text = "The versioned array of extensions names each extension once.");
 RULE(built_in_kernel_lists_agree, .level = MUST, .spec = "api#CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION",
-     .text = "The string and the versioned array of built-in kernels hold the same names.");
+     .binds = WITH_ARRAYS, .text = "The string and the versioned array of built-in kernels hold the same names.");
 RULE(built_in_kernel_array_repeats, .level = MUST, .spec = "api#CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION",
-     .text = "The versioned array of built-in kernels names each kernel once.");
-RULE(il_lists_agree, .level = MUST, .spec = "api#CL_DEVICE_ILS_WITH_VERSION",
+     .binds = WITH_ARRAYS, .text = "The versioned array of built-in kernels names each kernel once.");
+RULE(il_lists_agree, .level = MUST, .spec = "api#CL_DEVICE_ILS_WITH_VERSION", .binds = WITH_ARRAYS,
      .text = "The string and the versioned array of intermediate languages hold the same languages and versions.");
-RULE(il_array_repeats, .level = MUST, .spec = "api#CL_DEVICE_ILS_WITH_VERSION",
+RULE(il_array_repeats, .level = MUST, .spec = "api#CL_DEVICE_ILS_WITH_VERSION", .binds = WITH_ARRAYS,
      .text = "The versioned array of intermediate languages has each name with each major and minor version once.");
 
 enum { LONGEST_NAME = CL_NAME_VERSION_MAX_NAME_SIZE - 1 };

@@ -8,11 +8,12 @@
 
 HARNESS_RULE(crash, .level = MUST, .spec = "api#valid-usage",
              .text = "A call whose behaviour is defined returns to the application: it neither crashes nor exits.");
-HARNESS_RULE(
-    timeout, .level = MUST, .spec = "api#valid-usage",
-    .text = "A call whose behaviour is defined returns to the application, within the time that --timeout allows.");
+HARNESS_RULE(timeout, .level = MUST, .spec = "api#valid-usage",
+             .text = "A call whose behaviour is defined returns to the application, within the time that --timeout "
+                     "allows. The specification sets no time.");
 HARNESS_RULE(output_flood, .level = MUST, .spec = "api#valid-usage",
-             .text = "A call whose behaviour is defined returns to the application, and does not print without end.");
+             .text = "A call whose behaviour is defined returns to the application, and does not print without end. "
+                     "The limit on output is the suite's own.");
 
 static ARRAY_OF(const struct test *) tests;
 static ARRAY_OF(const struct rule *) rules;

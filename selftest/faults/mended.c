@@ -98,8 +98,20 @@ static cl_command_queue CL_API_CALL mend_device_queue(cl_context context, cl_dev
     return NULL;
 }
 
+static cl_context CL_API_CALL mend_absent_type(const cl_context_properties *properties, cl_device_type type,
+                                               void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
+                                               void *user_data, cl_int *error)
+{
+    cl_context made = below.clCreateContextFromType(properties, type, notify, user_data, error);
+    if (!made || !error || *error == CL_SUCCESS)
+        return made;
+    below.clReleaseContext(made);
+    return NULL;
+}
+
 LEGAL(mended)
 {
+    HOOK(clCreateContextFromType, mend_absent_type);
     HOOK(clCreateProgramWithIL, mend_absent_il);
     HOOK(clCreateImage, mend_image_size);
     HOOK(clCreateCommandQueueWithProperties, mend_device_queue);

@@ -1,0 +1,55 @@
+/* Timers and partitions that take invalid arguments, and sub-devices that do not count their references. */
+#include "fault.h"
+
+static cl_int without_a_timestamp;
+
+static cl_int CL_API_CALL both_timers(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time)
+{
+    (void)device;
+    FIRED(clGetDeviceAndHostTimer);
+    if (!device_time || !host_time)
+        return without_a_timestamp;
+    *device_time = *host_time = 1;
+    return CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL host_timer(cl_device_id device, cl_ulong *host_time)
+{
+    FIRED(clGetHostTimer);
+    return both_timers(device, host_time, host_time);
+}
+
+LEGAL(timers_refuse_null, .tests = "timer_errors")
+{
+    without_a_timestamp = CL_INVALID_VALUE;
+    set_ulong(PLATFORM, CL_PLATFORM_HOST_TIMER_RESOLUTION, 1);
+    HOOK(clGetDeviceAndHostTimer, both_timers);
+    HOOK(clGetHostTimer, host_timer);
+}
+
+FAULT(timers_ignore_null, .on = "timers_refuse_null", .tests = "timer_errors",
+      .expect = "timer_invalid_value/clGetDeviceAndHostTimer timer_invalid_value/clGetHostTimer")
+{
+    without_a_timestamp = CL_SUCCESS;
+    set_ulong(PLATFORM, CL_PLATFORM_HOST_TIMER_RESOLUTION, 1);
+}
+
+#define ON_TWO_UNITS .tests = "partition_calls", .environment = "POCL_MAX_PTHREAD_COUNT=2;POCL_CPU_MAX_CU_COUNT=2"
+
+static cl_int CL_API_CALL blame_the_count(cl_device_id device, const cl_device_partition_property *properties,
+                                          cl_uint capacity, cl_device_id *devices, cl_uint *count)
+{
+    FIRED(clCreateSubDevices);
+    return devices && capacity == 1 ? CL_INVALID_DEVICE_PARTITION_COUNT
+                                    : below.clCreateSubDevices(device, properties, capacity, devices, count);
+}
+
+FAULT(short_list_of_sub_devices_misnamed, ON_TWO_UNITS, .expect = "partition_invalid_value/clCreateSubDevices")
+{
+    HOOK(clCreateSubDevices, blame_the_count);
+}
+
+LEGAL(sub_device_count_is_stale, ON_TWO_UNITS, .expect = "sub_device_count_follows/CL_DEVICE_REFERENCE_COUNT")
+{
+    set_uint(DEVICES, CL_DEVICE_REFERENCE_COUNT, 1);
+}
