@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from . import facts
-from .registry import Addition, InputError, Registry, core_version, version_key
+from .registry import Addition, InputError, Registry, version_key
 from .specification import Specification
 
 OLDEST_HEADERS_KNOW = "3.0"
