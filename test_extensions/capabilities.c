@@ -5,7 +5,7 @@ RULE(extension_has_capability, .level = MUST, .spec = "api#required-opencl-exten
      .text = "A device that lists the extension for a feature also reports that feature in its other answers.");
 RULE(capability_has_extension, .level = MUST, .spec = "api#required-opencl-extensions",
      .binds = "OpenCL 1.2 and later for doubles, OpenCL 3.0 and later for images",
-     .text = "A device that reports doubles, 3D image writes, depth images or 2D images from buffers also lists the "
+     .text = "A device that reports doubles or 2D images from buffers also lists the "
              "extension for that feature.");
 RULE(subgroups_extension_capabilities, .level = MUST, .spec = "api#CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS",
      .binds = "OpenCL 2.1 and later",
@@ -111,42 +111,16 @@ TEST(images_from_buffers, .needs = "CL_VERSION_3_0,cl_khr_image2d_from_buffer", 
     return TEST_PASS;
 }
 
-enum { ANY_ORDER = 0, MOST_FORMATS = 1 << 16 };
-
-static cl_int count_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_channel_order order,
-                            size_t *matching)
+/* device_info.image_format_lists holds these names to the lists of formats, in both directions. */
+TEST(image_names, .needs = "CL_VERSION_3_0", .queries_only = true,
+     .summary = "cl_khr_3d_image_writes and cl_khr_depth_images against the device's support for images")
 {
-    cl_uint count = 0;
-    *matching = 0;
-    cl_int error = clGetSupportedImageFormats(context, flags, type, 0, NULL, &count);
-    if (error != CL_SUCCESS || count == 0)
-        return error;
-    count = count < MOST_FORMATS ? count : MOST_FORMATS;
-    cl_image_format *formats = scratch(count * sizeof *formats);
-    error = clGetSupportedImageFormats(context, flags, type, count, formats, NULL);
-    for (cl_uint i = 0; i < count; i++)
-        *matching += order == ANY_ORDER || formats[i].image_channel_order == order;
-    return error;
-}
-
-TEST(image_formats, .needs = "CL_VERSION_3_0",
-     .summary = "cl_khr_3d_image_writes and cl_khr_depth_images against the supported image formats")
-{
+    static const char *const names[] = { "cl_khr_3d_image_writes", "cl_khr_depth_images" };
     if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
         return skip_test("a custom device need not support the core features");
     bool has_images = device_fact(device, CL_DEVICE_IMAGE_SUPPORT);
-    const char *no_images = "CL_DEVICE_IMAGE_SUPPORT is CL_FALSE";
-    size_t writable = 0;
-    size_t depth = 0;
-    if (has_images) {
-        test_error(count_formats(context, CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE3D, ANY_ORDER, &writable),
-                   "listing the formats of writable 3D images");
-        test_error(count_formats(context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, CL_DEPTH, &depth),
-                   "listing the formats of 2D images");
-    }
-    check_feature(device, "cl_khr_3d_image_writes", writable > 0,
-                  has_images ? text("3D images have %zu writable formats", writable) : no_images, OPENCL_VERSION(3, 0));
-    check_feature(device, "cl_khr_depth_images", depth > 0,
-                  has_images ? text("2D images have %zu formats of CL_DEPTH", depth) : no_images, OPENCL_VERSION(3, 0));
+    for (size_t i = 0; i < ARRAY_COUNT(names); i++)
+        check_that(extension_has_capability, names[i], has_images || !lists(device, names[i]),
+                   text("images, as %s is listed", names[i]), answer_of(device, CL_DEVICE_IMAGE_SUPPORT));
     return TEST_PASS;
 }

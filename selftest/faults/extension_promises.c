@@ -129,7 +129,10 @@ FAULT(images_from_buffers_not_listed, .on = "images_from_buffers_listed",
     set_uint(DEVICES, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, 0);
 }
 
-FAULT(writes_to_3d_images_not_listed, .expect = "capability_has_extension/cl_khr_3d_image_writes", SUITE)
+/* The tests of two suites look at these names, and one cause must still give one finding. */
+#define IMAGE_TESTS .tests = "image_names image_format_lists"
+
+FAULT(writes_to_3d_images_not_listed, .expect = "absent_capability_refused/cl_khr_3d_image_writes", IMAGE_TESTS)
 {
     remove_extension(DEVICES, "cl_khr_3d_image_writes");
 }
@@ -140,32 +143,22 @@ FAULT(writes_to_3d_images_without_images, .expect = "extension_has_capability/cl
     set_uint(DEVICES, CL_DEVICE_IMAGE_SUPPORT, CL_FALSE);
 }
 
-static cl_channel_order only_order;
-
-static cl_int CL_API_CALL give_one_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
-                                          cl_uint capacity, cl_image_format *formats, cl_uint *count)
+static cl_int CL_API_CALL add_depth_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                                           cl_uint capacity, cl_image_format *formats, cl_uint *count)
 {
-    if (type != CL_MEM_OBJECT_IMAGE2D)
-        return below.clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
+    cl_uint own = 0;
+    cl_int error = below.clGetSupportedImageFormats(context, flags, type, capacity, formats, &own);
     FIRED(clGetSupportedImageFormats);
-    if (formats && capacity > 0)
-        formats[0] = (cl_image_format){ only_order, CL_FLOAT };
+    if (type == CL_MEM_OBJECT_IMAGE2D && formats && own < capacity)
+        formats[own] = (cl_image_format){ CL_DEPTH, CL_FLOAT };
     if (count)
-        *count = 1;
-    return CL_SUCCESS;
+        *count = own + (type == CL_MEM_OBJECT_IMAGE2D);
+    return error;
 }
 
-FAULT(depth_images_without_a_format, .expect = "extension_has_capability/cl_khr_depth_images", SUITE)
+FAULT(depth_images_not_listed, .expect = "absent_capability_refused/cl_khr_depth_images", IMAGE_TESTS)
 {
-    only_order = CL_RGBA;
-    HOOK(clGetSupportedImageFormats, give_one_format);
-    add_extension(DEVICES, "cl_khr_depth_images", ONE);
-}
-
-FAULT(depth_images_not_listed, .expect = "capability_has_extension/cl_khr_depth_images", SUITE)
-{
-    only_order = CL_DEPTH;
-    HOOK(clGetSupportedImageFormats, give_one_format);
+    HOOK(clGetSupportedImageFormats, add_depth_format);
     remove_extension(DEVICES, "cl_khr_depth_images");
 }
 
