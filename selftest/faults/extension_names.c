@@ -187,7 +187,7 @@ static void give_spirv_up_to(unsigned last_minor)
     }
 }
 
-#define IL_TESTS .tests = "extensions"
+#define IL_TESTS .tests = "extensions", .arguments = "--quick"
 
 LEGAL(il_in_several_versions, IL_TESTS)
 {
@@ -298,7 +298,7 @@ static void add_many_names(struct reply *reply)
     }
 }
 
-LEGAL(ten_thousand_extensions, .tests = "extensions")
+LEGAL(ten_thousand_extensions, .tests = "extensions", .arguments = "--quick")
 {
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, add_many_names);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, add_many_names);

@@ -2,7 +2,7 @@
 #include "fault.h"
 
 #define ONE VERSION(1, 0, 0)
-#define SUITE .tests = "extensions"
+#define SUITE .tests = "extensions", .arguments = "--quick"
 #define REQUIRED_TEST .tests = "extensions.required_names"
 
 FAULT(required_atomics_not_listed, .expect = "extension_required_by_version/cl_khr_local_int32_base_atomics")
