@@ -6,6 +6,7 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
 endif()
 
 add_subdirectory(benchmark)
+add_subdirectory(fuzz)
 add_subdirectory(layer)
 add_subdirectory(probe)
 add_subdirectory(mock_icd)

@@ -116,8 +116,13 @@ static void check_table(const struct record *record)
     }
 }
 
+static cl_ulong larger(cl_ulong left, cl_ulong right)
+{
+    return left > right ? left : right;
+}
+
 /* OpenCL 1.x asked more of the full profile than today's text does, and less of the embedded one, which today's text
-   does not set apart. The lower minimum is the one that binds. */
+   does not set apart. The lower minimum binds, and that of the device's own edition is advised. */
 static void check_allocation_size(const struct record *record)
 {
     cl_ulong global;
@@ -126,10 +131,10 @@ static void check_allocation_size(const struct record *record)
         !demanded_number(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &largest))
         return;
     bool embedded = record_is_embedded(record);
-    cl_ulong least = embedded && record_version(record) < OPENCL_VERSION(2, 0) ? MIB : 32 * MIB;
-    cl_ulong quarter = global / 4 < GIB ? global / 4 : GIB;
-    cl_ulong minimum = quarter > least ? quarter : least;
-    check_limit(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, EVERY_DEVICE, embedded ? MIB : minimum, minimum);
+    cl_ulong today = larger(global / 4 < GIB ? global / 4 : GIB, 32 * MIB);
+    cl_ulong in_opencl_1 = larger(global / 4, embedded ? MIB : 128 * MIB);
+    check_limit(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, EVERY_DEVICE, embedded ? MIB : today,
+                record_version(record) < OPENCL_VERSION(2, 0) ? in_opencl_1 : today);
     check_value(allocation_within_global_memory, record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, largest <= global,
                 text("at most the %" PRIu64 " of CL_DEVICE_GLOBAL_MEM_SIZE", (uint64_t)global));
 }

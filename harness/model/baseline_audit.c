@@ -74,7 +74,8 @@ static enum reach_state reach_state(struct view *view, const struct rule *rule)
             continue;
         const struct result *result = view_result(view, tests[i]);
         any = true;
-        if (!result || result->ending == ENDING_NOT_RUN || result->skipped_by_baseline)
+        if (!result || result->ending == ENDING_NOT_RUN || result->skipped_by_baseline ||
+            result->ending == ENDING_NOT_REPLAYED)
             state = SOME_LEFT_OUT;
         else if (!ran_whole(result))
             state = ALL_SELECTED;

@@ -50,11 +50,12 @@ enum message_kind {
 enum ending {
     ENDING_NOT_RUN,
     ENDING_RAN,
-    ENDING_UNSUPPORTED, /* the device lacks what the test declares that it needs */
-    ENDING_SKIPPED,     /* by the test itself, or by the baseline */
-    ENDING_STOPPED,     /* early, at a finding */
-    ENDING_FAILED,      /* with no finding to show for it */
-    ENDING_LOST,        /* with its worker */
+    ENDING_UNSUPPORTED,  /* the device lacks what the test declares that it needs */
+    ENDING_SKIPPED,      /* by the test itself, or by the baseline */
+    ENDING_NOT_REPLAYED, /* a skip that a live run would not have */
+    ENDING_STOPPED,      /* early, at a finding */
+    ENDING_FAILED,       /* with no finding to show for it */
+    ENDING_LOST,         /* with its worker */
 };
 enum { ENDING_COUNT = ENDING_LOST + 1 };
 

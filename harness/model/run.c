@@ -359,8 +359,10 @@ void add_to_log(struct buffer *log, const char *bytes, size_t size)
 
 void result_end(struct result *result, enum ending ending, const char *reason)
 {
-    static const int gravity[ENDING_COUNT] = { [ENDING_UNSUPPORTED] = 1, [ENDING_SKIPPED] = 1, [ENDING_RAN] = 2,
-                                               [ENDING_STOPPED] = 3,     [ENDING_LOST] = 4,    [ENDING_FAILED] = 5 };
+    static const int gravity[ENDING_COUNT] = {
+        [ENDING_UNSUPPORTED] = 1, [ENDING_SKIPPED] = 1, [ENDING_NOT_REPLAYED] = 1, [ENDING_RAN] = 2,
+        [ENDING_STOPPED] = 3,     [ENDING_LOST] = 4,    [ENDING_FAILED] = 5
+    };
     if (gravity[ending] < gravity[result->ending])
         return;
     result->ending = ending;
@@ -408,8 +410,8 @@ const char *coverage_name(enum coverage coverage)
 
 const char *ending_name(enum ending ending)
 {
-    static const char *const names[ENDING_COUNT] = { "not_run", "completed", "unsupported", "skipped",
-                                                     "stopped", "failed",    "lost" };
+    static const char *const names[ENDING_COUNT] = { "not_run",      "completed", "unsupported", "skipped",
+                                                     "not_replayed", "stopped",   "failed",      "lost" };
     return names[ending];
 }
 

@@ -93,7 +93,8 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
         decide(result, STATUS_KNOWN, false, excuse ? excuse->reason : known_reason);
     else if (!result->selected)
         decide(result, STATUS_SKIP, false, "not selected");
-    else if (result->ending == ENDING_UNSUPPORTED || result->ending == ENDING_SKIPPED)
+    else if (result->ending == ENDING_UNSUPPORTED || result->ending == ENDING_SKIPPED ||
+             result->ending == ENDING_NOT_REPLAYED)
         decide(result, STATUS_SKIP, false, result->ending_reason);
     else if (result->ending != ENDING_RAN)
         decide(result, STATUS_BLOCKED, true, result->ending_reason);

@@ -74,7 +74,7 @@ static struct case_end ending_for(int returned)
     if (job->has_error || job->blocked)
         return (struct case_end){ ENDING_RAN, "" };
     if (job->uncaptured)
-        return (struct case_end){ ENDING_SKIPPED, job->uncaptured };
+        return (struct case_end){ ENDING_NOT_REPLAYED, job->uncaptured };
     if (job->lack && (stopped || job->guessing || !checked))
         return (struct case_end){ ENDING_SKIPPED, job->lack };
     if (returned == TEST_SKIPPED_ITSELF)
@@ -103,7 +103,7 @@ struct case_end run_case(const struct full_record *record)
     if (!supported)
         return (struct case_end){ ENDING_UNSUPPORTED, unmet_needs(record, test->needs) };
     if (is_replay() && !test->queries_only)
-        return (struct case_end){ ENDING_SKIPPED, "it needs a live device, and this is a replay" };
+        return (struct case_end){ ENDING_NOT_REPLAYED, "it needs a live device, and this is a replay" };
     if (!available)
         return (struct case_end){ ENDING_SKIPPED, "the device is not available (CL_DEVICE_AVAILABLE)" };
     if (needs_context && !context_acquire(record, &context, &queue))

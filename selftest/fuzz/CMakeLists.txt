@@ -1,0 +1,17 @@
+# Each fuzz_*.c is a libFuzzer target. Without CLCONFORM_FUZZ, driver.c feeds it seeded mutations for a moment.
+add_library(fuzz_support STATIC reports.c)
+target_link_libraries(fuzz_support PUBLIC clconform_cli)
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS targets)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${suites} fuzz_support)
+    if(CLCONFORM_FUZZ)
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        string(REPLACE fuzz_ "" parser ${name})
+        target_sources(${name} PRIVATE driver.c)
+        add_test(NAME ${name} COMMAND ${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${parser})
+    endif()
+endforeach()
