@@ -77,7 +77,7 @@ void record_event(struct run *run, struct result *result, const struct message *
         record_answer(target, event);
     else if (event->kind == EVENT_FINDING && catalog_rule(event->name))
         file_finding(run, result, catalog_rule(event->name), event);
-    else if (event->kind == EVENT_BLOCKED || event->kind == EVENT_PASSED)
+    else if ((event->kind == EVENT_BLOCKED || event->kind == EVENT_PASSED) && catalog_rule(event->name))
         record_id(result, target, event);
     else if (event->kind == EVENT_EXERCISED && result)
         string_map_add_new(&result->target->exercised, event->name);
