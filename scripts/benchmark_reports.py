@@ -16,7 +16,7 @@ PARSE = [sys.executable, "-c", "import json, sys; [json.load(open(name, 'rb')) f
 
 def write_farm(path: Path, result: Any, count: int, release: int, shard: int = 0, shards: int = 1) -> str:
     """Copies of the first device. Each release renames them all, reverses their order and changes every number."""
-    farm = copy.deepcopy({**result, "summary": {}})
+    farm: Any = copy.deepcopy({**result, "summary": {}})
     platform = farm["platforms"][0]
     model = platform["devices"][0]
     platform["devices"] = []

@@ -52,8 +52,8 @@ class RoundTrip(ResultTest):
         live = self.assert_reads_back("--quick", faults=faults)
         self.assertEqual(live.devices[0]["info"]["CL_DEVICE_GLOBAL_MEM_CACHE_SIZE"], str(2**64 - 1))
 
-    def test_a_crash(self):
-        live = self.assert_reads_back("device_queue_refusal", "syntax")
+    def test_a_crash_in_a_repeated_and_shuffled_run(self):
+        live = self.assert_reads_back("device_queue_refusal", "syntax", "--repeat", "2", "--seed", str(2**32 - 1))
         self.assertEqual(live.test("device_info.device_queue_refusal")["status"], "crash")
 
     def test_a_second_device_keeps_its_index(self):
@@ -91,7 +91,7 @@ class OtherReleases(ResultTest):
         run = self.report(minimal, options=["--junit", "a.xml", "--html", "a.html"])
         self.assertEqual((run.status, run.result["summary"]["checks"]), (1, 24))
         self.assertIn("rerun     clconform --device 0:0 suite.other", run.stdout)
-        self.assertEqual(self.report(one_device()).status, 0)
+        self.assertEqual(self.report({**one_device(case(checks=12.0)), "schema": 1.0}).status, 0)
 
     def test_unknown_fields_tests_and_rules_are_carried_through(self):
         later = {"from_later": [{"a": 1.5}]}
@@ -166,6 +166,7 @@ class BadFiles(ResultTest):
         where = "platforms[0].devices[0].tests[0]"
         for test, complaint in ((case(status="passed"), f'{where}.status is "passed"'),
                                 (case(checks=-1), f"{where}.checks is not from 0"),
+                                (case(checks=1.5), f"{where}.checks is not a whole number"),
                                 (case(seconds="1"), f"{where}.seconds is not a number"),
                                 ({"name": "a.b"}, f"{where}.status is missing"),
                                 (case(findings=[finding("rule")]), f"{where}.findings[0].id is not of the form"),

@@ -75,10 +75,10 @@ static const char *other_kind(const struct kind *wanted, const json_t *root)
 
 static char *why_not_wanted(const struct kind *wanted, const char *name, const json_t *root)
 {
-    json_int_t version = json_integer_value(json_object_get(root, wanted->version_key));
+    double version = json_number_value(json_object_get(root, wanted->version_key));
     /* Before the kind, since a newer version may have any shape. */
     if (version > wanted->version)
-        return format_string("%s has %s %" JSON_INTEGER_FORMAT ", which is newer than the %d that this release "
+        return format_string("%s has %s %g, which is newer than the %d that this release "
                              "reads. Use a newer clconform",
                              name, wanted->version_name, version, wanted->version);
     if (other_kind(wanted, root))

@@ -78,10 +78,9 @@ bool take_flag(const struct fields *fields, const char *key, bool fallback)
     return flag;
 }
 
-static double take_number(const struct fields *fields, const char *key, unsigned types, const char *expected,
-                          double fallback)
+static double take_number(const struct fields *fields, const char *key, double fallback)
 {
-    json_t *value = take(fields, key, types, expected);
+    json_t *value = take(fields, key, TYPE(INTEGER) | TYPE(REAL), "a number");
     double number = value ? json_number_value(value) : fallback;
     json_decref(value);
     if (number >= 0 && number <= INT32_MAX)
@@ -92,12 +91,16 @@ static double take_number(const struct fields *fields, const char *key, unsigned
 
 size_t take_count(const struct fields *fields, const char *key, size_t fallback)
 {
-    return (size_t)take_number(fields, key, TYPE(INTEGER), "a whole number", (double)fallback);
+    /* Some tools write 12 back as 12.0. */
+    double number = take_number(fields, key, (double)fallback);
+    if (number != (double)(size_t)number)
+        fields_complain(fields, key, "is not a whole number");
+    return (size_t)number;
 }
 
 double take_seconds(const struct fields *fields, const char *key)
 {
-    return take_number(fields, key, TYPE(INTEGER) | TYPE(REAL), "a number", 0);
+    return take_number(fields, key, 0);
 }
 
 void take_strings(const struct fields *fields, const char *key, string_list *strings)

@@ -175,9 +175,8 @@ void target_free(struct target *target);
 void finding_free(struct finding *finding);
 void entry_note_free(struct entry_note *note);
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `each` is declared */
 #define FOR_EACH_TARGET(each, run) \
-    for (const struct target *each = run_next_target(run, NULL); each; (each) = run_next_target(run, each))
+    for (const struct target *(each) = run_next_target(run, NULL); each; (each) = run_next_target(run, each))
 
 struct result *target_result(const struct target *target, const struct test *test); /* or NULL */
 struct result *target_add_result(struct target *target, const struct test *test);   /* or the one it has */
