@@ -36,8 +36,9 @@ class RoundTrip(ResultTest):
         self.assertEqual(again.status, live.status)
         for kind in ("json", "xml", "html"):
             self.assertEqual(self.read(f"read.{kind}"), self.read(f"live.{kind}"))
-        # A live run shows its tests in the order in which they end.
-        self.assertEqual(sorted(again.stdout.splitlines()), sorted(live.stdout.splitlines()))
+        # A live run shows its progress, and its tests in the order in which they end.
+        shown = [line for line in live.stdout.splitlines() if not line.startswith("Run ")]
+        self.assertEqual(sorted(again.stdout.splitlines()), sorted(shown))
         return live
 
     def test_a_run_with_a_baseline(self):

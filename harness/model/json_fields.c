@@ -83,9 +83,9 @@ static double take_number(const struct fields *fields, const char *key, double f
     json_t *value = take(fields, key, TYPE(INTEGER) | TYPE(REAL), "a number");
     double number = value ? json_number_value(value) : fallback;
     json_decref(value);
-    if (number >= 0 && number <= INT32_MAX)
+    if (number >= 0 && number <= UINT32_MAX)
         return number;
-    fields_complain(fields, key, "is not from 0 to %d", (int)INT32_MAX);
+    fields_complain(fields, key, "is not from 0 to %lu", (unsigned long)UINT32_MAX);
     return fallback;
 }
 

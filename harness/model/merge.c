@@ -223,6 +223,8 @@ static void add_run(struct merging *merging, struct named_run *input, bool alone
     FOR_EACH (char *const, gap, run->gaps)
         add_gap(merging, "%s%s%s", alone ? "" : input->name, alone ? "" : ": ", *gap);
     if (alone) {
+        merged->shuffled = run->shuffled;
+        merged->seed = run->seed;
         merged->interrupt = run->interrupt;
         move_string(&merged->trouble, &run->trouble);
     } else if (run->interrupt) {

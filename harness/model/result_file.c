@@ -138,7 +138,11 @@ static struct target *read_target(const struct fields *fields, struct reading *r
     if (++reading->targets > MOST_TARGETS)
         fields_complain(fields, "name", "is past the limit of %d platforms and devices", MOST_TARGETS);
     replace_string(&target->name, take_string(fields, "name", ""));
-    target->index = (int)take_count(fields, "index", (size_t)target->index);
+    size_t index = take_count(fields, "index", (size_t)target->index);
+    if (index > INT32_MAX)
+        fields_complain(fields, "index", "is too large");
+    else
+        target->index = (int)index;
     target->selected = take_flag(fields, "selected", true);
     take_object(fields, "info", &target->info);
     take_object(fields, "unanswered", &target->refused);
@@ -255,6 +259,8 @@ static void read_run(const struct fields *fields, struct reading *reading)
     run->layers = take_string(fields, "layers", NULL);
     run->replay = take_string(fields, "replay", NULL);
     run->constructed = take_flag(fields, "constructed", false);
+    run->shuffled = json_is_number(json_object_get(fields->object, "seed"));
+    run->seed = (uint32_t)take_count(fields, "seed", 0);
     take_text(fields, "driver_output", &run->output);
     take_strings(fields, "selection", &run->selection);
     take_nested(fields, "shard", read_shard, &run->shard);
