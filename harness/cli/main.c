@@ -35,6 +35,8 @@ int main(int argc, char **argv)
     process_init(argc ? argv[0] : "clconform");
     if (argc == 2 && strings_equal(argv[1], WORKER_ARGUMENT))
         return worker_main();
+    if (argc == 2 && strings_equal(argv[1], PEER_ARGUMENT))
+        return peer_main();
 
     struct options options;
     char *error;

@@ -13,5 +13,6 @@
 #include "clconform/programs.h"
 #include "clconform/record.h"
 #include "clconform/registry.h"
+#include "clconform/system.h"
 
 #endif

@@ -19,6 +19,7 @@ static struct string_map loss_by_key;
 static ARRAY_OF(struct trail_attempt) enclosing_attempts;
 static uint64_t call_count;
 static size_t thread_count;
+static bool spans_tests; /* of the attempt that is beginning */
 
 static _Thread_local struct trail_call *own_call;
 static _Thread_local char own_subject[TRAIL_NAME_SIZE];
@@ -110,7 +111,8 @@ static const struct loss *describe_attempt(struct trail_attempt *attempt, struct
     copy_into(attempt->subject, sizeof attempt->subject, subject);
     copy_into(attempt->step, sizeof attempt->step, step);
     snprintf(attempt->key, sizeof attempt->key, "%d:%d %.64s %s %s", attempt->place.platform, attempt->place.device,
-             is_tests_own && worker.job.test ? worker.job.test->name : "", attempt->subject, attempt->step);
+             is_tests_own && worker.job.test && !spans_tests ? worker.job.test->name : "", attempt->subject,
+             attempt->step);
     const struct string_map_entry *entry = string_map_find(&loss_by_key, attempt->key);
     return entry ? &losses.items[entry->value] : NULL;
 }
@@ -147,6 +149,14 @@ bool attempt_begin_tentatively(const char *subject, const char *step)
         return false;
     worker.trail->attempt.tentative = true;
     return true;
+}
+
+bool attempt_begin_shared(const char *subject, const char *step)
+{
+    spans_tests = true;
+    bool began = attempt_begin(subject, step);
+    spans_tests = false;
+    return began;
 }
 
 void attempt_end(void)

@@ -14,6 +14,7 @@ typedef ARRAY_OF(struct owned) owned_list;
 
 static owned_list objects;
 static owned_list endings;
+static owned_list joins;
 
 struct block {
     void *memory;
@@ -78,6 +79,11 @@ void on_test_end(void (*function)(void *argument), void *argument)
     push(&endings, (struct owned){ OBJECT_OTHER, argument, function });
 }
 
+void join_later(void (*function)(void *argument), void *argument)
+{
+    push(&joins, (struct owned){ OBJECT_OTHER, argument, function });
+}
+
 void release_later(void (*function)(void *argument), void *argument)
 {
     push(&objects, (struct owned){ OBJECT_OTHER, argument, function });
@@ -131,6 +137,7 @@ static void finish_queued_work(cl_command_queue queue)
     for (size_t i = 0; i < objects.count; i++)
         if (objects.items[i].kind == OBJECT_USER_EVENT)
             complete_if_open(objects.items[i].object);
+    run_all(&joins);
 
     static cl_int(CL_API_CALL *const steps[])(cl_command_queue) = { clFlush, clFinish };
     for (size_t step = 0; step < ARRAY_COUNT(steps); step++) {

@@ -7,8 +7,10 @@
 #include "contexts.h"
 #include "discovery.h"
 #include "ownership.h"
+#include "peer_link.h"
 #include "process.h"
 #include "replay.h"
+#include "system.h"
 
 #include <stdio.h>
 
@@ -16,6 +18,7 @@ void worker_begin(struct trail *trail, void (*deliver)(void *data, const char *e
 {
     worker.trail = trail;
     trail->started = true;
+    peer_link_keep_environment();
     events_begin(deliver, data);
 }
 
@@ -31,6 +34,7 @@ static struct case_end do_job(const struct message *command)
         return end;
     }
     if (command->kind == JOB_FINISH) {
+        run_worker_endings();
         contexts_release_all();
         return end;
     }

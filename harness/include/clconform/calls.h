@@ -28,6 +28,9 @@ void attempt_end(void);
    must repeat the work in ordinary attempts, which can name the guilty subject. */
 bool attempt_begin_tentatively(const char *subject, const char *step);
 
+/* For a step that many tests begin with: once it has cost one of them its worker, it blocks the rest on that device. */
+bool attempt_begin_shared(const char *subject, const char *step);
+
 /* From a clock that never goes back. Never judge a driver by its speed. */
 double host_seconds(void);
 
