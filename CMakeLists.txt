@@ -63,6 +63,8 @@ foreach(suite IN ITEMS device_info extensions external_semaphore)
     list(APPEND suites suite_${suite})
 endforeach()
 
+include(test_external_semaphore/options.cmake)
+
 add_executable(clconform harness/cli/main.c)
 target_link_libraries(clconform PRIVATE ${suites} clconform_cli)
 

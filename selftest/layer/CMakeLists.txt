@@ -5,6 +5,8 @@ set_target_properties(fault_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(fault_objects PUBLIC .)
 target_link_libraries(fault_objects PUBLIC opencl_headers)
 
+include(../reference/reference.cmake)
+
 add_library(clconform_faults MODULE)
 target_link_libraries(clconform_faults PRIVATE fault_objects)
 

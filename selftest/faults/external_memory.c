@@ -1,0 +1,67 @@
+/* Faults of cl_khr_external_memory, on top of selftest/reference. */
+#include "switches.h"
+
+#define OPAQUE "/CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR"
+#define DMA_BUF "/CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR"
+#define TYPES(rule) #rule OPAQUE " " #rule DMA_BUF
+#define CREATIONS(rule) #rule "/clCreateBufferWithProperties " #rule "/clCreateImageWithProperties"
+#define COMMANDS(rule) #rule "/clEnqueueAcquireExternalMemObjectsKHR " #rule "/clEnqueueReleaseExternalMemObjectsKHR"
+
+#define DATA .tests = "memory_buffer_* memory_imported_twice_* memory_lifetime_* memory_image_*"
+#define ERRORS                                                                                                \
+    .tests = "memory_unusable_handles memory_import_errors memory_acquire_bad_objects memory_acquire_errors " \
+             "memory_failed_event"
+#define ORDER .tests = "memory_acquire memory_acquire_nothing"
+#define TWO .tests = "memory_*_two_devices", TWO_THREADED_DEVICES
+
+REFERENCE_FAULT(memory_copied_once, DATA, .expect = TYPES(external_memory_acquire_sees_data))
+REFERENCE_FAULT(release_loses_last_byte, .tests = "memory_buffer_*",
+                .expect = TYPES(external_memory_release_shows_data))
+REFERENCE_FAULT(memory_properties_forgotten, DATA, .expect = "external_memory_info/CL_MEM_PROPERTIES")
+REFERENCE_FAULT(second_import_gives_the_first, .tests = "memory_imported_twice_*",
+                .expect = TYPES(external_memory_import_distinct))
+REFERENCE_FAULT(other_context_gets_private_memory, .tests = "memory_imported_twice_*",
+                .expect = TYPES(external_memory_imports_share))
+REFERENCE_FAULT(memory_dies_with_exporter, .tests = "memory_lifetime_opaque_fd",
+                .expect = "external_memory_outlives_exporter" OPAQUE)
+REFERENCE_FAULT(image_import_refused, DATA, .expect = TYPES(external_memory_imported))
+REFERENCE_FAULT(image_pitch_ignored, DATA, .expect = "external_memory_image_linear" DMA_BUF)
+REFERENCE_FAULT(image_cleared_by_acquire, DATA,
+                .expect = "external_memory_image_keeps_data" OPAQUE " external_memory_image_linear" DMA_BUF)
+REFERENCE_FAULT(release_lost_rarely, .tests = "ping_pong_opaque_fd",
+                .expect = "ping_pong_data/CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR")
+/* intel/compute-runtime#695 */
+REFERENCE_FAULT(write_to_imported_memory_crashes, DATA, .expect = TYPES(crash))
+
+REFERENCE_FAULT(acquire_is_a_marker, ORDER, .expect = COMMANDS(external_memory_event_info))
+REFERENCE_FAULT(empty_acquire_refused, ORDER, .expect = COMMANDS(external_memory_empty_list_succeeds))
+REFERENCE_FAULT(acquire_heeds_first_event_only, ORDER, .expect = COMMANDS(external_memory_command_order))
+REFERENCE_FAULT(acquire_jumps_the_queue, ORDER, .expect = COMMANDS(external_memory_command_order))
+REFERENCE_FAULT(acquire_takes_list_without_count, ERRORS, .expect = COMMANDS(external_memory_bad_count_refused))
+REFERENCE_FAULT(ordinary_buffer_acquired, ERRORS, .expect = COMMANDS(external_memory_bad_object_refused))
+REFERENCE_FAULT(memory_null_queue_code, ERRORS, .expect = COMMANDS(external_memory_null_queue_refused))
+REFERENCE_FAULT(memory_null_event_code, ERRORS, .expect = COMMANDS(external_memory_bad_wait_list_refused))
+REFERENCE_FAULT(memory_failed_event_code, ERRORS, .expect = COMMANDS(external_memory_failed_event_refused))
+REFERENCE_FAULT(memory_acquired_on_any_device, TWO, .expect = COMMANDS(external_memory_other_device_refused))
+
+REFERENCE_FAULT(device_list_alone_code, ERRORS, .expect = CREATIONS(external_memory_list_needs_handle))
+REFERENCE_FAULT(unknown_memory_property_ignored, ERRORS, .expect = CREATIONS(external_memory_bad_property_refused))
+REFERENCE_FAULT(two_memory_handles_code, ERRORS, .expect = CREATIONS(external_memory_one_handle))
+REFERENCE_FAULT(import_with_alloc_host_ptr, ERRORS, .expect = CREATIONS(external_memory_host_flags_refused))
+REFERENCE_FAULT(import_with_host_pointer, ERRORS, .expect = CREATIONS(external_memory_host_pointer_refused))
+REFERENCE_FAULT(import_of_size_zero_code, ERRORS,
+                .expect = "external_memory_ordinary_errors/clCreateBufferWithProperties")
+REFERENCE_VARIANT(closed_memory_fd_code, ERRORS, .expect = CREATIONS(external_memory_bad_handle_refused))
+REFERENCE_FAULT(memory_for_foreign_device, TWO, .expect = CREATIONS(external_memory_bad_device_refused))
+
+LEGAL(second_device_imports_other_memory, .on = "reference", TWO)
+{
+    SET_ARRAY(DEVICE(1), CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, cl_uint,
+              CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR);
+}
+
+FAULT(only_first_device_must_import, .on = "second_device_imports_other_memory", TWO,
+      .expect = CREATIONS(external_memory_bad_device_refused))
+{
+    switch_on();
+}

@@ -1,0 +1,53 @@
+/* Faults of cl_khr_external_semaphore, on top of selftest/reference. */
+#include "switches.h"
+
+#define CREATE "/clCreateSemaphoreWithPropertiesKHR"
+#define EXPORT "/clGetSemaphoreHandleForTypeKHR"
+#define REIMPORT "/clReImportSemaphoreSyncFdKHR"
+#define OPAQUE "/CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR"
+#define SYNC "/CL_SEMAPHORE_HANDLE_SYNC_FD_KHR"
+#define BOTH(rule) #rule OPAQUE " " #rule SYNC
+
+#define CALLS \
+    .tests = "semaphore_export semaphore_export_errors semaphore_unusable_handles *_fd_import sync_fd_reimport_errors"
+#define SYNC_TESTS .tests = "sync_fd_*"
+
+REFERENCE_FAULT(exported_fd_not_open, CALLS, .expect = "external_semaphore_exported" OPAQUE)
+REFERENCE_FAULT(never_says_exportable, CALLS, .expect = "semaphore_query_value/CL_SEMAPHORE_EXPORTABLE_KHR")
+REFERENCE_FAULT(handle_size_echoed, CALLS, .expect = BOTH(external_semaphore_handle_size))
+REFERENCE_FAULT(short_handle_buffer_taken, CALLS, .expect = "external_semaphore_short_buffer_refused" EXPORT)
+REFERENCE_FAULT(plain_semaphore_exported, CALLS, .expect = "external_semaphore_unasked_type_refused" EXPORT)
+REFERENCE_FAULT(export_for_null_device, CALLS, .expect = "external_semaphore_bad_device_refused" EXPORT)
+REFERENCE_FAULT(export_for_foreign_device, .tests = "semaphore_*two_devices", TWO_THREADED_DEVICES,
+                .expect = "external_semaphore_bad_device_refused" EXPORT)
+REFERENCE_FAULT(two_export_types_taken, CALLS, .expect = "external_semaphore_one_export_type" CREATE)
+REFERENCE_FAULT(imported_semaphore_exportable, CALLS, .expect = "external_semaphore_reexport_refused" CREATE)
+REFERENCE_FAULT(two_semaphore_handles_code, CALLS, .expect = "external_semaphore_one_handle" CREATE)
+REFERENCE_VARIANT(unlisted_export_type_taken, CALLS,
+                  .expect = "external_semaphore_unlisted_type_refused/CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR")
+REFERENCE_VARIANT(closed_semaphore_fd_taken, .tests = "semaphore_unusable_handles",
+                  .expect = BOTH(external_semaphore_bad_handle_refused))
+REFERENCE_FAULT(reimport_into_any_semaphore, CALLS, .expect = "sync_fd_reimport_needs_sync_fd" REIMPORT)
+REFERENCE_FAULT(reimport_bad_fd_code, CALLS, .expect = "sync_fd_reimport_bad_fd_refused" REIMPORT)
+
+REFERENCE_FAULT(imported_wait_does_not_wait, .tests = "*_fd_other_process",
+                .expect = BOTH(external_semaphore_wait_waits))
+REFERENCE_FAULT(handle_is_process_local, .tests = "*_fd_other_process",
+                .expect = BOTH(external_semaphore_handle_usable))
+REFERENCE_FAULT(exported_fd_is_a_file, .tests = "opaque_fd_to_vulkan",
+                .expect = "external_semaphore_handle_usable" OPAQUE)
+REFERENCE_FAULT(import_gives_the_exporter, .tests = "opaque_fd_same_context",
+                .expect = "external_semaphore_import_distinct" OPAQUE)
+REFERENCE_FAULT(import_not_connected, .tests = "opaque_fd_payload opaque_fd_other_context", .arguments = "--timeout 3",
+                .expect = "opaque_fd_payload_shared" OPAQUE " timeout" OPAQUE)
+
+REFERENCE_FAULT(minus_one_refused, CALLS, .expect = "external_semaphore_imported" SYNC)
+REFERENCE_FAULT(minus_one_unsignaled, CALLS, .expect = "sync_fd_minus_one_signaled" SYNC)
+REFERENCE_FAULT(sync_fd_signaled_at_export, SYNC_TESTS, .expect = "external_semaphore_wait_waits" SYNC)
+REFERENCE_FAULT(sync_fd_export_keeps_signal, SYNC_TESTS, .expect = "sync_fd_export_consumes" SYNC)
+REFERENCE_FAULT(sync_fd_imported_by_reference, SYNC_TESTS, .expect = "sync_fd_copy_independent" SYNC)
+REFERENCE_FAULT(reimport_keeps_old_signal, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
+REFERENCE_FAULT(reimport_refuses_empty_properties, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
+
+REFERENCE_VARIANT(sync_fd_exported_as_minus_one, SYNC_TESTS)
+REFERENCE_VARIANT(sync_fd_export_blocks, SYNC_TESTS)

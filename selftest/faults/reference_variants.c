@@ -1,0 +1,63 @@
+/* Legal drivers that differ from the reference implementation in many places at once. */
+#include "switches.h"
+
+#define IMPORTS CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR
+#define EXPORTS CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
+#define SHARING "semaphore_export* semaphore_unusable_handles opaque_fd_* sync_fd_*"
+#define BEHAVIOUR \
+    .tests = "external_semaphore", .arguments = "--exclude *_types --exclude ping_pong_* --exclude memory_kernel_*"
+
+/* KhronosGroup/OpenCL-CTS#1675 */
+REFERENCE_VARIANT(enqueue_blocks, .tests = "external_semaphore", .arguments = "--exclude memory_*")
+
+/* KhronosGroup/OpenCL-CTS#2045 */
+LEGAL(reference_imports_only, .on = "reference", .tests = SHARING " ping_pong_sync_fd")
+{
+    set_empty(DEVICES, EXPORTS);
+}
+
+LEGAL(reference_exports_only, .on = "reference", .tests = SHARING " ping_pong_*")
+{
+    set_empty(DEVICES, IMPORTS);
+}
+
+LEGAL(reference_lists_windows_types, .on = "reference", .tests = "semaphore_export* semaphore_unusable_handles")
+{
+    SET_ARRAY(DEVICES, IMPORTS, cl_uint, CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR, CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR);
+    SET_ARRAY(DEVICES, EXPORTS, cl_uint, CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR,
+              CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR);
+}
+
+/* The old token for the device list, no re-import, and none of the later errors. */
+LEGAL(first_provisional_revision, .on = "reference", BEHAVIOUR)
+{
+    set_reference_revisions(VERSION(0, 9, 0));
+    hide_function("clReImportSemaphoreSyncFdKHR");
+}
+
+LEGAL(first_provisional_revision_on_two_devices, .on = "reference", .tests = "*_two_devices", TWO_THREADED_DEVICES)
+{
+    set_reference_revisions(VERSION(0, 9, 0));
+}
+
+LEGAL(unknown_semaphore_revision, .on = "reference", .tests = "semaphore_create* semaphore_quer* *_fd_import")
+{
+    set_reference_revisions(0);
+}
+
+LEGAL(provisional_imports_only, .on = "first_provisional_revision reference_imports_only", BEHAVIOUR)
+{
+    switch_on();
+}
+
+LEGAL(vulkan_is_another_driver, .on = "reference", .tests = "opaque_fd_*_vulkan memory_image_opaque_fd")
+{
+    set_bytes(DEVICES, CL_DRIVER_UUID_KHR, "some other driver", CL_UUID_SIZE_KHR);
+}
+
+/* The handle is no fault of a driver that never promised to share it with this Vulkan. */
+LEGAL(vulkan_shares_no_opaque_fd, .on = "vulkan_is_another_driver exported_fd_is_a_file",
+      .tests = "opaque_fd_to_vulkan semaphore_create")
+{
+    set_empty(DEVICES, IMPORTS);
+}

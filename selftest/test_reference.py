@@ -1,0 +1,76 @@
+#!/usr/bin/env python3
+"""The semaphore and memory tests really run on the reference implementation. test_faults.py has its faults."""
+
+import fnmatch
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+import support
+
+SUITE = "external_semaphore"
+TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
+HEAP = support.FAULT_LAYER.parent / "stand_ins" / "libdma_heap_stand_in.so"
+# The path of another ICD loader than the system's, such as the Khronos one.
+OTHER_LOADER = os.environ.get("CLCONFORM_OTHER_LOADER")
+
+
+class ReferenceTest(unittest.TestCase):
+    def outcomes(self, variant, *arguments, env=None):
+        """Each test's status and reason, from a run that must find nothing."""
+        run = support.run(*arguments, "--device", "0:0", faults=variant, env=env)
+        self.assertEqual((run.status, run.findings), (0, []), run.output)
+        self.assertIn("not the driver's own result", run.output)
+        return {test["name"].partition(".")[2]: (test["status"], test["reason"]) for test in run.tests}
+
+    def assert_passed(self, outcomes, *patterns):
+        for pattern in patterns:
+            statuses = {name: outcomes[name][0] for name in fnmatch.filter(outcomes, pattern)}
+            self.assertEqual(set(statuses.values()), {"pass"}, f"{pattern}: {statuses}")
+
+    def test_every_test_passes_and_none_skips(self):
+        outcomes = self.outcomes("reference", SUITE, env=TWO_DEVICES)
+        self.assert_passed(outcomes, "*")
+        self.assertGreaterEqual(len(outcomes), 60)
+
+    @unittest.skipUnless(OTHER_LOADER, "CLCONFORM_OTHER_LOADER is not set")
+    def test_under_another_loader(self):
+        vendors = {"OCL_ICD_VENDORS": os.devnull, "OCL_ICD_FILENAMES": Path(support.POCL_ICD).read_text().strip()}
+        self.assert_passed(self.outcomes("reference", SUITE, "--opencl-library", OTHER_LOADER,
+                                         env={**TWO_DEVICES, **vendors}), "*")
+
+    def test_without_vulkan_only_its_tests_skip_and_say_why(self):
+        outcomes = self.outcomes("reference_without_vulkan", SUITE, env={**TWO_DEVICES, "VK_ICD_FILENAMES": os.devnull})
+        self.assert_passed(outcomes, "semaphore_*", "*_fd_other_*", "*_fd_import", "memory_acquire_nothing")
+        skipped = {name: reason for name, (status, reason) in outcomes.items() if status != "pass"}
+        self.assertIn("ping_pong_opaque_fd", skipped)
+        for name, reason in skipped.items():
+            self.assertIn("needs Vulkan as the other side, but", reason, name)
+
+    def test_dma_bufs_from_the_heap_need_no_vulkan(self):
+        outcomes = self.outcomes("reference_without_vulkan", "memory_*_dma_buf", "memory_import_errors", "--exclude",
+                                 "memory_kernel_*", env={"LD_PRELOAD": HEAP, "VK_ICD_FILENAMES": os.devnull})
+        self.assert_passed(outcomes, "*")
+
+    def test_one_direction_is_tested_through_vulkan(self):
+        sharing = ("opaque_fd_*", "sync_fd_*")
+        self.assert_passed(self.outcomes("reference_imports_only", *sharing), "*_other_context", "*_other_process",
+                           "*_from_vulkan", "*_import", "sync_fd_minus_one", "sync_fd_reimport*")
+        self.assert_passed(self.outcomes("reference_exports_only", *sharing), "*_other_process", "*_to_vulkan",
+                           "sync_fd_poll")
+
+    def test_a_provisional_driver_is_tested_with_its_own_tokens(self):
+        outcomes = self.outcomes("first_provisional_revision", "semaphore_create*", "semaphore_quer*", env=TWO_DEVICES)
+        self.assert_passed(outcomes, "*")
+
+    def test_a_peer_starts_without_a_worker(self):
+        self.assert_passed(self.outcomes("reference", "*_other_process", "--in-process"), "*")
+
+    def test_a_user_cannot_start_a_peer(self):
+        done = subprocess.run([support.CLCONFORM, "--internal-peer"], capture_output=True, text=True, check=False)
+        self.assertEqual((done.returncode, done.stderr), (2, "clconform: only a test can start a peer\n"))
+
+
+if __name__ == "__main__":
+    unittest.main()

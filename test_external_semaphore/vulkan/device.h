@@ -1,0 +1,88 @@
+/* The Vulkan device that has the same UUID as an OpenCL device. */
+#ifndef EXTERNAL_SEMAPHORE_VULKAN_DEVICE_H
+#define EXTERNAL_SEMAPHORE_VULKAN_DEVICE_H
+
+#include "harness.h"
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+#define VULKAN_CORE_FUNCTIONS(X)                      \
+    X(vkAllocateCommandBuffers)                       \
+    X(vkAllocateMemory)                               \
+    X(vkBeginCommandBuffer)                           \
+    X(vkBindBufferMemory)                             \
+    X(vkBindImageMemory)                              \
+    X(vkCmdCopyBuffer)                                \
+    X(vkCmdPipelineBarrier)                           \
+    X(vkCreateBuffer)                                 \
+    X(vkCreateCommandPool)                            \
+    X(vkCreateDevice)                                 \
+    X(vkCreateImage)                                  \
+    X(vkCreateSemaphore)                              \
+    X(vkDestroyBuffer)                                \
+    X(vkDestroyCommandPool)                           \
+    X(vkDestroyDevice)                                \
+    X(vkDestroyImage)                                 \
+    X(vkDestroyInstance)                              \
+    X(vkDestroySemaphore)                             \
+    X(vkEndCommandBuffer)                             \
+    X(vkEnumerateDeviceExtensionProperties)           \
+    X(vkEnumeratePhysicalDevices)                     \
+    X(vkFreeMemory)                                   \
+    X(vkGetBufferMemoryRequirements)                  \
+    X(vkGetDeviceQueue)                               \
+    X(vkGetImageMemoryRequirements)                   \
+    X(vkGetPhysicalDeviceExternalBufferProperties)    \
+    X(vkGetPhysicalDeviceExternalSemaphoreProperties) \
+    X(vkGetPhysicalDeviceImageFormatProperties2)      \
+    X(vkGetPhysicalDeviceMemoryProperties)            \
+    X(vkGetPhysicalDeviceProperties)                  \
+    X(vkGetPhysicalDeviceProperties2)                 \
+    X(vkGetPhysicalDeviceQueueFamilyProperties)       \
+    X(vkMapMemory)                                    \
+    X(vkQueueSubmit)                                  \
+    X(vkQueueWaitIdle)
+
+/* Callable only where the device has their extension. */
+#define VULKAN_EXTENSION_FUNCTIONS(X) X(vkGetMemoryFdKHR) X(vkGetSemaphoreFdKHR) X(vkImportSemaphoreFdKHR)
+
+struct vulkan {
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    VkQueue queue;
+    uint32_t queue_family;
+    bool is_same_driver;
+    bool has_semaphore_fds;
+    bool has_memory_fds;
+    bool has_dma_bufs;
+#define VULKAN_POINTER(name) PFN_##name name;
+    VULKAN_CORE_FUNCTIONS(VULKAN_POINTER)
+    VULKAN_EXTENSION_FUNCTIONS(VULKAN_POINTER)
+#undef VULKAN_POINTER
+};
+
+/* Calls a function that gives a VkResult, so that a crash or a hang in it is not pinned on OpenCL. */
+#define VULKAN_CALL(vulkan, name, ...) (call_enter(#name), vulkan_returned((vulkan)->name(__VA_ARGS__)))
+VkResult vulkan_returned(VkResult result);
+
+/* Drivers of one maker share opaque handles although their UUIDs differ, and those of two makers need not. So there, a
+   handle is tried first, and a refusal is no finding. */
+#define ANOTHER_DRIVER "the Vulkan device has another driver UUID, and an opaque handle did not pass between the two"
+
+/* Gives TEST_PASS, or skips with the reason. The device is kept for the worker's later tests. */
+int open_vulkan(cl_device_id device, const struct vulkan **vulkan);
+
+/* Any of the three may be null. */
+VkResult vulkan_submit(const struct vulkan *vulkan, VkSemaphore wait, VkCommandBuffer commands, VkSemaphore signal);
+VkResult vulkan_finish(const struct vulkan *vulkan);
+
+/* A handle is a pointer or a 64-bit number, by the host. */
+#if VK_USE_64_BIT_PTR_DEFINES == 1 || UINTPTR_MAX > UINT32_MAX
+#define VULKAN_SEMAPHORE(number) ((VkSemaphore)(uintptr_t)(number))
+#else
+#define VULKAN_SEMAPHORE(number) (number)
+#endif
+
+#endif
