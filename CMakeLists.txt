@@ -5,6 +5,7 @@ option(CLCONFORM_SELFTESTS "Build the self-tests, which need cmocka and Python" 
 option(CLCONFORM_WERROR "Treat compiler warnings as errors" OFF)
 option(CLCONFORM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CLCONFORM_FUZZ "Build the fuzz targets with libFuzzer, in place of the self-tests; needs clang" OFF)
+option(CLCONFORM_STATIC_JANSSON "Link Jansson statically, so that the program is one file to copy" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -21,6 +22,14 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wmissing-prototypes
                         -Wstrict-prototypes -Wvla -Wno-overlength-strings $<$<BOOL:${CLCONFORM_WERROR}>:-Werror>)
 endif()
+if(MSVC)
+    add_compile_options(/W3 /utf-8 $<$<BOOL:${CLCONFORM_WERROR}>:/WX>)
+    add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+elseif(MINGW)
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1) # msvcrt.dll's own printf lacks %zu
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    add_compile_definitions(_FILE_OFFSET_BITS=64) # or stat and readdir fail on large inode numbers
+endif()
 if(CLCONFORM_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
@@ -29,23 +38,7 @@ if(CLCONFORM_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-find_package(Threads REQUIRED)
-
-find_path(OPENCL_INCLUDE_DIR CL/cl.h)
-if(NOT OPENCL_INCLUDE_DIR)
-    message(FATAL_ERROR "The Khronos OpenCL headers were not found. Install opencl-c-headers, or set OPENCL_INCLUDE_DIR.")
-endif()
-add_library(opencl_headers INTERFACE)
-target_include_directories(opencl_headers SYSTEM INTERFACE ${OPENCL_INCLUDE_DIR})
-
-find_path(JANSSON_INCLUDE_DIR jansson.h)
-find_library(JANSSON_LIBRARY jansson)
-if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
-    message(FATAL_ERROR "Jansson was not found. Install libjansson-dev, or set CMAKE_PREFIX_PATH.")
-endif()
-add_library(jansson INTERFACE)
-target_include_directories(jansson SYSTEM INTERFACE ${JANSSON_INCLUDE_DIR})
-target_link_libraries(jansson INTERFACE ${JANSSON_LIBRARY})
+include(cmake/dependencies.cmake)
 
 add_subdirectory(harness)
 

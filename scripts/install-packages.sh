@@ -1,21 +1,30 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing for a purpose: run, selftest or lint.
+# Installs the Debian or Ubuntu packages that are missing for each purpose: run, selftest, lint or a part of ports.sh.
 set -euo pipefail
 
 run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1 pocl-opencl-icd)
 selftest=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev mesa-opencl-icd oclgrind
     python3-jsonschema python3-junitparser python3-markdown-it chromium spirv-tools)
 lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy)
+cross=("${run[@]}" python3 xz-utils)
 
-case "${1:-}" in
-run) wanted=("${run[@]}") ;;
-selftest) wanted=("${selftest[@]}") ;;
-lint) wanted=("${lint[@]}") ;;
-*)
-    echo "usage: $0 run|selftest|lint" >&2
-    exit 2
-    ;;
-esac
+wanted=()
+for purpose in "${@:-}"; do
+    case $purpose in
+    run | headers) wanted+=("${run[@]}") ;;
+    selftest) wanted+=("${selftest[@]}") ;;
+    lint) wanted+=("${lint[@]}") ;;
+    packages) wanted+=("${run[@]}" python3 git file groff-base zsh) ;;
+    windows) wanted+=("${cross[@]}" gcc-mingw-w64-x86-64-win32 wine wine64) ;;
+    aarch64) wanted+=("${cross[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
+    armhf) wanted+=("${cross[@]}" gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user) ;;
+    *)
+        echo "usage: $0 run|selftest|lint|packages|headers|windows|aarch64|armhf..." >&2
+        exit 2
+        ;;
+    esac
+done
+mapfile -t wanted < <(printf '%s\n' "${wanted[@]}" | sort -u)
 
 if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu, so nothing is installed. The build needs the like of: ${wanted[*]}" >&2

@@ -5,8 +5,8 @@
 
 #include "clconform/common.h"
 
-/* Call first in main(). */
-void process_init(const char *argv0);
+/* Call first in main(). It leaves the arguments in UTF-8. */
+void process_init(int *argc, char ***argv);
 const char *process_own_path(void);
 
 /* From here on, Ctrl-C, SIGTERM and a lost terminal only set a flag, and end any children_wait(). */
@@ -30,7 +30,8 @@ void child_free(struct child *child);
 /* Returns once a child has something to read or has ended, on an interrupt, or after that time. */
 void children_wait(struct child *const *children, size_t count, double seconds);
 
-/* In the child: gives the shared memory, or NULL if child_start() did not start this process. */
+/* In the child: gives the shared memory, or NULL if child_start() did not start this process. What is printed
+   from then on is passed on at once, since a driver's last line before a crash is its most useful. */
 void *parent_attach(size_t shared_size);
 bool parent_send(const void *bytes, size_t size);
 size_t parent_read(void *bytes, size_t capacity); /* waits; 0 once the parent is gone */

@@ -36,10 +36,10 @@ static char own_path[4096];
 static volatile sig_atomic_t interrupt;
 static int wake_pipe[2] = { -1, -1 };
 
-void process_init(const char *argv0)
+void process_init(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter): Windows changes them */
 {
     if (readlink("/proc/self/exe", own_path, sizeof own_path - 1) <= 0)
-        snprintf(own_path, sizeof own_path, "%s", argv0);
+        snprintf(own_path, sizeof own_path, "%s", *argc ? **argv : "clconform");
 }
 
 const char *process_own_path(void)
@@ -301,6 +301,7 @@ void *parent_attach(size_t shared_size)
         return NULL;
     void *shared = map_shared(SHARED_FD, shared_size);
     close(SHARED_FD);
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     return shared;
 }
 

@@ -32,7 +32,7 @@ static int dispatch(struct options *options)
 
 int main(int argc, char **argv)
 {
-    process_init(argc ? argv[0] : "clconform");
+    process_init(&argc, &argv);
     if (argc == 2 && strings_equal(argv[1], WORKER_ARGUMENT))
         return worker_main();
     if (argc == 2 && strings_equal(argv[1], PEER_ARGUMENT))

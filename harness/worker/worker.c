@@ -126,8 +126,6 @@ int worker_main(void)
         fputs("clconform: only clconform itself can start a worker\n", stderr);
         return 2;
     }
-    /* What a driver printed just before it crashed is the most useful part. */
-    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     worker_begin(trail, deliver_to_parent, NULL);
 
     struct buffer commands = { 0 };

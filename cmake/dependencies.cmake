@@ -1,0 +1,36 @@
+# The targets opencl_headers, jansson and Threads::Threads. All come from the system: nothing is downloaded.
+
+find_package(Threads REQUIRED)
+
+add_library(opencl_headers INTERFACE)
+if(NOT OPENCL_INCLUDE_DIR)
+    find_package(OpenCLHeaders CONFIG QUIET)
+endif()
+if(TARGET OpenCL::Headers)
+    message(STATUS "OpenCL headers: the package in ${OpenCLHeaders_DIR}")
+    target_link_libraries(opencl_headers INTERFACE OpenCL::Headers)
+else()
+    find_path(OPENCL_INCLUDE_DIR CL/cl.h)
+    if(NOT OPENCL_INCLUDE_DIR OR NOT EXISTS ${OPENCL_INCLUDE_DIR}/CL/cl.h)
+        message(FATAL_ERROR "The Khronos OpenCL headers were not found. Install opencl-c-headers, or set "
+                            "OPENCL_INCLUDE_DIR to the folder that holds CL/cl.h.")
+    endif()
+    message(STATUS "OpenCL headers: ${OPENCL_INCLUDE_DIR}")
+    target_include_directories(opencl_headers SYSTEM INTERFACE ${OPENCL_INCLUDE_DIR})
+endif()
+
+# Two cache entries, so that the option can be switched in a folder that is already configured.
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+if(CLCONFORM_STATIC_JANSSON)
+    find_library(JANSSON_STATIC_LIBRARY ${CMAKE_STATIC_LIBRARY_PREFIX}jansson${CMAKE_STATIC_LIBRARY_SUFFIX})
+    set(jansson_library ${JANSSON_STATIC_LIBRARY})
+else()
+    find_library(JANSSON_LIBRARY jansson)
+    set(jansson_library ${JANSSON_LIBRARY})
+endif()
+if(NOT JANSSON_INCLUDE_DIR OR NOT jansson_library)
+    message(FATAL_ERROR "Jansson was not found (${jansson_library}). Install libjansson-dev, or set CMAKE_PREFIX_PATH.")
+endif()
+add_library(jansson INTERFACE)
+target_include_directories(jansson SYSTEM INTERFACE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(jansson INTERFACE ${jansson_library})

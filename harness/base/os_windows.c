@@ -1,0 +1,224 @@
+#include "os.h"
+
+#include "allocate.h"
+#include "buffer.h"
+#include "matching.h"
+#include "wide_windows.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+#include <string.h>
+#include <wchar.h>
+
+double os_seconds(void)
+{
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&frequency);
+    return (double)ticks.QuadPart / (double)frequency.QuadPart;
+}
+
+unsigned os_core_count(void)
+{
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return system.dwNumberOfProcessors;
+}
+
+static HANDLE handle_of(FILE *stream)
+{
+    return (HANDLE)_get_osfhandle(_fileno(stream));
+}
+
+/* process_init() asks a console to obey escape sequences. One that will not, before Windows 10, gets plain text. */
+bool os_is_terminal(FILE *stream)
+{
+    DWORD mode;
+    return GetConsoleMode(handle_of(stream), &mode) && mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING;
+}
+
+unsigned os_terminal_width(FILE *stream)
+{
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    if (!GetConsoleScreenBufferInfo(handle_of(stream), &screen))
+        return 80;
+    return (unsigned)(screen.srWindow.Right - screen.srWindow.Left + 1);
+}
+
+FILE *os_claim_stdout(void)
+{
+    fflush(stdout);
+    int own = _dup(_fileno(stdout));
+    FILE *stream = own < 0 ? NULL : _fdopen(own, "wb");
+    if (!stream)
+        return stdout;
+    _dup2(_fileno(stderr), _fileno(stdout));
+    SetStdHandle(STD_OUTPUT_HANDLE, handle_of(stdout)); /* for a driver with a C library of its own */
+    return stream;
+}
+
+/* NUL and CON become \\.\NUL and \\.\CON when they are made absolute. */
+static bool is_device(const wchar_t *absolute)
+{
+    return wcsncmp(absolute, L"\\\\.\\", 4) == 0;
+}
+
+enum path_kind os_path_kind(const char *path)
+{
+    wchar_t *wide = to_wide_path(path);
+    enum path_kind kind = PATH_DEVICE;
+    if (!is_device(wide)) {
+        DWORD attributes = GetFileAttributesW(wide);
+        kind = attributes & FILE_ATTRIBUTE_DIRECTORY ? PATH_FOLDER : PATH_FILE;
+        if (!with_errno(attributes != INVALID_FILE_ATTRIBUTES))
+            kind = PATH_MISSING;
+    }
+    free(wide);
+    return kind;
+}
+
+FILE *os_open_file(const char *path, const char *mode)
+{
+    wchar_t *wide = to_wide_path(path);
+    wchar_t *wide_mode = to_wide(mode);
+    FILE *file = _wfopen(wide, wide_mode);
+    free(wide_mode);
+    free(wide);
+    if (!file && errno == EACCES && os_path_kind(path) == PATH_FOLDER)
+        errno = EISDIR;
+    return file;
+}
+
+bool os_replace_file(const char *from, const char *to)
+{
+    wchar_t *wide_from = to_wide_path(from);
+    wchar_t *wide_to = to_wide_path(to);
+    /* The first keeps the permissions, but needs a file to replace. */
+    bool replaced = ReplaceFileW(wide_to, wide_from, NULL, REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL) ||
+                    with_errno(MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING));
+    free(wide_to);
+    free(wide_from);
+    return replaced;
+}
+
+static bool apply_to_path(BOOL(WINAPI *function)(LPCWSTR path), const char *path)
+{
+    wchar_t *wide = to_wide_path(path);
+    bool done = with_errno(function(wide));
+    free(wide);
+    return done;
+}
+
+bool os_remove_file(const char *path)
+{
+    return apply_to_path(DeleteFileW, path);
+}
+
+static HANDLE open_existing(const char *path, DWORD access)
+{
+    wchar_t *wide = to_wide_path(path);
+    HANDLE file = CreateFileW(wide, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                              FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    bool opened = with_errno(file != INVALID_HANDLE_VALUE);
+    free(wide);
+    return opened ? file : NULL;
+}
+
+bool os_may_write(const char *path)
+{
+    if (os_path_kind(path) == PATH_DEVICE)
+        return true; /* to open a named pipe would use it up */
+    HANDLE file = open_existing(path, GENERIC_WRITE);
+    return file && CloseHandle(file);
+}
+
+char *os_real_path(const char *path)
+{
+    HANDLE file = os_path_kind(path) == PATH_DEVICE ? NULL : open_existing(path, 0);
+    DWORD count = file ? GetFinalPathNameByHandleW(file, NULL, 0, 0) : 0;
+    wchar_t *wide = allocate((count + 1) * sizeof *wide);
+    char *real = count && GetFinalPathNameByHandleW(file, wide, count + 1, 0) ? to_utf8(wide) : copy_string(path);
+    if (file)
+        CloseHandle(file);
+    free(wide);
+    /* Without its prefix it can be joined with a slash, and shown. */
+    if (starts_with(real, "\\\\?\\") && real[4] && real[5] == ':')
+        memmove(real, real + 4, strlen(real + 4) + 1);
+    return real;
+}
+
+bool os_list_folder(const char *path, void (*visit)(void *data, const char *name), void *data)
+{
+    char *pattern = format_string("%s\\*", path);
+    wchar_t *wide = to_wide_path(pattern);
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(wide, &entry);
+    bool listed = with_errno(search != INVALID_HANDLE_VALUE);
+    for (bool more = listed; more; more = FindNextFileW(search, &entry)) {
+        char *name = to_utf8(entry.cFileName);
+        visit(data, name);
+        free(name);
+    }
+    if (listed)
+        FindClose(search);
+    free(wide);
+    free(pattern);
+    return listed;
+}
+
+unsigned long os_process_id(void)
+{
+    return GetCurrentProcessId();
+}
+
+const char *const os_opencl_libraries[] = { "OpenCL.dll", NULL };
+
+static char *why_not_loaded(const char *name, DWORD error)
+{
+    wchar_t wide[512] = L"";
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK, NULL,
+                   error, 0, wide, ARRAY_COUNT(wide), NULL);
+    char *message = to_utf8(wide);
+    char *why = format_string("%s: %s (error %lu)", name, trim(message), error);
+    free(message);
+    return why;
+}
+
+void *os_library_open(const char *name, char **why)
+{
+    /* Given a path, the libraries that it needs are looked for beside it. */
+    bool is_path = strpbrk(name, "/\\") != NULL;
+    wchar_t *wide = is_path ? to_wide_path(name) : to_wide(name);
+    HMODULE library = LoadLibraryExW(wide, NULL, is_path ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
+    *why = library ? NULL : why_not_loaded(name, GetLastError());
+    free(wide);
+    return library;
+}
+
+os_function os_library_function(void *library, const char *name)
+{
+    return (os_function)GetProcAddress(library, name);
+}
+
+struct os_mutex {
+    CRITICAL_SECTION section;
+};
+
+struct os_mutex *os_mutex_create(void)
+{
+    struct os_mutex *mutex = allocate(sizeof *mutex);
+    InitializeCriticalSection(&mutex->section);
+    return mutex;
+}
+
+void os_mutex_lock(struct os_mutex *mutex)
+{
+    EnterCriticalSection(&mutex->section);
+}
+
+void os_mutex_unlock(struct os_mutex *mutex)
+{
+    LeaveCriticalSection(&mutex->section);
+}

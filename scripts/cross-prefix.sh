@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Makes build-ports/prefix/TARGET, where the cross presets look for libraries: Jansson and cmocka, built from the
+# distribution's source packages, and a copy of the Khronos headers. Usage: cross-prefix.sh windows|aarch64|armhf
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+toolchain=$root/cmake/toolchains/${1:-}.cmake
+if [[ $# -ne 1 || ! -f $toolchain ]]; then
+    echo "usage: $0 windows|aarch64|armhf" >&2
+    exit 2
+fi
+sources=$root/build-ports/sources
+prefix=$root/build-ports/prefix/$1
+"$root/scripts/install-packages.sh" "$1"
+
+# apt gets its own lists of the machine's own mirror, so this needs no root and changes nothing outside the folder.
+fetch_sources() (
+    local folder=$sources.partial release
+    rm -rf "$folder"
+    mkdir -p "$folder/lists/partial"
+    cd "$folder"
+    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    # shellcheck disable=SC2016 # apt expands these
+    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+        "Release: $release" "Created-By: Packages" | grep -E ' (main|universe)$' | sort -u >sources.list
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o "Dir::Etc::SourceParts=$folder/none"
+        -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o Acquire::Retries=3)
+    "${apt[@]}" update
+    for name in jansson cmocka; do
+        "${apt[@]}" source --download-only "$name"
+        dpkg-source --no-check -q -x "$name"_*.dsc "$name" # apt has checked them against the signed index
+    done
+    rm -r lists
+    mv "$folder" "$sources"
+)
+
+build_library() {
+    local name=$1 folder=$prefix/build-$1
+    shift
+    "$root/scripts/build.sh" "$folder" -S "$sources/$name" --toolchain "$toolchain" --install-prefix "$prefix" \
+        -DCMAKE_BUILD_TYPE=Release "$@"
+    cmake --install "$folder" >/dev/null
+}
+
+[[ ! -e $prefix/complete ]] || exit 0
+[[ -d $sources ]] || fetch_sources
+build_library jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
+build_library cmocka -DWITH_EXAMPLES=OFF
+
+# Copied, because /usr/include also holds the host's C library.
+mkdir -p "$prefix/share/cmake"
+cp -r /usr/include/{CL,vulkan,vk_video} "$prefix/include"
+[[ ! -d /usr/share/cmake/OpenCLHeaders ]] || cp -r /usr/share/cmake/OpenCLHeaders "$prefix/share/cmake"
+touch "$prefix/complete"
