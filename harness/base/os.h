@@ -27,6 +27,8 @@ char *os_make_temporary_folder(void); /* the caller frees the name */
 bool os_remove_folder(const char *path);
 
 unsigned long os_process_id(void);
+extern const char os_path_list_separator[];                /* as in PATH */
+const char *os_variable(const char *name);                 /* getenv(), in UTF-8 */
 void os_set_variable(const char *name, const char *value); /* NULL removes it from the environment */
 
 typedef void (*os_function)(void);

@@ -121,6 +121,13 @@ bool os_remove_folder(const char *path)
     return rmdir(path) == 0;
 }
 
+const char os_path_list_separator[] = ":";
+
+const char *os_variable(const char *name)
+{
+    return getenv(name);
+}
+
 void os_set_variable(const char *name, const char *value)
 {
     if (value)

@@ -168,9 +168,49 @@ bool os_list_folder(const char *path, void (*visit)(void *data, const char *name
     return listed;
 }
 
+char *os_make_temporary_folder(void)
+{
+    wchar_t wide_parent[MAX_PATH + 1] = L"";
+    GetTempPathW(MAX_PATH + 1, wide_parent);
+    char *parent = to_utf8(wide_parent);
+    char *path = format_string("%sclconform-%lu-%lu", parent, GetCurrentProcessId(), GetTickCount());
+    wchar_t *wide = to_wide_path(path);
+    bool made = with_errno(CreateDirectoryW(wide, NULL));
+    free(wide);
+    free(parent);
+    if (made)
+        return path;
+    free(path);
+    return NULL;
+}
+
+bool os_remove_folder(const char *path)
+{
+    return apply_to_path(RemoveDirectoryW, path);
+}
+
 unsigned long os_process_id(void)
 {
     return GetCurrentProcessId();
+}
+
+const char os_path_list_separator[] = ";";
+
+const char *os_variable(const char *name)
+{
+    wchar_t *wide_name = to_wide(name);
+    const wchar_t *value = _wgetenv(wide_name);
+    free(wide_name);
+    return value ? to_utf8(value) : NULL; /* never freed: a run reads a handful */
+}
+
+void os_set_variable(const char *name, const char *value)
+{
+    wchar_t *wide_name = to_wide(name);
+    wchar_t *wide_value = to_wide(value ? value : "");
+    _wputenv_s(wide_name, wide_value);
+    free(wide_value);
+    free(wide_name);
 }
 
 const char *const os_opencl_libraries[] = { "OpenCL.dll", NULL };
@@ -186,15 +226,37 @@ static char *why_not_loaded(const char *name, DWORD error)
     return why;
 }
 
+static bool is_path(const char *name)
+{
+    return strpbrk(name, "/\\") != NULL;
+}
+
+static wchar_t *library_name(const char *name)
+{
+    return is_path(name) ? to_wide_path(name) : to_wide(name);
+}
+
 void *os_library_open(const char *name, char **why)
 {
+    wchar_t *wide = library_name(name);
     /* Given a path, the libraries that it needs are looked for beside it. */
-    bool is_path = strpbrk(name, "/\\") != NULL;
-    wchar_t *wide = is_path ? to_wide_path(name) : to_wide(name);
-    HMODULE library = LoadLibraryExW(wide, NULL, is_path ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
+    HMODULE library = LoadLibraryExW(wide, NULL, is_path(name) ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
     *why = library ? NULL : why_not_loaded(name, GetLastError());
     free(wide);
     return library;
+}
+
+void *os_library_open_eagerly(const char *name, char **why)
+{
+    return os_library_open(name, why); /* Windows knows no other way */
+}
+
+bool os_library_is_loaded(const char *name)
+{
+    wchar_t *wide = library_name(name);
+    bool loaded = GetModuleHandleW(wide) != NULL;
+    free(wide);
+    return loaded;
 }
 
 os_function os_library_function(void *library, const char *name)

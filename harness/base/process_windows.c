@@ -96,7 +96,8 @@ static const char *mapping_name(DWORD process_id)
     return name;
 }
 
-/* It inherits these two handles and no other: a pipe of our caller's would stay open in a child that cannot be killed. */
+/* It inherits these two handles and no other: a pipe of our caller's would stay open in a child that cannot be killed.
+ */
 static bool start_suspended(const char *argument, HANDLE input, HANDLE output, PROCESS_INFORMATION *started)
 {
     HANDLE inherited[] = { input, output };
@@ -131,10 +132,9 @@ static bool start_suspended(const char *argument, HANDLE input, HANDLE output, P
 /* Before Windows 8 this fails inside another job. The child can still be killed, but not what it starts. */
 static HANDLE enclose_in_job(HANDLE process)
 {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-        .BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
-    };
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = { .BasicLimitInformation.LimitFlags =
+                                                        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                        JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION };
     HANDLE job = CreateJobObjectW(NULL, NULL);
     if (job && !(SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits) &&
                  AssignProcessToJobObject(job, process)))
@@ -230,9 +230,12 @@ static void describe_ending(struct child *child, DWORD status)
     static const struct {
         DWORD status;
         const char *name;
-    } exceptions[] = { { 0x80000003, "a breakpoint" },           { 0xC0000005, "an access violation" },
-                       { 0xC000001D, "an illegal instruction" }, { 0xC0000094, "a division by zero" },
-                       { 0xC00000FD, "a stack overflow" },       { 0xC0000374, "heap corruption" },
+    } exceptions[] = { { 0x80000003, "a breakpoint" },
+                       { 0xC0000005, "an access violation" },
+                       { 0xC000001D, "an illegal instruction" },
+                       { 0xC0000094, "a division by zero" },
+                       { 0xC00000FD, "a stack overflow" },
+                       { 0xC0000374, "heap corruption" },
                        { 0xC0000409, "abort() or a failed security check" },
                        { 0xE06D7363, "a C++ exception" } };
     const char *name = status >> 28 == 0xC ? "an exception" : NULL;

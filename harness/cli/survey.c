@@ -39,7 +39,7 @@ bool survey_begin(struct survey *survey, struct options *options)
 {
     static const struct in_process_worker in_process = { worker_begin, worker_obey };
     struct run *run = &survey->run;
-    const char *layers = options->replay_path ? options->replay.layers : getenv("OPENCL_LAYERS");
+    const char *layers = options->replay_path ? options->replay.layers : os_variable("OPENCL_LAYERS");
     survey->options = options;
     survey->out = options->in_process ? os_claim_stdout() : stdout;
     survey->started = os_seconds();

@@ -142,7 +142,7 @@ void describe_info_value(struct buffer *out, const json_t *value)
     if (json_is_string(value))
         buffer_add_string(out, json_string_value(value));
     else if (json_is_integer(value))
-        buffer_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        buffer_printf(out, "%lld", (long long)json_integer_value(value));
     else if (json_is_boolean(value))
         buffer_add_string(out, json_is_true(value) ? "CL_TRUE" : "CL_FALSE");
     else if (!json_is_array(value))

@@ -43,7 +43,7 @@ static char *library_to_load(const char *argument, char **error)
     if (is_icd_file(argument))
         return library_in_icd_file(argument, error);
     /* A bare name is searched for among the installed libraries, where an older build of the driver may be. */
-    return format_string("%s%s", kind == PATH_FILE && !strchr(argument, '/') ? "./" : "", argument);
+    return format_string("%s%s", kind == PATH_FILE && !strpbrk(argument, "/\\") ? "./" : "", argument);
 }
 
 char *use_only_driver(const char *library_or_icd_file, char **error)
@@ -78,14 +78,14 @@ static void add_vendor_folder(struct drivers *drivers, const char *folder)
 
 static const char *variable_or(const char *name, const char *otherwise)
 {
-    const char *value = getenv(name);
+    const char *value = os_variable(name);
     return value && *value ? value : otherwise;
 }
 
 bool drivers_find(struct drivers *drivers)
 {
-    for (const char *at = variable_or(filenames_variable, ""); *at; at += *at == ':') {
-        size_t length = strcspn(at, ":");
+    for (const char *at = variable_or(filenames_variable, ""); *at; at += *at != '\0') {
+        size_t length = strcspn(at, os_path_list_separator);
         add_driver(drivers, copy_bytes(at, length), filenames_variable, FROM_OCL_ICD_FILENAMES);
         at += length;
     }
@@ -124,7 +124,7 @@ bool drivers_apply(const struct drivers *drivers)
         else if (driver->shown && driver->source == FROM_OCL_ICD_VENDORS)
             vendors = driver->library;
         else if (driver->shown)
-            buffer_add_item(&filenames, ":", driver->library);
+            buffer_add_item(&filenames, os_path_list_separator, driver->library);
     }
     os_set_variable(vendors_variable, vendors);
     os_set_variable(filenames_variable, filenames.size ? filenames.data : NULL);

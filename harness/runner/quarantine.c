@@ -105,7 +105,7 @@ static void try_driver(struct trial *trial, size_t index, bool name_origin)
 static void try_drivers(struct trial *trial, bool name_origin)
 {
     /* Neither the loader nor a layer may get a driver blamed. */
-    const char *layers = getenv("OPENCL_LAYERS");
+    const char *layers = os_variable("OPENCL_LAYERS");
     char *saved_layers = layers ? copy_string(layers) : NULL;
     os_set_variable("OPENCL_LAYERS", NULL);
     show_range(trial->quarantine, 0, 0);
