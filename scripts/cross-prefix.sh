@@ -45,7 +45,7 @@ build_library() {
 [[ ! -e $prefix/complete ]] || exit 0
 [[ -d $sources ]] || fetch_sources
 build_library jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
-build_library cmocka -DWITH_EXAMPLES=OFF
+build_library cmocka -DWITH_EXAMPLES=OFF -DWITH_STATIC_LIB=ON
 
 # Copied, because /usr/include also holds the host's C library.
 mkdir -p "$prefix/share/cmake"

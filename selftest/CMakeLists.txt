@@ -1,15 +1,9 @@
 find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
-find_library(CMOCKA_LIBRARY cmocka)
+find_library(CMOCKA_LIBRARY NAMES cmocka-static cmocka)
 if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
     message(FATAL_ERROR "cmocka was not found. Install libcmocka-dev, or set CMAKE_PREFIX_PATH.")
 endif()
-
-add_subdirectory(benchmark)
-add_subdirectory(fuzz)
-add_subdirectory(layer)
-add_subdirectory(probe)
-add_subdirectory(mock_icd)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_tests)
@@ -22,6 +16,18 @@ foreach(source IN LISTS unit_tests)
     target_link_libraries(unit_${name} PRIVATE ${CMOCKA_LIBRARY})
     add_test(NAME unit_${name} COMMAND unit_${name})
 endforeach()
+
+# The rest needs a driver, which only the host has.
+if(CMAKE_CROSSCOMPILING)
+    add_subdirectory(ports)
+    return()
+endif()
+
+add_subdirectory(benchmark)
+add_subdirectory(fuzz)
+add_subdirectory(layer)
+add_subdirectory(probe)
+add_subdirectory(mock_icd)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)

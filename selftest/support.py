@@ -12,7 +12,7 @@ from pathlib import Path
 
 SOURCE_DIR = Path(__file__).resolve().parent.parent
 BUILD_DIR = Path(os.environ.get("CLCONFORM_BUILD_DIR", SOURCE_DIR / "build")).resolve()
-CLCONFORM = BUILD_DIR / "clconform"
+CLCONFORM = Path(os.environ.get("CLCONFORM_PROGRAM", BUILD_DIR / "clconform"))
 PROBE = BUILD_DIR / "selftest" / "probe" / "clconform_probe"
 FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
 POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")

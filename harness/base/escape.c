@@ -179,10 +179,29 @@ void print_markup(FILE *stream, const char *format, ...)
     va_end(arguments);
 }
 
+#define PLAIN_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@"
+
+#ifdef _WIN32
+/* Backslashes stand for themselves, except before a quote, where they are doubled. */
 void add_shell_word(struct buffer *out, const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
-    if (*word && !word[strspn(word, plain)]) {
+    if (*word && !word[strspn(word, PLAIN_IN_A_SHELL "\\")]) {
+        buffer_add_string(out, word);
+        return;
+    }
+    buffer_add_char(out, '"');
+    for (; *word; word++) {
+        char after_backslashes = word[strspn(word, "\\")];
+        if (after_backslashes == '"' || !after_backslashes)
+            buffer_add_char(out, '\\');
+        buffer_add_char(out, *word);
+    }
+    buffer_add_char(out, '"');
+}
+#else
+void add_shell_word(struct buffer *out, const char *word)
+{
+    if (*word && !word[strspn(word, PLAIN_IN_A_SHELL)]) {
         buffer_add_string(out, word);
         return;
     }
@@ -194,6 +213,7 @@ void add_shell_word(struct buffer *out, const char *word)
     }
     buffer_add_char(out, '\'');
 }
+#endif
 
 void add_utf8(struct buffer *out, uint32_t code_point)
 {

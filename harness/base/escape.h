@@ -28,7 +28,7 @@ void print_markup(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
    writes it as "Failed". */
 void respell_failed(bool on);
 
-/* Adds a word so that a POSIX shell reads it back whole. */
+/* Adds a word so that a POSIX shell, or on Windows the command prompt, reads it back whole. */
 void add_shell_word(struct buffer *out, const char *word);
 
 void add_utf8(struct buffer *out, uint32_t code_point);

@@ -337,8 +337,16 @@ static BOOL WINAPI ignore_keyboard(DWORD event)
     return TRUE;
 }
 
+/* At once, so that no debugger or error report keeps the supervisor waiting. */
+static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
+{
+    TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
 static void open_no_dialogs(void)
 {
+    SetUnhandledExceptionFilter(end_with_exception);
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     _set_error_mode(_OUT_TO_STDERR);
 #ifdef _UCRT

@@ -9,7 +9,7 @@
 #include <shellapi.h>
 #include <stdio.h>
 
-enum { LONGEST_PATH = 32768 };
+enum { LONGEST_PATH = 32768, CONSOLE_BUFFER_SIZE = 16384 };
 
 static const DWORD output_handles[] = { STD_OUTPUT_HANDLE, STD_ERROR_HANDLE };
 
@@ -44,6 +44,9 @@ static void prepare_console(void)
             found.code_page = GetConsoleOutputCP();
         SetConsoleOutputCP(CP_UTF8);
     }
+    /* Unbuffered, a console gets single bytes, and so halves of characters. Reports flush as they do for a pipe. */
+    if (found.handles[0])
+        setvbuf(stdout, NULL, _IOFBF, CONSOLE_BUFFER_SIZE);
     atexit(restore_console);
 }
 

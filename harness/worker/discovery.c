@@ -102,8 +102,11 @@ static bool list_platforms(void)
     if (begin_listing(&platforms, 0, "clGetPlatformIDs")) {
         const char *trouble = loader_open();
         const char *failure = trouble ? NULL : add_handles(&platforms, NULL, 0);
-        if (!trouble && !failure && *worker.icd)
+        if (!trouble && !failure && *worker.icd) {
+            platforms.handles.count =
+                icd_keep_own_platforms(worker.icd, platforms.handles.items, platforms.handles.count);
             trouble = icd_trouble(worker.icd, platforms.handles.count);
+        }
         if (trouble) {
             event_send(&(struct message){ .kind = EVENT_FATAL, .text = trouble });
             platforms.handles.count = 0;

@@ -23,6 +23,16 @@ static os_function driver_function(void *library, extension_address_function add
     return function ? function : os_library_function(library, name);
 }
 
+static extension_address_function address_function(void *library)
+{
+    return (extension_address_function)os_library_function(library, "clGetExtensionFunctionAddress");
+}
+
+static platform_ids_function ids_function(void *library, extension_address_function address_of)
+{
+    return (platform_ids_function)driver_function(library, address_of, "clIcdGetPlatformIDsKHR");
+}
+
 static const char *platform_flaw(platform_info_function get_info, cl_platform_id platform)
 {
     char *answer = scratch(LONGEST_ANSWER + 1);
@@ -41,12 +51,10 @@ static const char *platform_flaw(platform_info_function get_info, cl_platform_id
 /* The steps that cl_khr_icd prescribes for adding a vendor's library. */
 static const char *driver_flaw(void *library)
 {
-    extension_address_function address_of =
-        (extension_address_function)os_library_function(library, "clGetExtensionFunctionAddress");
+    extension_address_function address_of = address_function(library);
     if (!address_of)
         return "it is no OpenCL driver, since it does not export clGetExtensionFunctionAddress";
-    platform_ids_function get_ids =
-        (platform_ids_function)driver_function(library, address_of, "clIcdGetPlatformIDsKHR");
+    platform_ids_function get_ids = ids_function(library, address_of);
     if (!get_ids)
         return "it lacks clIcdGetPlatformIDsKHR. If it is a loader, or a driver that needs none, use --opencl-library";
 
@@ -62,6 +70,37 @@ static const char *driver_flaw(void *library)
 
     platform_info_function get_info = (platform_info_function)driver_function(library, address_of, "clGetPlatformInfo");
     return get_info ? platform_flaw(get_info, platforms[0]) : "it does not export clGetPlatformInfo";
+}
+
+static cl_uint list_own_platforms(const char *library, cl_platform_id *platforms)
+{
+    char *why = NULL;
+    void *handle = os_library_is_loaded(library) ? os_library_open(library, &why) : NULL;
+    free(why);
+    extension_address_function address_of = handle ? address_function(handle) : NULL;
+    platform_ids_function get_ids = address_of ? ids_function(handle, address_of) : NULL;
+    cl_uint count = 0;
+    return get_ids && get_ids(MOST_PLATFORMS, platforms, &count) == CL_SUCCESS && count <= MOST_PLATFORMS ? count : 0;
+}
+
+size_t icd_keep_own_platforms(const char *library, void **platforms, size_t count)
+{
+    if (count < 2)
+        return count;
+    cl_platform_id *own = scratch(MOST_PLATFORMS * sizeof(cl_platform_id));
+    call_enter_quietly("clIcdGetPlatformIDsKHR");
+    cl_uint own_count = list_own_platforms(library, own);
+    call_leave();
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        cl_uint at = 0;
+        while (at < own_count && own[at] != platforms[i])
+            at++;
+        if (at < own_count)
+            platforms[kept++] = platforms[i];
+    }
+    return kept ? kept : count; /* a layer may have wrapped the handles */
 }
 
 const char *icd_trouble(const char *library, size_t platform_count)

@@ -7,4 +7,8 @@
 /* Call it once the loader has listed so many platforms. NULL if they are this library's; else what to tell the user. */
 const char *icd_trouble(const char *library, size_t platform_count);
 
+/* On Windows nothing hides the installed drivers from the loader. This drops their platforms, and gives the new count.
+ */
+size_t icd_keep_own_platforms(const char *library, void **platforms, size_t count);
+
 #endif

@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""What only the Windows build does: its console, its quoting, and PoCL through Wine's OpenCL.dll."""
+
+import fcntl
+import os
+import pty
+import re
+import struct
+import termios
+import unittest
+
+import support
+from mocked import TESTS, MockedTest
+
+
+class Console(MockedTest):
+    def on_a_terminal(self, *arguments):
+        ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
+        shown = b""
+        with self.start_mocked(*arguments, stdin=theirs, stdout=theirs, stderr=theirs), open(ours, "rb", 0) as screen:
+            os.close(theirs)
+            try:
+                while chunk := screen.read(4096):
+                    shown += chunk
+            except OSError:
+                pass  # how a terminal says that its other end has closed
+        return shown.decode()
+
+    def test_a_console_gets_colour_and_unicode(self):
+        shown = self.on_a_terminal("extensions.syntax")
+        self.assertIn("Gerät", shown)
+        self.assertIn("\033[32mpass", shown)
+
+    def test_a_pipe_gets_no_colour(self):
+        self.assertNotIn("\033", self.run_mocked(*TESTS).output)
+
+    def test_nul_is_a_device(self):
+        run = self.run_mocked("extensions.syntax", "--json", "NUL", result=False, cwd=self.folder)
+        self.assertEqual(run.status, 0, run.output)
+        self.assertEqual(len(list(self.folder.iterdir())), 2)
+
+    def test_the_command_that_repeats_a_case_is_quoted_for_windows(self):
+        run = self.run_mocked("device_info.device_queries", "--require", 'a "b\\" c\\')
+        self.assertRegex(run.stdout, r'rerun +"Z:\\.*\\clconform.exe" ')
+        self.assertIn(r' --require "a \"b\\\" c\\" ', run.stdout)
+
+
+class OnPocl(unittest.TestCase):
+    """Wine's OpenCL.dll has only the functions of OpenCL 1.2, and faults of its own, which wine.txt lists."""
+
+    @classmethod
+    def setUpClass(cls):
+        baselines = (support.SOURCE_DIR / "baselines", support.SOURCE_DIR / "selftest" / "ports" / "wine.txt")
+        cls.quick = support.run("--quick", *(f"--baseline={path}" for path in baselines))
+
+    def test_nothing_new_is_found(self):
+        self.assertEqual(self.quick.status, 0, self.quick.output)
+        self.assertGreater(sum(test["status"] == "pass" for test in self.quick.tests), 30)
+
+    def test_a_function_that_the_loader_lacks_gives_a_skip(self):
+        lacking = [test for test in self.quick.tests if re.search(r"loader lacks cl\w+", test["reason"])]
+        self.assertEqual({test["status"] for test in lacking}, {"skip"})
+
+
+if __name__ == "__main__":
+    unittest.main()
