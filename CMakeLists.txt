@@ -38,7 +38,7 @@ if(CLCONFORM_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-include(cmake/dependencies.cmake)
+include(cmake/Dependencies.cmake)
 
 add_subdirectory(harness)
 
@@ -60,6 +60,8 @@ include(test_external_semaphore/options.cmake)
 
 add_executable(clconform harness/cli/main.c)
 target_link_libraries(clconform PRIVATE ${suites} clconform_cli)
+
+include(cmake/Install.cmake)
 
 enable_testing()
 include(cmake/ConformanceTests.cmake)

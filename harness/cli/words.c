@@ -3,6 +3,7 @@
 #include "catalog.h"
 #include "escape.h"
 #include "matching.h"
+#include "os.h"
 
 #include <string.h>
 
@@ -102,7 +103,7 @@ char *parse_word(struct options *options, const char *word, bool is_first)
 /* Gives "NAME=value" if the variable is set, and else NULL. The caller frees it. */
 static char *device_variable(struct options *options, const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = os_variable(name);
     char *copy = copy_string(value ? value : "");
     char *setting = *trim(copy) ? format_string("%s=%s", name, trim(copy)) : NULL;
     free(copy);
@@ -134,10 +135,10 @@ char *read_device_variables(struct options *options)
 
 void read_cts_variables(struct options *options)
 {
-    const char *path = getenv("CL_CONFORMANCE_RESULTS_FILENAME");
+    const char *path = os_variable("CL_CONFORMANCE_RESULTS_FILENAME");
     if (!path || !*path)
         return;
-    const char *folder = getenv("BAZEL_TEST") && *path != '/' ? getenv("TEST_UNDECLARED_OUTPUTS_DIR") : NULL;
+    const char *folder = os_variable("BAZEL_TEST") && *path != '/' ? getenv("TEST_UNDECLARED_OUTPUTS_DIR") : NULL;
     options->cts_results_path = folder ? format_string("%s/%s", folder, path) : copy_string(path);
     options->devices.first_only = true;
 }
