@@ -138,7 +138,7 @@ void read_cts_variables(struct options *options)
     const char *path = os_variable("CL_CONFORMANCE_RESULTS_FILENAME");
     if (!path || !*path)
         return;
-    const char *folder = os_variable("BAZEL_TEST") && *path != '/' ? getenv("TEST_UNDECLARED_OUTPUTS_DIR") : NULL;
+    const char *folder = os_variable("BAZEL_TEST") && *path != '/' ? os_variable("TEST_UNDECLARED_OUTPUTS_DIR") : NULL;
     options->cts_results_path = folder ? format_string("%s/%s", folder, path) : copy_string(path);
     options->devices.first_only = true;
 }
