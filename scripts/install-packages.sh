@@ -11,10 +11,11 @@ cross=("${run[@]}" python3 xz-utils)
 wanted=()
 for purpose in "${@:-}"; do
     case $purpose in
-    run | headers) wanted+=("${run[@]}") ;;
+    run) wanted+=("${run[@]}") ;;
     selftest) wanted+=("${selftest[@]}") ;;
     lint) wanted+=("${lint[@]}") ;;
     packages) wanted+=("${run[@]}" python3 git file groff-base zsh) ;;
+    headers) wanted+=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev) ;;
     windows) wanted+=("${cross[@]}" gcc-mingw-w64-x86-64-win32 wine wine64) ;;
     aarch64) wanted+=("${cross[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
     armhf) wanted+=("${cross[@]}" gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user) ;;
