@@ -4,14 +4,23 @@
 import argparse
 import copy
 import json
+import resource
+import statistics
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from benchmark import MIB, ROOT, median_times
+from benchmark import MIB, ROOT, Command, seconds
 
 PARSE = [sys.executable, "-c", "import json, sys; [json.load(open(name, 'rb')) for name in sys.argv[1:]]"]
+
+
+def processor_and_wall_seconds(command: Command) -> tuple[float, float]:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    wall = seconds(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall
 
 
 def write_farm(path: Path, result: Any, count: int, release: int, shard: int = 0, shards: int = 1) -> str:
@@ -49,8 +58,11 @@ def main() -> None:
                                        ("diff", [old, new], ["markdown", "html"])):
             outputs = [f"--{kind}={Path(folder, 'out.' + kind)}" for kind in formats]
             command = [str(arguments.build / "clconform"), title.split()[0], *inputs, *outputs]
-            own, parse = median_times(command, [*PARSE, *inputs], arguments.rounds)
-            print(f"{title} / Python's parse: {own / parse:.1f} ({own * 1000:.0f} ms / {parse * 1000:.0f} ms)")
+            rounds = [(*processor_and_wall_seconds(command), processor_and_wall_seconds([*PARSE, *inputs])[0])
+                      for _ in range(arguments.rounds)]
+            own, wall, parse = (statistics.median(column) * 1000 for column in zip(*rounds))
+            print(f"{title} / Python's parse: {own / parse:.1f} ({own:.0f} ms / {parse:.0f} ms of processor time; "
+                  f"{wall:.0f} ms by the clock)")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ import re
 import unittest
 
 from browser import Browser
-from result_support import (HOSTILE_SHOWN, SPEC, ResultTest, case, device, finding, hostile_result, one_device,
-                            platform, result)
+from result_support import (HOSTILE_SHOWN, LIST_TESTS, SPEC, ResultTest, case, device, finding, hostile_result,
+                            one_device, platform, result)
 
 TWO_DEVICES = result(platform(
     device(case("alpha.one", "fail", [finding("size/CL_A", actual="Four Bytes"), finding("size/CL_B")]),
@@ -67,7 +67,7 @@ class Page(ResultTest):
 
     def test_search_and_filters(self):
         page = self.page_of(TWO_DEVICES)
-        self.assertEqual(self.shown_ids(), ALL_IDS)
+        self.assertEqual((self.shown_ids(), page.visible(".places")), (ALL_IDS, ["0:0 0:1", "0:0", "0:0", "0:1"]))
         for words, ids in (("bytes FOUR", ["size/CL_A"]), ("ticket", ["old/CL_D"]), ("size/cl_b", ["size/CL_B"]),
                            ("nowhere", []), (" ", ALL_IDS)):
             page.type("#search", words)
@@ -85,7 +85,7 @@ class Page(ResultTest):
         self.assertEqual(page.value("document.querySelector('.rule a').href"), SPEC)
 
     def test_a_real_device(self):
-        self.live("result", "--quick", "--html", "page.html", faults="mended,type_lists,parameter_size_one_short")
+        self.live("result", *LIST_TESTS, "--html", "page.html", faults="mended,type_lists,parameter_size_one_short")
         page = self.show()
         self.assertIn("cl_khr_semaphore", page.visible("[data-coverage=queried] li"))
         self.assertEqual(page.visible("#handles li").count("CL_SEMAPHORE_TYPE_BINARY_KHR"), 2)

@@ -8,7 +8,7 @@ import unittest
 import jsonschema
 
 import support
-from result_support import ResultTest, case, device, finding, hostile_result, one_device, platform, result
+from result_support import LIST_TESTS, ResultTest, case, device, finding, hostile_result, one_device, platform, result
 
 SCHEMA = json.loads((support.SOURCE_DIR / "schema" / "result.schema.json").read_text())
 RELEASED = sorted((support.SOURCE_DIR / "selftest" / "results").glob("*.json"))
@@ -50,7 +50,7 @@ class RoundTrip(ResultTest):
 
     def test_odd_answers_and_output(self):
         faults = "mended,type_lists,hostile_device_name,largest_cache_size,prints_while_it_answers"
-        live = self.assert_reads_back("--quick", faults=faults)
+        live = self.assert_reads_back(*LIST_TESTS, faults=faults)
         self.assertEqual(live.devices[0]["info"]["CL_DEVICE_GLOBAL_MEM_CACHE_SIZE"], str(2**64 - 1))
 
     def test_a_crash_in_a_repeated_and_shuffled_run(self):

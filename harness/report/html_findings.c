@@ -69,6 +69,27 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
     free(command);
 }
 
+/* Those of one target stand together. */
+static bool begins_place(const struct occurrence *first, const struct occurrence *at)
+{
+    return at == first || at[-1].result->target != at->result->target;
+}
+
+static void write_places(FILE *stream, const struct occurrence *first, const struct occurrence *end)
+{
+    size_t count = 0;
+    for (const struct occurrence *at = first; at < end; at++)
+        count += begins_place(first, at);
+    if (count > MOST_PLACES_NAMED) {
+        print_markup(stream, "<span class=\"label\">%zu places</span>", count);
+        return;
+    }
+    for (const struct occurrence *at = first; at < end; at++)
+        if (begins_place(first, at))
+            print_markup(stream, "<span class=\"label\" title=\"%s\">%s</span> ", target_title(at->result->target),
+                         target_label(at->result->target).text);
+}
+
 static void write_finding(FILE *stream, const struct run *run, const struct occurrence *first,
                           const struct occurrence *end)
 {
@@ -79,11 +100,7 @@ static void write_finding(FILE *stream, const struct run *run, const struct occu
     if (finding->known_reason)
         print_markup(stream, "<small>Accepted: %s</small>", finding->known_reason);
     fputs("</span><span class=\"places\">", stream);
-    if (end - first > MOST_PLACES_NAMED)
-        print_markup(stream, "<span class=\"label\">%zu times</span>", (size_t)(end - first));
-    for (const struct occurrence *at = first; at < end && end - first <= MOST_PLACES_NAMED; at++)
-        print_markup(stream, "<span class=\"label\" title=\"%s\">%s</span> ", target_title(at->result->target),
-                     target_label(at->result->target).text);
+    write_places(stream, first, end);
     fputs("</span></summary>\n", stream);
     for (const struct occurrence *at = first; at < end; at++)
         write_occurrence(stream, run, at);
