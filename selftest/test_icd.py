@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
-"""--icd, and drivers that crash as they load, under ocl-icd and under the loader in CLCONFORM_KHRONOS_LOADER."""
+"""--icd, and drivers that crash as they load, under the system's ocl-icd."""
 
-import os
 import shutil
 import signal
 import subprocess
@@ -13,7 +12,6 @@ from pathlib import Path
 import support
 
 MOCKS = support.BUILD_DIR / "selftest" / "mock_icd"
-KHRONOS_LOADER = os.environ.get("CLCONFORM_KHRONOS_LOADER")
 TEST = "device_info.platform_profile"
 
 
@@ -142,17 +140,6 @@ class OclIcd(WithMocks):
         self.assertEqual((process.returncode, list(self.temporary.iterdir())), (130, []))
 
 
-@unittest.skipUnless(KHRONOS_LOADER, "set CLCONFORM_KHRONOS_LOADER to the Khronos loader's library")
-class Khronos(OclIcd):
-    loader = ("--opencl-library", KHRONOS_LOADER)
-
-    def test_a_broken_driver_in_ocl_icd_filenames_is_named(self):
-        self.install("a")
-        run = self.clconform(TEST, env={"OCL_ICD_FILENAMES": f"{self.mock('crash-platforms')}:{self.mock('z')}"})
-        self.assertEqual(self.verdicts(run), {"liba.so": "pass", "libcrash-platforms.so": "fail", "libz.so": "pass"})
-        self.assertIn("(from OCL_ICD_FILENAMES)", run.findings[0]["actual"])
-
-
 class Misuse(WithMocks):
     def test_a_loader_is_no_driver(self):
         run = self.clconform("--icd", "libOpenCL.so.1", TEST)
@@ -175,4 +162,4 @@ class Misuse(WithMocks):
 
 
 if __name__ == "__main__":
-    unittest.main(verbosity=2)
+    unittest.main()

@@ -1,0 +1,28 @@
+#!/usr/bin/env python3
+"""The tests of test_icd.py, under the Khronos loader or a build of it, which CLCONFORM_KHRONOS_LOADER names."""
+
+import os
+import sys
+import unittest
+
+import test_icd
+
+KHRONOS_LOADER = os.environ.get("CLCONFORM_KHRONOS_LOADER")
+
+
+class Khronos(test_icd.OclIcd):
+    loader = ("--opencl-library", KHRONOS_LOADER)
+
+    def test_a_broken_driver_in_ocl_icd_filenames_is_named(self):
+        self.install("a")
+        self.env["OCL_ICD_FILENAMES"] = f"{self.mock('crash-platforms')}:{self.mock('z')}"
+        run = self.clconform(test_icd.TEST)
+        self.assertEqual(self.verdicts(run), {"liba.so": "pass", "libcrash-platforms.so": "fail", "libz.so": "pass"})
+        self.assertIn("(from OCL_ICD_FILENAMES)", run.findings[0]["actual"])
+
+
+if __name__ == "__main__":
+    if not KHRONOS_LOADER:
+        print("skipped: set CLCONFORM_KHRONOS_LOADER to the library of a Khronos ICD loader")
+        sys.exit(77)
+    unittest.main()
