@@ -22,7 +22,7 @@ def legal(corner="full_3.1"):
 class RealDrivers(unittest.TestCase):
     def test_each_finds_exactly_what_its_baseline_knows(self):
         paths = sorted(replaying.CAPTURES.glob("*.json"))
-        self.assertGreaterEqual(len(paths), 6)
+        self.assertEqual(len(paths), 7)
         for path in paths:
             with self.subTest(path.name):
                 has_device = "devices" in json.loads(path.read_text())["platforms"][0]

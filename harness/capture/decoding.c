@@ -217,10 +217,7 @@ static const char *add_digits(const struct capture *capture, const struct query 
 
 static const char *read_error(const json_t *json, cl_int *error)
 {
-    for (*error = -1; json_is_string(json) && *error >= CL_MAX_SIZE_RESTRICTION_EXCEEDED; --*error)
-        if (error_name(*error) && strings_equal(error_name(*error), json_string_value(json)))
-            return NULL;
-    json_int_t code = json_integer_value(json);
+    json_int_t code = json_is_string(json) ? error_code(json_string_value(json)) : json_integer_value(json);
     if (!code || code < INT32_MIN || code > INT32_MAX || code == CL_BLOCKED)
         return "\"error\" is the name of a core error, or the number of any";
     *error = (cl_int)code;

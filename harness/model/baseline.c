@@ -11,7 +11,8 @@ void baseline_free(struct baseline *baseline)
     array_free(baseline->sections);
     array_free(baseline->entries);
     array_free(baseline->searched);
-    string_map_free(&baseline->exact_ids);
+    string_map_free(&baseline->id_patterns);
+    glob_index_free(&baseline->id_globs);
     string_list_free(&baseline->texts);
 }
 
@@ -66,20 +67,50 @@ bool entry_accepts(const struct entry *entry, const char *test_name, const char 
     return test_name_matches(entry->pattern, test_name);
 }
 
+void baseline_visit_patterns(const struct baseline *baseline, const char *id,
+                             void (*visit)(void *data, const char *pattern), void *data)
+{
+    if (string_map_find(&baseline->id_patterns, id))
+        visit(data, id);
+    glob_index_visit(&baseline->id_globs, id, visit, data);
+}
+
+struct search {
+    const struct baseline *baseline;
+    const struct target *target;
+    const struct entry *best;
+};
+
+/* An exact id goes before a glob, and otherwise the earlier line. */
+static void offer(struct search *search, const struct entry *entry)
+{
+    const struct entry *best = search->best;
+    bool is_exact = entry_names_findings(entry) && !is_glob(entry->pattern);
+    bool best_is_exact = best && entry_names_findings(best) && !is_glob(best->pattern);
+    bool is_better = !best || (!best_is_exact && (is_exact || entry < best));
+    if (is_better && entry_applies(search->baseline, entry, search->target))
+        search->best = entry;
+}
+
+static void offer_entries_of(void *data, const char *pattern)
+{
+    struct search *search = data;
+    const struct entry *entries = search->baseline->entries.items;
+    for (size_t next = string_map_find(&search->baseline->id_patterns, pattern)->value; next;
+         next = entries[next - 1].same_pattern)
+        offer(search, &entries[next - 1]);
+}
+
 const struct entry *baseline_acceptance(const struct baseline *baseline, const struct target *target,
                                         const char *test_name, const char *id)
 {
-    const struct string_map_entry *exact = id ? string_map_find(&baseline->exact_ids, id) : NULL;
-    for (size_t next = exact ? exact->value : 0; next; next = baseline->entries.items[next - 1].same_pattern)
-        if (entry_applies(baseline, &baseline->entries.items[next - 1], target))
-            return &baseline->entries.items[next - 1];
-
-    FOR_EACH (size_t, index, baseline->searched) {
-        const struct entry *entry = &baseline->entries.items[*index];
-        if (entry_accepts(entry, test_name, id) && entry_applies(baseline, entry, target))
-            return entry;
-    }
-    return NULL;
+    struct search search = { baseline, target, NULL };
+    if (id)
+        baseline_visit_patterns(baseline, id, offer_entries_of, &search);
+    FOR_EACH (size_t, index, baseline->searched)
+        if (entry_accepts(&baseline->entries.items[*index], test_name, id))
+            offer(&search, &baseline->entries.items[*index]);
+    return search.best;
 }
 
 const struct entry *baseline_skip(const struct baseline *baseline, const struct target *target, const char *test_name)

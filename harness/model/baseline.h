@@ -2,6 +2,7 @@
 #ifndef CLCONFORM_BASELINE_H
 #define CLCONFORM_BASELINE_H
 
+#include "glob_index.h"
 #include "run.h"
 
 enum { LARGEST_BASELINE = 32 << 20 };
@@ -22,16 +23,17 @@ struct entry {
     const char *file;
     size_t line;
     size_t section;
-    size_t same_pattern; /* 1 + the index of the previous entry with this exact id, or 0 */
+    size_t same_pattern; /* 1 + the index of the previous entry with this pattern of ids, or 0 */
 };
 
 /* A zeroed baseline is empty. */
 struct baseline {
     ARRAY_OF(struct section) sections;
     ARRAY_OF(struct entry) entries;
-    struct string_map exact_ids; /* 1 + the index of the last entry for each */
-    ARRAY_OF(size_t) searched;   /* the other entries, which a look-up has to try in turn */
-    string_list texts;           /* what the strings above point into */
+    struct string_map id_patterns; /* 1 + the index of the last entry for each */
+    struct glob_index id_globs;    /* those of them that are globs */
+    ARRAY_OF(size_t) searched;     /* the entries about whole tests, which a look-up has to try in turn */
+    string_list texts;             /* what the strings above point into */
 };
 
 /* Adds a file, or every .txt file of a folder. On failure it gives a message, which the caller frees. */
@@ -45,6 +47,10 @@ bool section_applies(const struct section *section, const struct target *target)
 bool entry_applies(const struct baseline *baseline, const struct entry *entry, const struct target *target);
 /* Whether a `fail` or `flaky` entry is about this finding of this test. Without an id, about the whole test. */
 bool entry_accepts(const struct entry *entry, const char *test_name, const char *id);
+
+/* Visits, once or more, the pattern of each entry that matches this id. */
+void baseline_visit_patterns(const struct baseline *baseline, const char *id,
+                             void (*visit)(void *data, const char *pattern), void *data);
 
 /* Each gives an entry that applies to the target, or NULL. */
 const struct entry *baseline_acceptance(const struct baseline *baseline, const struct target *target,

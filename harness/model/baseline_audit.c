@@ -5,44 +5,70 @@
 
 #include <string.h>
 
-/* Steps through the rules that an entry names. `next` starts at 0. */
-static const struct rule *next_rule(const struct entry *entry, size_t *next)
+typedef ARRAY_OF(const struct rule *) rule_list;
+
+/* The rules that entries name, worked out once for each part before the slash. */
+struct named_rules {
+    struct string_map index;
+    ARRAY_OF(rule_list) lists;
+};
+
+static rule_list rules_named_by(struct named_rules *named, const struct entry *entry)
 {
-    size_t count;
-    const struct rule *const *rules = catalog_rules(&count);
     char *glob = copy_bytes(entry->pattern, strcspn(entry->pattern, "/"));
-    const struct rule *found = NULL;
-    if (!is_glob(glob) && *next < count) {
-        found = catalog_rule(glob);
-        *next = count;
+    size_t index = string_map_add(&named->index, glob, named->lists.count)->value;
+    if (index == named->lists.count) {
+        size_t count;
+        const struct rule *const *rules = catalog_rules(&count);
+        rule_list list = { 0 };
+        for (size_t i = 0; i < count; i++)
+            if (glob_matches(glob, rules[i]->id))
+                array_push(list, rules[i]);
+        array_push(named->lists, list);
     }
-    for (; !found && *next < count; ++*next)
-        if (glob_matches(glob, rules[*next]->id))
-            found = rules[*next];
     free(glob);
-    return found;
+    return named->lists.items[index];
+}
+
+static void named_rules_free(struct named_rules *named)
+{
+    FOR_EACH (rule_list, list, named->lists)
+        array_free(*list);
+    array_free(named->lists);
+    string_map_free(&named->index);
 }
 
 void baseline_watched_rules(const struct baseline *baseline, void (*visit)(void *data, const struct rule *rule),
                             void *data)
 {
+    struct named_rules named = { 0 };
     struct string_map seen = { 0 };
-    FOR_EACH (const struct entry, entry, baseline->entries) {
-        if (entry->action != ACTION_FAIL || !entry_names_findings(entry))
-            continue;
-        size_t next = 0;
-        for (const struct rule *rule = next_rule(entry, &next); rule; rule = next_rule(entry, &next))
-            if (string_map_add_new(&seen, rule->id))
-                visit(data, rule);
-    }
+    FOR_EACH (const struct entry, entry, baseline->entries)
+        if (entry->action == ACTION_FAIL && entry_names_findings(entry))
+            rules_named_by(&named, entry);
+    FOR_EACH (rule_list, list, named.lists)
+        FOR_EACH (const struct rule *, rule, *list)
+            if (string_map_add_new(&seen, (*rule)->id))
+                visit(data, *rule);
     string_map_free(&seen);
+    named_rules_free(&named);
 }
+
+/* What a pattern of the baseline matched, as bits. */
+enum match {
+    MATCHES_FINDING = 1,
+    MATCHES_PASS_OUTSIDE_TESTS = 2,
+    MATCHES_PASS_IN_WHOLE_TEST = 4,
+    MATCHES_PASS_IN_WHOLE_SUITE = 8,
+};
 
 /* An entry is judged on a device together with its platform, or on a platform that has no device to test. */
 struct view {
     const struct target *targets[2];
     size_t count;
-    struct string_map reach; /* an enum reach_state by rule id, worked out once */
+    struct string_map reach;   /* an enum reach_state by rule id, worked out once */
+    struct string_map matches; /* by pattern */
+    size_t marking;            /* the bits that mark_pattern() adds */
 };
 
 static const struct result *view_result(const struct view *view, const struct test *test)
@@ -83,26 +109,21 @@ static enum reach_state reach_state(struct view *view, const struct rule *rule)
     return (enum reach_state)string_map_add(&view->reach, rule->id, any ? state : SOME_LEFT_OUT)->value;
 }
 
-static bool holds_match(const struct string_map *ids, const char *pattern)
+static size_t matches_of(const struct view *view, const struct entry *entry)
 {
-    if (string_map_find(ids, pattern))
-        return true;
-    for (size_t i = 0; is_glob(pattern) && i < ids->slot_count; i++)
-        if (ids->slots[i].key && glob_matches(pattern, ids->slots[i].key))
-            return true;
-    return false;
+    const struct string_map_entry *matches = string_map_find(&view->matches, entry->pattern);
+    return matches ? matches->value : 0;
 }
 
 static bool still_fails(const struct view *view, const struct entry *entry)
 {
+    if (entry_names_findings(entry))
+        return matches_of(view, entry) & MATCHES_FINDING;
     for (size_t i = 0; i < view->count; i++)
-        FOR_EACH (struct result *, each, view->targets[i]->results) {
-            const struct result *result = *each;
-            bool failed = result->findings.count || result->ending == ENDING_FAILED;
-            if (failed && (entry_names_findings(entry) ? holds_match(&result->finding_index, entry->pattern)
-                                                       : test_name_matches(entry->pattern, result->name)))
+        FOR_EACH (struct result *, result, view->targets[i]->results)
+            if (((*result)->findings.count || (*result)->ending == ENDING_FAILED) &&
+                test_name_matches(entry->pattern, (*result)->name))
                 return true;
-        }
     return false;
 }
 
@@ -151,25 +172,48 @@ static bool suite_has_gap(const struct result *result)
     return false;
 }
 
+static void mark_pattern(void *data, const char *pattern)
+{
+    struct view *view = data;
+    string_map_add(&view->matches, pattern, 0)->value |= view->marking;
+}
+
+static void mark_patterns(struct view *view, const struct baseline *baseline, const struct string_map *ids, size_t bits)
+{
+    view->marking = bits;
+    for (size_t i = 0; i < ids->slot_count; i++)
+        if (ids->slots[i].key)
+            baseline_visit_patterns(baseline, ids->slots[i].key, mark_pattern, view);
+}
+
+/* From the ids to the patterns, since each line against each id would take too long. */
+static void find_matches(struct view *view, const struct baseline *baseline)
+{
+    for (size_t i = 0; i < view->count; i++) {
+        mark_patterns(view, baseline, &view->targets[i]->passed, MATCHES_PASS_OUTSIDE_TESTS);
+        FOR_EACH (struct result *, result, view->targets[i]->results) {
+            mark_patterns(view, baseline, &(*result)->finding_index, MATCHES_FINDING);
+            if ((*result)->passed.count && ran_whole(*result))
+                mark_patterns(view, baseline, &(*result)->passed,
+                              MATCHES_PASS_IN_WHOLE_TEST | (suite_has_gap(*result) ? 0U : MATCHES_PASS_IN_WHOLE_SUITE));
+        }
+    }
+}
+
 /* Whether a check with this very id passed, in a way that no test which was left out could overturn. */
 static bool passed_for_certain(const struct view *view, const struct entry *entry, const struct rule *rule,
                                bool all_selected)
 {
-    for (size_t i = 0; i < view->count; i++) {
-        if ((all_selected || !rule_means_lost_worker(rule)) && holds_match(&view->targets[i]->passed, entry->pattern))
-            return true;
-        FOR_EACH (struct result *, result, view->targets[i]->results)
-            if ((*result)->passed.count && ran_whole(*result) && holds_match(&(*result)->passed, entry->pattern) &&
-                (rule->reach == REACH_FILE || (all_selected && !suite_has_gap(*result))))
-                return true;
-    }
-    return false;
+    size_t matches = matches_of(view, entry);
+    return ((matches & MATCHES_PASS_OUTSIDE_TESTS) && (all_selected || !rule_means_lost_worker(rule))) ||
+           ((matches & MATCHES_PASS_IN_WHOLE_TEST) && rule->reach == REACH_FILE) ||
+           ((matches & MATCHES_PASS_IN_WHOLE_SUITE) && all_selected);
 }
 
-static bool findings_are_fixed(struct view *view, const struct entry *entry)
+static bool findings_are_fixed(struct view *view, const struct entry *entry, rule_list rules)
 {
-    size_t next = 0;
-    for (const struct rule *rule = next_rule(entry, &next); rule; rule = next_rule(entry, &next)) {
+    FOR_EACH (const struct rule *, each, rules) {
+        const struct rule *rule = *each;
         enum reach_state state = reach_state(view, rule);
         /* A glob may stand for a check that only a test which was left out makes. */
         bool may_be_fixed = state != SOME_LEFT_OUT || !is_glob(entry->pattern);
@@ -196,6 +240,7 @@ static bool named_tests_ran(const struct view *view, const struct entry *entry)
 }
 
 struct outcome {
+    rule_list rules; /* borrowed */
     bool names_something;
     bool applies;
     bool fails;
@@ -206,6 +251,7 @@ struct outcome {
 static void audit_target(const struct baseline *baseline, const struct target *target, struct outcome *outcomes)
 {
     struct view view = { .targets = { target, target->platform }, .count = target->platform ? 2 : 1 };
+    find_matches(&view, baseline);
     size_t section = SIZE_MAX;
     bool applies = false;
     bool any_flaky = holds_flaky_finding(&view);
@@ -221,11 +267,13 @@ static void audit_target(const struct baseline *baseline, const struct target *t
             outcomes[i].fails = true;
             outcomes[i].is_flaky |= any_flaky && fails_only_at_times(&view, entry);
         } else if (!outcomes[i].passes_on &&
-                   (entry_names_findings(entry) ? findings_are_fixed(&view, entry) : named_tests_ran(&view, entry))) {
+                   (entry_names_findings(entry) ? findings_are_fixed(&view, entry, outcomes[i].rules)
+                                                : named_tests_ran(&view, entry))) {
             outcomes[i].passes_on = target;
         }
     }
     string_map_free(&view.reach);
+    string_map_free(&view.matches);
 }
 
 static void add_note(struct run *run, const struct entry *entry, enum entry_state state, char *message)
@@ -255,13 +303,15 @@ static void note_outcome(struct run *run, const struct entry *entry, struct outc
 
 void baseline_audit(const struct baseline *baseline, struct run *run)
 {
+    struct named_rules named = { 0 };
     struct outcome *outcomes = allocate(baseline->entries.count * sizeof *outcomes);
     for (size_t i = 0; i < baseline->entries.count; i++) {
         const struct entry *entry = &baseline->entries.items[i];
-        size_t first = 0;
+        if (entry_names_findings(entry))
+            outcomes[i].rules = rules_named_by(&named, entry);
         outcomes[i].names_something =
             entry->action == ACTION_ASSUME ||
-            (entry_names_findings(entry) ? next_rule(entry, &first) != NULL : named_tests_ran(NULL, entry));
+            (entry_names_findings(entry) ? outcomes[i].rules.count != 0 : named_tests_ran(NULL, entry));
     }
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
         if (entries_are_judged_on(target))
@@ -270,4 +320,5 @@ void baseline_audit(const struct baseline *baseline, struct run *run)
         if (outcomes[i].applies)
             note_outcome(run, &baseline->entries.items[i], outcomes[i]);
     free(outcomes);
+    named_rules_free(&named);
 }

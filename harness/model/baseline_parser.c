@@ -140,8 +140,10 @@ static char *parse_entry(struct baseline *baseline, char *line, struct entry ent
         return format_string("'assume' takes the whole name of an extension, not '%s'", entry.pattern);
 
     size_t index = baseline->entries.count;
-    if (entry_names_findings(&entry) && !is_glob(entry.pattern)) {
-        struct string_map_entry *last = string_map_add(&baseline->exact_ids, entry.pattern, 0);
+    if (entry_names_findings(&entry)) {
+        struct string_map_entry *last = string_map_add(&baseline->id_patterns, entry.pattern, 0);
+        if (!last->value && is_glob(entry.pattern))
+            glob_index_add(&baseline->id_globs, entry.pattern);
         entry.same_pattern = last->value;
         last->value = index + 1;
     } else if (action != ACTION_ASSUME) {

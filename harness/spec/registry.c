@@ -95,6 +95,15 @@ const char *error_name(cl_int code)
     return NULL;
 }
 
+cl_int error_code(const char *name)
+{
+    for (size_t i = 0; i < error_count; i++) {
+        if (strings_equal(error_table[i].name, name))
+            return error_table[i].code;
+    }
+    return 0;
+}
+
 cl_version registry_newest_version(void)
 {
     return newest_core_version;

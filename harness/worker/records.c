@@ -8,8 +8,34 @@
 
 static ARRAY_OF(struct full_record *) records;
 static struct string_map assumptions;
+/* The first record of each place and of each device handle that discovery gave, as its address. */
+static struct string_map listed_records;
 
-struct full_record *records_add(struct place place, cl_platform_id platform, cl_device_id device)
+struct record_key {
+    char text[32];
+};
+
+static struct record_key place_key(struct place place)
+{
+    struct record_key key;
+    snprintf(key.text, sizeof key.text, "%d:%d", place.platform, place.device);
+    return key;
+}
+
+static struct record_key handle_key(cl_device_id device)
+{
+    struct record_key key;
+    snprintf(key.text, sizeof key.text, "%p", (void *)device);
+    return key;
+}
+
+static struct full_record *listed_record(struct record_key key)
+{
+    const struct string_map_entry *entry = string_map_find(&listed_records, key.text);
+    return entry ? (struct full_record *)(uintptr_t)entry->value : NULL;
+}
+
+static struct full_record *new_record(struct place place, cl_platform_id platform, cl_device_id device)
 {
     struct full_record *record = allocate(sizeof *record);
     record->public = (struct record){ device ? OF_DEVICE : OF_PLATFORM, platform, device };
@@ -21,14 +47,18 @@ struct full_record *records_add(struct place place, cl_platform_id platform, cl_
     return record;
 }
 
+struct full_record *records_add(struct place place, cl_platform_id platform, cl_device_id device)
+{
+    struct full_record *record = new_record(place, platform, device);
+    string_map_add(&listed_records, place_key(place).text, (uintptr_t)record);
+    if (device)
+        string_map_add(&listed_records, handle_key(device).text, (uintptr_t)record);
+    return record;
+}
+
 struct full_record *records_at(struct place place)
 {
-    FOR_EACH (struct full_record *, each, records) {
-        struct full_record *record = *each;
-        if (record->place.platform == place.platform && record->place.device == place.device && !record->is_sub_device)
-            return record;
-    }
-    return NULL;
+    return listed_record(place_key(place));
 }
 
 struct full_record *full_record(const struct record *record)
@@ -51,7 +81,7 @@ struct captured_call query_as_call(const struct record *record, cl_uint query, s
 /* For a handle that discovery did not give: a sub-device of the device under test, or whatever a driver returned. */
 static const struct record *add_for_this_test(cl_platform_id platform, cl_device_id device)
 {
-    struct full_record *record = records_add(worker.job.place, platform, device);
+    struct full_record *record = new_record(worker.job.place, platform, device);
     record->is_sub_device = true;
     return &record->public;
 }
@@ -70,6 +100,9 @@ const struct record *device_record(cl_device_id device)
     struct full_record *tested = records_at(worker.job.place);
     if (device && tested && tested->public.device == device)
         return &tested->public;
+    const struct full_record *listed = listed_record(handle_key(device));
+    if (listed)
+        return &listed->public;
     FOR_EACH (struct full_record *, record, records)
         if (device && (*record)->public.device == device)
             return &(*record)->public;

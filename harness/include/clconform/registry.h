@@ -90,6 +90,7 @@ const struct extension *registry_extension(const char *name);
 const struct token_group *registry_tokens(const char *type);
 const struct token *token_find(const struct token_group *group, cl_ulong value); /* `group` may be NULL */
 const char *error_name(cl_int code);
+cl_int error_code(const char *name); /* 0 if there is none */
 
 /* For a replay: from now on, a query's element_size is what it is on such a host. Pointers keep this host's size. */
 void registry_size_types_for(size_t pointer_size, size_t ulong_alignment);
