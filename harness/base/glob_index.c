@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Up to this many globs, trying each is quicker than looking up each piece of a string. */
+enum { FEW_GLOBS = 256 };
+
 struct key {
     char text[LONGEST_GLOB_KEY + 1];
 };
@@ -58,6 +61,12 @@ void glob_index_add(struct glob_index *index, const char *pattern)
 void glob_index_visit(const struct glob_index *index, const char *string,
                       void (*visit)(void *data, const char *pattern), void *data)
 {
+    if (index->globs.count <= FEW_GLOBS) {
+        FOR_EACH (const struct indexed_glob, glob, index->globs)
+            if (glob_matches(glob->pattern, string))
+                visit(data, glob->pattern);
+        return;
+    }
     size_t size = strlen(string);
     for (size_t length = 0; length <= LONGEST_GLOB_KEY && length <= size; length++) {
         for (size_t at = 0; index->has_key_length[length] && at <= (length ? size - length : 0); at++) {
