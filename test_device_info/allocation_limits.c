@@ -4,8 +4,11 @@
 #include "shared_kernels.h"
 #include "trial_images.h"
 
-RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer",
+RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.0, and 3.0 and later",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE.");
+RULE(early_buffer_size_enforced, .level = SHOULD, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.1 to 2.2",
+     .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE. The unified "
+             "specification asks this of every version, but the texts of these versions only allowed it.");
 DECLARE_RULE(image_size_enforced);
 
 /* A buffer that a kernel reaches in one way. The kernel copies the first and the last word that the host wrote. */
@@ -97,12 +100,15 @@ static struct large_object largest_image_buffer(struct rig rig, size_t largest_b
     if (!has_images(rig) || !has_image_type(rig, CL_MEM_OBJECT_IMAGE1D_BUFFER))
         return image;
     const cl_image_format narrow = { CL_R, CL_UNSIGNED_INT8 };
-    struct format_list formats;
-    if (device_fact(rig.device, image.query) >= largest_buffer / PLAIN_PIXEL_SIZE &&
-        list_formats(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, &formats) == CL_SUCCESS &&
-        format_list_has(formats, narrow)) {
+    /* OpenCL 1.2 requires no format of this type. */
+    bool has_plain = lists_format(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, PLAIN_FORMAT);
+    if ((!has_plain || device_fact(rig.device, image.query) >= largest_buffer / PLAIN_PIXEL_SIZE) &&
+        lists_format(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, narrow)) {
         image.format = narrow;
         image.pixel_size = 1;
+    } else if (!has_plain) {
+        leave_unproven(rig, image.query, image.step, NO_PLAIN_FORMAT);
+        return image;
     }
     size_t room = largest_buffer / image.pixel_size;
     image.size = image.pixel_size * limit_within(rig, image.query, room < INT_MAX ? room : INT_MAX,
@@ -121,6 +127,19 @@ static cl_int create_and_release(struct rig rig, size_t size, const struct large
         clReleaseMemObject(image);
     clReleaseMemObject(buffer);
     return error;
+}
+
+static void refuse_larger_buffer(struct rig rig, size_t size)
+{
+    const char *subject = "CL_DEVICE_MAX_MEM_ALLOC_SIZE";
+    const char *step = "a buffer one byte too large";
+    cl_version version = device_version(rig.device);
+    if (version >= OPENCL_VERSION(1, 1) && version < OPENCL_VERSION(3, 0))
+        prove_refusal(rig, early_buffer_size_enforced, subject, step, create_and_release(rig, size, NULL),
+                      CL_INVALID_BUFFER_SIZE);
+    else
+        prove_refusal(rig, buffer_size_enforced, subject, step, create_and_release(rig, size, NULL),
+                      CL_INVALID_BUFFER_SIZE);
 }
 
 TEST(allocation_limits, .cost = 2, .alone = true,
@@ -149,8 +168,7 @@ TEST(allocation_limits, .cost = 2, .alone = true,
     }
 
     if (largest < SIZE_MAX)
-        prove_refusal(rig, buffer_size_enforced, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", "a buffer one byte too large",
-                      create_and_release(rig, largest + 1, NULL), CL_INVALID_BUFFER_SIZE);
+        refuse_larger_buffer(rig, largest + 1);
     const struct large_object *image = &objects[IMAGE_BUFFER];
     if (held[IMAGE_BUFFER] && image->size / image->pixel_size == device_fact(device, image->query) &&
         image->size <= largest - image->pixel_size)

@@ -9,19 +9,23 @@ RULE(device_queue_size_enforced, .level = MUST, .spec = "api#CL_QUEUE_SIZE",
 
 enum { MOST_QUEUES = 16, MOST_EVENTS = 1024 };
 
-/* The kernel holds out[0] events at once, and a child that waits for the last of them stores how many it got. */
+/* The kernel holds out[0] events at once and stores how many it got. So does a child that waits for the last. */
 static const char source[] =
     "kernel void trial(global uint *out)\n"
     "{\n"
     "    clk_event_t events[1024];\n"
     "    uint count = 0;\n"
     "    while (count < out[0] && is_valid_event(events[count] = create_user_event())) count++;\n"
+    "    out[0] = count;\n"
     "    if (count == 0) return;\n"
-    "    out[1] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1, &events[count - "
-    "1],\n"
-    "                            NULL, ^{ out[2] = count; });\n"
-    "    for (uint i = 0; i < count; i++) { set_user_event_status(events[i], CL_COMPLETE); release_event(events[i]); "
-    "}\n"
+    "    int code = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1,\n"
+    "                              &events[count - 1], NULL, ^{ out[3] = count; });\n"
+    "    out[1] = code;\n"
+    "    out[2] = code == CLK_OUT_OF_RESOURCES;\n"
+    "    for (uint i = 0; i < count; i++) {\n"
+    "        set_user_event_status(events[i], CL_COMPLETE);\n"
+    "        release_event(events[i]);\n"
+    "    }\n"
     "}\n";
 
 /* A size of 0 is the preferred one. */
@@ -87,11 +91,17 @@ static struct trial replace_default(struct rig rig, cl_command_queue queue)
 
 static struct trial hold_events(struct rig rig, cl_kernel kernel, size_t count)
 {
-    cl_uint words[3] = { (cl_uint)count, 0, 0 };
-    TRY_PART(run_on_words(rig, kernel, words, ARRAY_COUNT(words)));
-    if (words[1] != 0)
-        return TRIAL_WRONG("enqueue_kernel gave %d", (cl_int)words[1]);
-    return words[2] == count ? TRIAL_HELD : TRIAL_WRONG("a child kernel reports %u of %zu events", words[2], count);
+    enum { CREATED, CODE, RAN_OUT, SEEN_BY_CHILD, WORD_COUNT };
+    cl_uint words[WORD_COUNT] = { (cl_uint)count };
+    TRY_PART(run_on_words(rig, kernel, words, WORD_COUNT));
+    if (words[CREATED] != count)
+        return TRIAL_WRONG("create_user_event gave %u of %zu events", words[CREATED], count);
+    /* A plain build need not say why an enqueue fails, and beside every event it may well lack resources. */
+    if (words[CODE] != 0 && (words[RAN_OUT] || count > 1))
+        return TRIAL_UNPROVEN("enqueue_kernel gave %d", (cl_int)words[CODE]);
+    if (words[CODE] != 0)
+        return TRIAL_WRONG("enqueue_kernel gave %d", (cl_int)words[CODE]);
+    return words[SEEN_BY_CHILD] == count ? TRIAL_HELD : TRIAL_WRONG("the child kernel stored nothing");
 }
 
 static struct trial enqueue_child(struct rig rig, cl_kernel *kernel)

@@ -136,10 +136,10 @@ static struct probe operations_probe(struct rig rig, const struct precision *pre
                            .input = input };
 }
 
-static bool has_run(const struct probe *probe)
+static bool has_run(struct rig rig, const struct probe *probe)
 {
-    return probe_was_judged(probe) && check_that(fp_flag_holds, probe->subject, probe->outcome == PROBE_DONE,
-                                                 "a kernel with the arithmetic that the flags claim", probe->failure);
+    return prove(rig, fp_flag_holds, probe->subject, "a kernel with the arithmetic that the flags claim",
+                 trial_of_probe(probe));
 }
 
 static void judge(const struct precision *precision, const char *subject, struct operation operation, cl_ulong seen)
@@ -236,13 +236,13 @@ TEST(floating_point_flags, .cost = 2, .summary = "Arithmetic behaves as each flo
                                      .probe_count = set_count + exact_to_nearest });
 
     for (size_t i = 0; i < set_count; i++) {
-        size_t count = has_run(&probes[i]) ? sets[i].count : 0;
+        size_t count = has_run(rig, &probes[i]) ? sets[i].count : 0;
         for (size_t j = 0; j < count; j++) {
             const cl_uint *words = probes[i].words + j * OPERATION_WORDS;
             judge(sets[i].precision, probes[i].subject, sets[i].operations[j], (cl_ulong)words[1] << 32 | words[0]);
         }
     }
-    if (exact_to_nearest && has_run(&probes[set_count]))
+    if (exact_to_nearest && has_run(rig, &probes[set_count]))
         judge_exact_division(&probes[set_count]);
     if (has_option && !exact)
         prove_refusal(

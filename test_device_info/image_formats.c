@@ -74,8 +74,9 @@ static struct image_support image_support(cl_device_id device)
     support.full_2x = is_2x && !support.embedded;
     support.depth = is_2x || device_has_extension(device, "cl_khr_depth_images");
     support.read_and_write = device_fact(device, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) > 0;
-    support.writes_3d = is_2x || device_has_extension(device, "cl_khr_3d_image_writes");
-    support.writes_2d_array = !support.embedded || support.version >= OPENCL_VERSION(2, 0) ||
+    support.writes_3d = support.full_2x || device_has_extension(device, "cl_khr_3d_image_writes");
+    /* The texts of 2.x still leave these optional, though the unified one does not. */
+    support.writes_2d_array = !support.embedded || support.version >= OPENCL_VERSION(3, 0) ||
                               device_has_extension(device, "cles_khr_2d_image_array_writes");
     return support;
 }
@@ -223,6 +224,14 @@ static struct trial copy_in_kernel(struct rig rig, cl_kernel kernel, const struc
     return TRIAL_HELD;
 }
 
+/* Writing sRGB is optional. */
+static cl_image_format written_format(cl_image_format format)
+{
+    if (format.image_channel_order == CL_sRGBA)
+        format.image_channel_order = CL_RGBA;
+    return format;
+}
+
 static struct trial use_format(struct rig rig, cl_kernel kernel, const struct channel_order *order,
                                const struct data_type *type)
 {
@@ -234,13 +243,14 @@ static struct trial use_format(struct rig rig, cl_kernel kernel, const struct ch
     cl_mem image;
     TRY(create_image(rig, CL_MEM_READ_ONLY, format, shape, &image));
     TRY(write_pixels(rig, image, NULL, PIXELS, sent));
-    /* A depth image is another type in a kernel, and writing sRGB is optional. */
+    /* A depth image is another type in a kernel. */
     if (kernel && order->order != CL_DEPTH) {
-        cl_mem from = image;
-        if (order->order == CL_sRGBA)
-            format.image_channel_order = CL_RGBA;
-        TRY(create_image(rig, CL_MEM_WRITE_ONLY, format, shape, &image));
-        TRY_PART(copy_in_kernel(rig, kernel, order, type->reading, from, image));
+        cl_mem copy;
+        TRY(create_image(rig, CL_MEM_WRITE_ONLY, written_format(format), shape, &copy));
+        TRY_PART(copy_in_kernel(rig, kernel, order, type->reading, image, copy));
+        /* The conversion from sRGB is not exact. */
+        if (order->order != CL_sRGBA)
+            image = copy;
     }
     TRY(read_pixels(rig, image, NULL, PIXELS, received));
     return same_bytes(sent, received, size, "the pixels read back");
@@ -261,17 +271,20 @@ TEST(image_formats_work, .cost = 2, .summary = "A kernel reads and writes the re
 
     /* Whatever any version requires is tried, if it is listed. */
     const struct image_support fullest = { .version = OPENCL_VERSION(2, 0), .full_2x = true, .depth = true };
+    bool tried = false;
     for (size_t i = 0; i < ARRAY_COUNT(orders); i++) {
         cl_channel_order order = orders[i].order;
         unsigned tables = required_tables(&fullest, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY, order);
         for (size_t j = 0; j < ARRAY_COUNT(data_types); j++) {
             cl_image_format format = { order, data_types[j].type };
-            if ((data_types[j].tables & tables) && format_list_has(readable, format) &&
-                (order == CL_sRGBA || format_list_has(writable, format)))
-                (void)prove(rig, image_format_works, token_text("cl_channel_order", order),
-                            text("an image of %s", format_text(format)),
-                            use_format(rig, kernel, &orders[i], &data_types[j]));
+            if (!(data_types[j].tables & tables) || !format_list_has(readable, format) ||
+                !format_list_has(writable, written_format(format)))
+                continue;
+            tried = true;
+            (void)prove(rig, image_format_works, token_text("cl_channel_order", order),
+                        text("an image of %s", format_text(format)),
+                        use_format(rig, kernel, &orders[i], &data_types[j]));
         }
     }
-    return TEST_PASS;
+    return tried ? TEST_PASS : skip_test("the device lists none of the required formats");
 }

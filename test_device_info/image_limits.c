@@ -6,7 +6,9 @@ SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "
                     "specified error.");
 
-enum { AXES = 3 };
+#define REQUIREMENTS "cl_ext_image_requirements_info"
+
+enum { AXES = 3, LONGEST = 1 << 20, LARGEST_PIXEL_SIZE = sizeof(cl_float4) };
 
 /* In the order of the parameters of the kernel read_pixel. */
 static const struct image_type {
@@ -94,7 +96,9 @@ static void check_axis(const struct reader *reader, size_t type_index, size_t ax
     struct rig rig = reader->rig;
     const struct image_type *type = &types[type_index];
     cl_uint query = type->limits[axis];
-    size_t length = limit_within(rig, query, 1 << 20, "a longer image takes too much memory");
+    /* The other axes make it up to four pixels thick, and no image may exceed the largest allocation. */
+    cl_ulong room = device_fact(rig.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / (4 * PLAIN_PIXEL_SIZE);
+    size_t length = limit_within(rig, query, room < LONGEST ? room : LONGEST, "a longer image takes too much memory");
     if (length < 2)
         return;
     (void)prove_limit(rig, query, text("the largest %s", type->c_type),
@@ -105,17 +109,38 @@ static void check_axis(const struct reader *reader, size_t type_index, size_t ax
                       CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR);
 }
 
+/* A driver with REQUIREMENTS may need more than the rows' own bytes. */
+static size_t buffer_size_for(struct rig rig, struct image_shape shape)
+{
+    const char *name = "clGetImageRequirementsInfoEXT";
+    size_t size = shape.row_pitch * shape.extent[1];
+    any_function ask = NULL;
+    if (!device_has_extension(rig.device, REQUIREMENTS) ||
+        extension_function(device_platform(rig.device), name, &ask) != CL_SUCCESS || !ask)
+        return size;
+    cl_image_desc description = image_description(shape);
+    size_t needed = 0;
+    call_enter(name);
+    cl_int error =
+        ((clGetImageRequirementsInfoEXT_fn)ask)(rig.context, NULL, CL_MEM_READ_ONLY, &PLAIN_FORMAT, &description,
+                                                CL_IMAGE_REQUIREMENTS_SIZE_EXT, sizeof needed, &needed, NULL);
+    call_leave();
+    return error == CL_SUCCESS && needed > size && needed <= LONGEST * LARGEST_PIXEL_SIZE ? needed : size;
+}
+
 /* Two rows in a buffer over host memory. That starts at an odd multiple of `base` pixels, so it is no better aligned
    than it has to be. */
 static cl_int create_over_buffer(struct rig rig, size_t base, size_t pitch, unsigned char **pixels, cl_mem *image)
 {
     size_t offset = base * PLAIN_PIXEL_SIZE;
-    size_t row_size = pitch * PLAIN_PIXEL_SIZE;
-    *pixels = (unsigned char *)aligned_scratch(offset + 2 * row_size, 2 * offset) + offset;
-    fill_pattern(*pixels, 2 * row_size, 2);
+    struct image_shape shape = {
+        CL_MEM_OBJECT_IMAGE2D, { pitch > 1 ? pitch - 1 : 1, 2, 1 }, NULL, pitch * PLAIN_PIXEL_SIZE
+    };
+    size_t size = buffer_size_for(rig, shape);
+    *pixels = (unsigned char *)aligned_scratch(offset + size, 2 * offset) + offset;
+    fill_pattern(*pixels, size, 2);
     cl_int error;
-    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, 2 * row_size, *pixels, &error);
-    struct image_shape shape = { CL_MEM_OBJECT_IMAGE2D, { pitch > 1 ? pitch - 1 : 1, 2, 1 }, buffer, row_size };
+    shape.buffer = clCreateBuffer(rig.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, *pixels, &error);
     return error != CL_SUCCESS ? error : create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, image);
 }
 
@@ -135,17 +160,23 @@ static struct trial use_image_of_buffer(const struct reader *reader, size_t base
 static void check_image_of_buffer(const struct reader *reader)
 {
     struct rig rig = reader->rig;
-    size_t pitch = (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
-    size_t base = (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
-    if (pitch == 0 || base == 0 || pitch >= device_fact(rig.device, CL_DEVICE_IMAGE2D_MAX_WIDTH) || base > 1 << 20)
+    /* With REQUIREMENTS each format has alignments of its own, and the device's bound them in the largest pixels. */
+    bool by_format = device_has_extension(rig.device, REQUIREMENTS);
+    size_t scale = by_format ? LARGEST_PIXEL_SIZE / PLAIN_PIXEL_SIZE : 1;
+    size_t pitch = scale * (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
+    size_t base = scale * (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+    if (pitch == 0 || base == 0)
         return;
+    if (pitch > device_fact(rig.device, CL_DEVICE_IMAGE2D_MAX_WIDTH) || pitch > LONGEST || base > LONGEST) {
+        log_info("no 2D image of a buffer is tried: its alignments are too large");
+        return;
+    }
     note_exercised("cl_khr_image2d_from_buffer");
     if (!prove_limit(rig, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, "an image of a buffer at the least pitch and base alignment",
                      use_image_of_buffer(reader, base, pitch)))
         return;
     unsigned char *pixels;
-    /* With cl_ext_image_requirements_info, a format may need less than the device's alignment. */
-    if (pitch > 1 && !device_has_extension(rig.device, "cl_ext_image_requirements_info"))
+    if (pitch > 1 && !by_format)
         prove_refusal(rig, image_size_enforced, "CL_DEVICE_IMAGE_PITCH_ALIGNMENT", "a row pitch one pixel off",
                       create_over_buffer(rig, base, pitch + 1, &pixels, NULL), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
                       CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);

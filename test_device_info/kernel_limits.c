@@ -9,7 +9,8 @@ enum { WORD = sizeof(cl_uint), PAIR = sizeof(cl_uint2) };
 /* Functions that are not inlined, and whole-number coordinates, keep the code small and so quick to compile. */
 static const char macros[] =
     "#ifdef __clang__\n#define SEPARATE __attribute__((noinline))\n#else\n#define SEPARATE\n#endif\n"
-    "#define SAMPLE(image, sampler, x) as_uint(convert_uchar4(read_imageui(image, sampler, (int2)(x, 0))))\n";
+    "uint pack_pixel(uint4 pixel) { return pixel.x | pixel.y << 8 | pixel.z << 16 | pixel.w << 24; }\n"
+    "#define SAMPLE(image, sampler, x) pack_pixel(read_imageui(image, sampler, (int2)(x, 0)))\n";
 
 /* A word that reads the same in both byte orders, since a driver may or may not convert an argument's. */
 static cl_uint marker(size_t index)
@@ -115,7 +116,7 @@ static struct trial set_images(struct rig rig, cl_kernel kernel, cl_uint first, 
 
 static const char *read_image_source(MAYBE_UNUSED struct rig rig, size_t count)
 {
-    return text("constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
+    return text("const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
                 "SEPARATE uint sample(read_only image2d_t image) { return SAMPLE(image, nearest, 0); }\n"
                 "kernel void read_images(global uint *out%s)\n{\n%s}\n",
                 repeated(", read_only image2d_t a@", count), repeated("out[@] = sample(a@);\n", count));
@@ -173,6 +174,9 @@ static const char *read_write_image_source(MAYBE_UNUSED struct rig rig, size_t c
 
 static struct trial pass_read_write_images(struct rig rig, cl_kernel kernel, size_t count)
 {
+    /* The embedded profile requires no format for this use. */
+    if (!lists_format(rig, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, PLAIN_FORMAT))
+        return TRIAL_UNPROVEN(NO_PLAIN_FORMAT);
     return pass_written_images(rig, kernel, CL_MEM_READ_WRITE, count);
 }
 
@@ -213,27 +217,35 @@ static struct trial pass_samplers(struct rig rig, cl_kernel kernel, size_t count
                                               : trial;
 }
 
-/* Local memory and program-scope variables: the kernel fills out[0] words, and counts those that kept their value. */
+/* Local memory and program-scope variables: of out[0] words the kernel fills one in out[1], from the last down, and
+   counts those that kept their value. */
 
 static const char *filling(const char *array)
 {
-    return text("uint count = out[0], kept = 0;\n"
-                "for (uint i = 0; i < count; i++) %s[i] = ~i;\n"
-                "for (uint i = 0; i < count; i++) kept += %s[i] == ~i;\n"
-                "out[1] = kept;\n",
+    return text("uint count = out[0], stride = out[1], kept = 0;\n"
+                "for (uint i = count - 1; i < count; i -= stride) %s[i] = ~i;\n"
+                "for (uint i = count - 1; i < count; i -= stride) kept += %s[i] == ~i;\n"
+                "out[0] = kept;\n",
                 array, array);
 }
 
 static struct trial fill_words(struct rig rig, cl_kernel kernel, size_t count)
 {
-    cl_uint words[2] = { (cl_uint)count, 0 };
+    /* One work-item of a GPU needs seconds for millions of words, which trips the watchdog of a display. A stride that
+       is a power of two still makes the words collide where addresses wrap around. */
+    enum { MOST_FILLED = 1 << 16 };
+    cl_uint stride = 1;
+    while (count / stride > MOST_FILLED)
+        stride *= 2;
+    size_t filled = (count - 1) / stride + 1;
+    cl_uint words[2] = { (cl_uint)count, stride };
     TRY_PART(run_on_words(rig, kernel, words, 2));
-    return words[1] == count ? TRIAL_HELD : TRIAL_WRONG("%u of %zu words kept their values", words[1], count);
+    return words[0] == filled ? TRIAL_HELD : TRIAL_WRONG("%u of %zu words kept their values", words[0], filled);
 }
 
 static size_t count_words(struct rig rig, cl_uint query)
 {
-    return limit_within(rig, query, 1 << 24, "one work-item takes too long to fill more") / WORD;
+    return limit_within(rig, query, 1 << 24, "more would burden the device or its compiler") / WORD;
 }
 
 static const char *local_source(MAYBE_UNUSED struct rig rig, MAYBE_UNUSED size_t count)
@@ -245,7 +257,8 @@ static struct trial fill_local_memory(struct rig rig, cl_kernel kernel, size_t c
 {
     /* The driver may need some local memory itself, and how much may depend on the argument's size. */
     cl_ulong limit = device_fact(rig.device, CL_DEVICE_LOCAL_MEM_SIZE);
-    size_t size = WORD;
+    /* The first size is a round one, so that a driver's rounding does not pass for its own need. */
+    size_t size = count * WORD >= 4096 ? 2048 : WORD;
     for (int round = 0; round < 8; round++) {
         cl_ulong used = 0;
         TRY(clSetKernelArg(kernel, 1, size, NULL));
@@ -260,7 +273,7 @@ static struct trial fill_local_memory(struct rig rig, cl_kernel kernel, size_t c
             break;
         size = (count * WORD - (size_t)overhead) / WORD * WORD;
     }
-    return (struct trial){ CL_OUT_OF_RESOURCES, "CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument" };
+    return TRIAL_UNPROVEN("CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument");
 }
 
 static const char *variable_source(MAYBE_UNUSED struct rig rig, size_t count)

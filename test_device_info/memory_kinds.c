@@ -38,6 +38,18 @@ static struct trial invert(struct rig rig, cl_kernel kernel, const struct memory
     return TRIAL_HELD;
 }
 
+/* Every other access goes through the sub-buffer, so only its parent shows where it lies. */
+static struct trial read_through_parent(struct memory part, const void *expected, void *seen, size_t size)
+{
+    size_t origin = (size_t)device_fact(part.device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    struct memory whole = part;
+    TRY(clGetMemObjectInfo(part.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &whole.buffer, NULL));
+    if (!whole.buffer)
+        return TRIAL_WRONG("the sub-buffer's CL_MEM_ASSOCIATED_MEMOBJECT is NULL");
+    TRY(memory_read(&whole, origin, seen, size));
+    return same_bytes(expected, seen, size, "the sub-buffer, as its parent has it");
+}
+
 /* The whole of it makes the trip. Then a part, at an odd offset and of an odd size, is written and read. */
 static struct trial round_trip(struct rig rig, cl_kernel kernel, enum memory_kind kind, size_t size)
 {
@@ -61,14 +73,18 @@ static struct trial round_trip(struct rig rig, cl_kernel kernel, enum memory_kin
     fill_pattern(expected + offset, part, kind + 100);
     TRY(memory_write(&memory, offset, expected + offset, part));
     TRY(memory_read(&memory, 0, seen, size));
-    return same_bytes(expected, seen, size, text("after %zu bytes were written at offset %zu", part, offset));
+    TRY_PART(same_bytes(expected, seen, size, text("after %zu bytes were written at offset %zu", part, offset)));
+    return kind == MEMORY_SUB_BUFFER ? read_through_parent(memory, expected, seen, size) : TRIAL_HELD;
 }
 
 static struct trial round_trips(struct rig rig, cl_kernel kernel, enum memory_kind kind, size_t words)
 {
-    TRY_PART(round_trip(rig, kernel, kind, words * WORD));
-    TRY_PART(round_trip(rig, kernel, kind, (words / 3 | 1) * WORD + 3));
-    return round_trip(rig, kernel, kind, WORD + 1);
+    const size_t sizes[] = { words * WORD, (words / 3 | 1) * WORD + 3, WORD + 1 };
+    struct trial trial = TRIAL_HELD;
+    for (size_t i = 0; i < ARRAY_COUNT(sizes) && !trial.seen; i++)
+        trial = round_trip(rig, kernel, kind, sizes[i]);
+    /* Only a buffer in host memory can always be mapped. */
+    return trial.error == CL_MAP_FAILURE && kind == MEMORY_BUFFER_MAPPED ? TRIAL_UNPROVEN("%s", trial.seen) : trial;
 }
 
 /* Gives whether the device claims any of the kinds. */

@@ -22,7 +22,7 @@ struct pipe_use {
 static const char *kernels_source(const struct pipe_use *use, const char *verb, const char *packet)
 {
     const char *body;
-    if (use->packets > 1)
+    if (use->query == CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS)
         body = text(
             "%s%s", repeated(text("reserve_id_t r@ = reserve_%s_pipe(p0, 1);\n", verb), use->packets),
             repeated(text("if (is_valid_reserve_id(r@)) { %s_pipe(p0, r@, 0, data + @); commit_%s_pipe(p0, r@); }\n",
@@ -99,6 +99,8 @@ TEST(pipe_limits, .needs = "CL_VERSION_2_0", .cost = 3,
         return TEST_PASS;
 
     bool has_kernels = device_newest_c_version(device) >= OPENCL_VERSION(2, 0);
+    if (!has_kernels)
+        log_info("pipes are only created: no kernel can use them without OpenCL C 2.0");
     struct probe probes[LIMIT_COUNT] = { { 0 } };
     for (size_t i = 0; i < LIMIT_COUNT; i++) {
         probes[i].subject = claim_name(rig, uses[i].query);

@@ -29,7 +29,7 @@ static const char plain_source[] =
     "kernel void constant_ends(global uint *out, constant uint *in) ENDS\n";
 
 static const char image_source[] =
-    "constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
+    "const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
     /* Copies out[17] pixels as floats, ints or uints, by out[16], and stores their components as whole numbers. */
     "#define COPY(type, suffix) { type pixel = read_image##suffix(from, nearest, at); \\\n"
     "                             write_image##suffix(to, at, pixel); seen = convert_int4_rte(pixel); }\n"

@@ -58,12 +58,6 @@ static bool make_profiling_rig(struct rig *rig)
     return error == CL_SUCCESS;
 }
 
-static void let_time_pass(unsigned milliseconds)
-{
-    for (double end = host_seconds() + milliseconds / 1e3; host_seconds() < end;)
-        continue;
-}
-
 static double difference(cl_ulong later, cl_ulong earlier)
 {
     return later >= earlier ? (double)(later - earlier) : -(double)(earlier - later);
@@ -115,14 +109,15 @@ TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in 
     if (!sample_profiling(rig, "the times of a finished command", &samples[0]))
         return TEST_PASS;
     check_order(rig, &samples[0]);
-    let_time_pass(PAUSE_MILLISECONDS);
+    sleep_for(PAUSE_MILLISECONDS);
     if (!sample_profiling(rig, "the times of a later command", &samples[1]))
         return TEST_PASS;
 
     cl_ulong resolution = device_fact(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     double counted = difference(samples[1].times[END], samples[0].times[END]);
+    double paused = (samples[1].earliest - samples[0].latest) * 1e9;
     if (check_that(profiling_times_ordered, "CL_DEVICE_PROFILING_TIMER_RESOLUTION",
-                   counted > 0 || (counted == 0 && resolution > PAUSE_MILLISECONDS * 1000000 / 2),
+                   counted > 0 || (counted == 0 && (double)resolution > paused / 2),
                    text("a later end for a command %d ms later", PAUSE_MILLISECONDS), text("%.0f ns later", counted)))
         check_pace("CL_DEVICE_PROFILING_TIMER_RESOLUTION", samples, END, resolution);
     return TEST_PASS;
@@ -167,7 +162,7 @@ TEST(timers, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The device and ho
     if (!prove(rig, capability_works, subject, "reading both timers", read_timers(rig, &samples[0])))
         return TEST_PASS;
     bool profiled = make_profiling_rig(&rig) && !profile_command(rig, &command).seen;
-    let_time_pass(PAUSE_MILLISECONDS);
+    sleep_for(PAUSE_MILLISECONDS);
     if (!prove(rig, capability_works, subject, "reading both timers again", read_timers(rig, &samples[1])))
         return TEST_PASS;
 

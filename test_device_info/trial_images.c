@@ -9,9 +9,27 @@ bool has_images(struct rig rig)
 
 bool has_image_type(struct rig rig, cl_mem_object_type type)
 {
+    bool has_minimums = !device_is_embedded(rig.device) && !(device_type(rig.device) & CL_DEVICE_TYPE_CUSTOM);
     if (type == CL_MEM_OBJECT_IMAGE3D)
-        return !device_is_embedded(rig.device) || device_fact(rig.device, CL_DEVICE_IMAGE3D_MAX_WIDTH) > 0;
+        return has_minimums || device_fact(rig.device, CL_DEVICE_IMAGE3D_MAX_WIDTH) > 0;
     return type == CL_MEM_OBJECT_IMAGE2D || device_version(rig.device) >= OPENCL_VERSION(1, 2);
+}
+
+cl_image_desc image_description(struct image_shape shape)
+{
+    const size_t *extent = shape.extent;
+    cl_image_desc description = { .image_type = shape.type, .image_width = extent[0] };
+    description.image_row_pitch = shape.row_pitch;
+    description.buffer = shape.buffer;
+    if (shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        description.image_array_size = extent[1];
+    else if (shape.type != CL_MEM_OBJECT_IMAGE1D && shape.type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        description.image_height = extent[1];
+    if (shape.type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        description.image_array_size = extent[2];
+    else if (shape.type == CL_MEM_OBJECT_IMAGE3D)
+        description.image_depth = extent[2];
+    return description;
 }
 
 cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, struct image_shape shape, cl_mem *image)
@@ -20,17 +38,7 @@ cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, 
     cl_int error;
     cl_mem created;
     if (device_version(rig.device) >= OPENCL_VERSION(1, 2)) {
-        cl_image_desc description = { .image_type = shape.type, .image_width = extent[0] };
-        description.image_row_pitch = shape.row_pitch;
-        description.buffer = shape.buffer;
-        if (shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
-            description.image_array_size = extent[1];
-        else if (shape.type != CL_MEM_OBJECT_IMAGE1D && shape.type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
-            description.image_height = extent[1];
-        if (shape.type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-            description.image_array_size = extent[2];
-        else if (shape.type == CL_MEM_OBJECT_IMAGE3D)
-            description.image_depth = extent[2];
+        cl_image_desc description = image_description(shape);
         created = clCreateImage(rig.context, flags, &format, &description, NULL, &error);
     } else if (shape.type == CL_MEM_OBJECT_IMAGE3D) {
         created = clCreateImage3D(rig.context, flags, &format, extent[0], extent[1], extent[2], 0, 0, NULL, &error);
@@ -85,4 +93,10 @@ bool format_list_has(struct format_list list, cl_image_format format)
             return true;
     }
     return false;
+}
+
+bool lists_format(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format)
+{
+    struct format_list list;
+    return list_formats(rig, flags, type, &list) == CL_SUCCESS && format_list_has(list, format);
 }

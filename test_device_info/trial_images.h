@@ -6,7 +6,9 @@
 
 #define NO_IMAGES "the device has no images"
 
-/* Every device with images has this format. */
+#define NO_PLAIN_FORMAT "the device does not list the format that the trial needs"
+
+/* Every device with images has this format, except for some uses. */
 #define PLAIN_FORMAT ((cl_image_format){ CL_RGBA, CL_UNSIGNED_INT8 })
 enum { PLAIN_PIXEL_SIZE = 4 };
 
@@ -21,6 +23,7 @@ bool has_images(struct rig rig);
 /* Whether the version and the profile give a device with images this type. */
 bool has_image_type(struct rig rig, cl_mem_object_type type);
 
+cl_image_desc image_description(struct image_shape shape);
 /* Uses the function that the device's version has. `image` may be NULL. */
 cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, struct image_shape shape,
                     cl_mem *image);
@@ -38,5 +41,6 @@ struct format_list {
 
 cl_int list_formats(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list);
 bool format_list_has(struct format_list list, cl_image_format format);
+bool lists_format(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format);
 
 #endif

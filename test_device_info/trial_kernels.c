@@ -43,12 +43,16 @@ void build_together(struct rig rig, const char *name, const char *preamble, stru
     }
 }
 
-struct trial kernel_of(const struct probe *probe, const char *name, cl_kernel *kernel)
+struct trial trial_of_probe(const struct probe *probe)
 {
     if (!probe_was_judged(probe))
         return trial_of(CL_BLOCKED);
-    if (probe->outcome != PROBE_DONE)
-        return (struct trial){ probe->error, probe->failure };
+    return probe->outcome == PROBE_DONE ? TRIAL_HELD : (struct trial){ probe->error, probe->failure };
+}
+
+struct trial kernel_of(const struct probe *probe, const char *name, cl_kernel *kernel)
+{
+    TRY_PART(trial_of_probe(probe));
     cl_int error;
     *kernel = clCreateKernel(probe->program, name, &error);
     return trial_of(error);

@@ -16,6 +16,7 @@ struct trial build_trial_kernel(struct rig rig, const char *source, cl_kernel *k
 
 /* Builds the declarations of many probes as one program, split only if that fails. Probes without any are left out. */
 void build_together(struct rig rig, const char *name, const char *preamble, struct probe *probes, size_t count);
+struct trial trial_of_probe(const struct probe *probe);
 struct trial kernel_of(const struct probe *probe, const char *name, cl_kernel *kernel);
 
 struct trial run_launch(struct rig rig, cl_kernel kernel, struct launch launch);

@@ -25,6 +25,8 @@ struct trial {
 
 #define TRIAL_HELD ((struct trial){ CL_SUCCESS, NULL })
 #define TRIAL_WRONG(...) ((struct trial){ CL_SUCCESS, text(__VA_ARGS__) })
+/* What went wrong is legal, as running out of resources is. */
+#define TRIAL_UNPROVEN(...) ((struct trial){ CL_OUT_OF_RESOURCES, text(__VA_ARGS__) })
 /* The outcome of the call just made. */
 struct trial trial_of(cl_int error);
 
@@ -52,6 +54,9 @@ struct trial trial_of(cl_int error);
     (void)(attempt_begin(subject, step) &&                                                                            \
            end_refusal(rig, &rule_##rule, subject, step, call, (const cl_int[]){ __VA_ARGS__, CL_SUCCESS }, __FILE__, \
                        __LINE__))
+
+/* Warns that a limit cannot be tried on this device. */
+#define leave_unproven(rig, query, step, why) (void)prove_limit(rig, query, step, TRIAL_UNPROVEN("%s", why))
 
 const char *claim_name(struct rig rig, cl_uint query);
 

@@ -312,6 +312,7 @@ LEGAL(borders_cost_samplers, .tests = "kernel_limits")
 }
 
 static const char *rejected_text;
+static cl_int rejection = CL_BUILD_PROGRAM_FAILURE;
 
 static cl_int CL_API_CALL reject_source(cl_program program, cl_uint count, const cl_device_id *devices,
                                         const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
@@ -319,7 +320,7 @@ static cl_int CL_API_CALL reject_source(cl_program program, cl_uint count, const
     static char source[1 << 16];
     layer_dispatch.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
     FIRED(clBuildProgram);
-    return strstr(source, rejected_text) ? CL_BUILD_PROGRAM_FAILURE
+    return strstr(source, rejected_text) ? rejection
                                          : below.clBuildProgram(program, count, devices, options, notify, data);
 }
 
@@ -328,6 +329,14 @@ FAULT(largest_variable_does_not_build, .on = "has_global_variables", .tests = "k
       .expect = "limit_holds/CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE")
 {
     rejected_text = "global uint variable[";
+    HOOK(clBuildProgram, reject_source);
+}
+
+LEGAL(no_memory_to_build_doubles, .tests = "floating_point_flags",
+      .expect = "claim_unproven/CL_DEVICE_DOUBLE_FP_CONFIG")
+{
+    rejected_text = "as_double";
+    rejection = CL_OUT_OF_HOST_MEMORY;
     HOOK(clBuildProgram, reject_source);
 }
 

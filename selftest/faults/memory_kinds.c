@@ -29,6 +29,23 @@ FAULT(map_offset_ignored, .tests = "memory_buffers", .expect = "memory_round_tri
     HOOK(clEnqueueMapBuffer, map_from_start);
 }
 
+static cl_mem CL_API_CALL start_at_zero(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
+                                        cl_int *error)
+{
+    cl_mem asked = below.clCreateSubBuffer(parent, flags, type, info, error);
+    if (!asked)
+        return NULL;
+    FIRED(clCreateSubBuffer);
+    layer_dispatch.clReleaseMemObject(asked);
+    const cl_buffer_region region = { 0, ((const cl_buffer_region *)info)->size };
+    return below.clCreateSubBuffer(parent, flags, type, &region, error);
+}
+
+FAULT(sub_buffer_origin_ignored, .tests = "memory_buffers", .expect = "memory_round_trip/CL_DEVICE_MEM_BASE_ADDR_ALIGN")
+{
+    HOOK(clCreateSubBuffer, start_at_zero);
+}
+
 LEGAL(fewest_elements, .tests = "memory_buffers memory_svm", .arguments = "1")
 {
     set_uint(DEVICES, CL_DEVICE_ENDIAN_LITTLE, CL_TRUE);
