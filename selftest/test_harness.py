@@ -85,6 +85,13 @@ class Services(unittest.TestCase):
         run, case = probe("leaves_everything_behind")
         self.assertEqual((run.status, case["log"]), (0, "first\nbuffer destroyed\nlast\n"))
 
+    def test_a_detail_is_kept_and_shown_only_when_asked_for(self):
+        run, case = probe("logs_a_detail")
+        self.assertEqual((case["log"], case["details"]), ("the headline\n", "the fine print\n"))
+        self.assertIn("the headline", run.stdout)
+        self.assertNotIn("the fine print", run.stdout)
+        self.assertIn("the fine print", probe("logs_a_detail", "-v")[0].stdout)
+
     def test_the_device_record(self):
         _, case = probe("prints_the_record", faults="has_a_full_record")
         self.assertEqual(case["log"].splitlines(), [

@@ -247,7 +247,7 @@ static size_t check_subject_built(const struct line *lines, size_t count)
         if (probe->outcome == PROBE_NOT_BUILT)
             shown = probe;
     }
-    log_info("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
+    log_detail("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
     if (shown || built == length)
         check_that(language_claim_builds, lines[0].probe.subject, !shown, text("this builds: %s", shown->name),
                    shown->failure);

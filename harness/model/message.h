@@ -40,7 +40,7 @@ enum message_kind {
     EVENT_PASSED,  /* name and subject; place and host as for a finding */
     EVENT_EXERCISED, /* name: an extension */
     EVENT_MINIMUM,   /* name: a query; number: the least that the test's device may answer */
-    EVENT_LOG,       /* text */
+    EVENT_LOG,       /* text, number: whether it is a detail */
     EVENT_CAPTURED,  /* bytes: a call and its outcome */
     EVENT_LOST,      /* name: a rule; text: how the captured process ended in this call */
     EVENT_FATAL,     /* text: why nothing can run */

@@ -120,6 +120,7 @@ static void read_test(const struct fields *fields, void *data)
     result->skipped_by_baseline = take_flag(fields, "skipped_by_baseline", false);
     result->fails_run = take_flag(fields, "fails_run", result->status == STATUS_BLOCKED);
     take_text(fields, "log", &result->log);
+    take_text(fields, "details", &result->details);
     take_text(fields, "driver_output", &result->output);
     take_each(fields, "findings", read_finding, result);
 

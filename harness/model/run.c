@@ -94,6 +94,7 @@ static void result_free(struct result *result)
     string_map_free(&result->finding_index);
     string_map_free(&result->passed);
     buffer_free(&result->log);
+    buffer_free(&result->details);
     buffer_free(&result->output);
     json_decref(result->extra);
     free(result->name);

@@ -55,6 +55,7 @@ struct result {
     ARRAY_OF(struct blocker) blockers;
     struct string_map passed; /* ids of watched rules */
     struct buffer log;        /* what the test logged */
+    struct buffer details;    /* the same, for who wants more */
     struct buffer output;     /* what the driver printed */
     json_t *extra;
 

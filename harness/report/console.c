@@ -120,8 +120,10 @@ static enum colour case_colour(const struct result *result)
 void console_case_output(const struct console *console, const struct result *result)
 {
     console_indented(console, "             | ", buffer_string(&result->log));
-    if (console->verbose)
-        console_indented(console, "      driver | ", buffer_string(&result->output));
+    if (!console->verbose)
+        return;
+    console_indented(console, "             | ", buffer_string(&result->details));
+    console_indented(console, "      driver | ", buffer_string(&result->output));
 }
 
 void console_case_ended(struct console *console, const struct result *result)

@@ -94,8 +94,8 @@ static void write_test(FILE *stream, const struct result *result)
                  "<td class=\"number\">%zu</td><td class=\"number\">%.3f</td><td>%s",
                  status_name(result->status), status_name(result->status), result->name, result->checks,
                  result->seconds, result->reason);
-    if (result->log.size)
-        print_markup(stream, "<pre>%s</pre>", result->log.data);
+    if (result->log.size || result->details.size)
+        print_markup(stream, "<pre>%s%s</pre>", buffer_string(&result->log), buffer_string(&result->details));
     if (result->output.size)
         print_markup(stream, "<small>The driver printed:</small><pre>%s</pre>", result->output.data);
     fputs("</td></tr>\n", stream);

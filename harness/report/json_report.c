@@ -92,6 +92,8 @@ static json_t *result_value(const struct run *run, const struct result *result)
         set(object, "selected", json_false());
     if (result->log.size)
         set(object, "log", json_string(result->log.data));
+    if (result->details.size)
+        set(object, "details", json_string(result->details.data));
     if (result->output.size)
         set(object, "driver_output", json_string(result->output.data));
     return with_extra(object, result->extra);

@@ -99,6 +99,7 @@ static void write_case(FILE *stream, const struct run *run, const struct result 
         buffer_printf(&out, "%s %s: %s\n", finding_kind(finding), finding->id, finding->message);
     }
     buffer_add(&out, result->log.data, result->log.size);
+    buffer_add(&out, result->details.data, result->details.size);
     if (out.size)
         write_output(stream, "system-out", out.data);
     if (result->output.size)

@@ -136,6 +136,7 @@ static void send_job(struct slot *slot)
     slot->started = os_seconds();
     if (result) {
         buffer_clear(&result->log);
+        buffer_clear(&result->details);
         if (pool->options.on_start)
             pool->options.on_start(pool->options.data, result);
     }

@@ -84,7 +84,7 @@ void record_event(struct run *run, struct result *result, const struct message *
     else if (event->kind == EVENT_MINIMUM && result && json_object_get(result->target->info, event->name))
         json_object_set_new(result->target->minimums, event->name, json_integer(event->number));
     else if (event->kind == EVENT_LOG && result)
-        add_to_log(&result->log, event->text, strlen(event->text));
+        add_to_log(event->number ? &result->details : &result->log, event->text, strlen(event->text));
     else if (event->kind == EVENT_FATAL && !run->trouble)
         run->trouble = copy_escaped(event->text, LONGEST_MESSAGE_STRING, ESCAPE_INVALID);
 }

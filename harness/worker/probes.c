@@ -140,8 +140,8 @@ static struct probe_result try_set(struct search *search, struct probe_set set)
         for (size_t i = 0; i < set.count; i++)
             close_probe(search, set.items[i], PROBE_DONE);
     } else if (search->failures++ == 0 && *result.log) {
-        log_info("The log of the first build of %s that failed:\n%.*s", search->bench.batch.name, LOGGED_BYTES,
-                 result.log);
+        log_detail("The log of the first build of %s that failed:\n%.*s", search->bench.batch.name, LOGGED_BYTES,
+                   result.log);
     }
     return result;
 }

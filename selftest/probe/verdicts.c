@@ -85,6 +85,13 @@ static void CL_CALLBACK log_destruction(cl_mem memory, void *name)
     log_info("%s", (const char *)name);
 }
 
+TEST(logs_a_detail, .summary = "Logs one line for all, and one for -v")
+{
+    log_detail("the fine print");
+    log_info("the headline");
+    return skip_test("it only logs");
+}
+
 static void log_step(void *name)
 {
     log_info("%s", (const char *)name);

@@ -43,6 +43,8 @@ int skip_test(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Each call is a line, which the console shows under the test and the result keeps. */
 void log_info(const char *format, ...) PRINTF_LIKE(1, 2);
 void log_error(const char *format, ...) PRINTF_LIKE(1, 2);
+/* The same, but the console shows it only with -v. */
+void log_detail(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Strings that last until the test ends. */
 const char *text(const char *format, ...) PRINTF_LIKE(1, 2);
