@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing for each purpose: run, selftest, lint or a part of ports.sh.
+# Installs the Debian or Ubuntu packages that each purpose lacks: run, drivers, selftest, lint or a part of ports.sh.
 set -euo pipefail
 
 run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1 pocl-opencl-icd)
-selftest=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev mesa-opencl-icd oclgrind
+drivers=("${run[@]}" python3 mesa-opencl-icd oclgrind)
+selftest=("${drivers[@]}" libcmocka-dev ocl-icd-opencl-dev
     python3-jsonschema python3-junitparser python3-markdown-it chromium spirv-tools)
 lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy)
 cross=("${run[@]}" python3 xz-utils)
@@ -12,6 +13,7 @@ wanted=()
 for purpose in "${@:-}"; do
     case $purpose in
     run) wanted+=("${run[@]}") ;;
+    drivers) wanted+=("${drivers[@]}") ;;
     selftest) wanted+=("${selftest[@]}") ;;
     lint) wanted+=("${lint[@]}") ;;
     packages) wanted+=("${run[@]}" python3 git file groff-base zsh) ;;
@@ -20,7 +22,7 @@ for purpose in "${@:-}"; do
     aarch64) wanted+=("${cross[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
     armhf) wanted+=("${cross[@]}" gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user) ;;
     *)
-        echo "usage: $0 run|selftest|lint|packages|headers|windows|aarch64|armhf..." >&2
+        echo "usage: $0 run|drivers|selftest|lint|packages|headers|windows|aarch64|armhf..." >&2
         exit 2
         ;;
     esac

@@ -5,6 +5,9 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 build_dir=${BUILD_DIR:-$root/build}
 "$root/scripts/install-packages.sh" selftest
+if [[ -z ${CLCONFORM_KHRONOS_LOADER:-} ]] && command -v micromamba >/dev/null; then
+    "$root/scripts/install-conda.sh" khronos-loader || echo "The self-tests under the Khronos loader will skip." >&2
+fi
 
 options=(-DCLCONFORM_SELFTESTS=ON)
 # The modules that the self-tests import were installed for the system's Python, whichever comes first in PATH.

@@ -8,6 +8,8 @@ import support
 CAPTURES = support.SOURCE_DIR / "selftest" / "captures"
 VARYING = ("CL_DEVICE_MAX_CLOCK_FREQUENCY", "CL_DEVICE_GLOBAL_MEM_SIZE")  # from process to process
 NO_DRIVER = {"OCL_ICD_VENDORS": "/nonexistent"}
+BASELINES = ("--baseline", support.SOURCE_DIR / "baselines")
+PLATFORM_TESTS = ("device_info.platform_*", "device_ids_by_type")  # for a platform without a device
 
 
 @functools.lru_cache(maxsize=None)

@@ -16,6 +16,7 @@ CLCONFORM = Path(os.environ.get("CLCONFORM_PROGRAM", BUILD_DIR / "clconform"))
 PROBE = BUILD_DIR / "selftest" / "probe" / "clconform_probe"
 FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
 POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
+CONDA_DIR = SOURCE_DIR / "build-conda"  # of scripts/install-conda.sh
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
 
 # The user's settings that would change which devices a run sees or how it reports.

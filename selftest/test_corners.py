@@ -80,10 +80,9 @@ class Corners(unittest.TestCase):
 
     def test_the_baseline_assumes_dot_products_on_a_mali_g76(self):
         name = "cl_arm_integer_dot_product_int8"
-        baseline = ("--baseline", support.SOURCE_DIR / "baselines")
         self.assertEqual(replaying.errors(judge(*CORNERS["mali_g76"], "--require", name)), {f"required_extension/{name}"})
-        self.assertEqual(judge(*CORNERS["mali_g76"], "--require", name, *baseline).status, 0)
-        self.assertEqual(judge(*CORNERS["full_2.1"], "--require", name, *baseline).status, 1)
+        self.assertEqual(judge(*CORNERS["mali_g76"], "--require", name, *replaying.BASELINES).status, 0)
+        self.assertEqual(judge(*CORNERS["full_2.1"], "--require", name, *replaying.BASELINES).status, 1)
 
     def test_a_final_revision_owes_what_a_provisional_one_does_not(self):
         platform, host = CORNERS["provisional"]

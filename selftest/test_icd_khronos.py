@@ -1,17 +1,12 @@
 #!/usr/bin/env python3
-"""The tests of test_icd.py, under the Khronos loader or a build of it, which CLCONFORM_KHRONOS_LOADER names."""
+"""The tests of test_icd.py, under the Khronos loader."""
 
-import os
-import sys
-import unittest
-
+import khronos
 import test_icd
-
-KHRONOS_LOADER = os.environ.get("CLCONFORM_KHRONOS_LOADER")
 
 
 class Khronos(test_icd.OclIcd):
-    loader = ("--opencl-library", KHRONOS_LOADER)
+    loader = ("--opencl-library", khronos.LOADER)
 
     def test_a_broken_driver_in_ocl_icd_filenames_is_named(self):
         self.install("a")
@@ -22,7 +17,4 @@ class Khronos(test_icd.OclIcd):
 
 
 if __name__ == "__main__":
-    if not KHRONOS_LOADER:
-        print("skipped: set CLCONFORM_KHRONOS_LOADER to the library of a Khronos ICD loader")
-        sys.exit(77)
-    unittest.main()
+    khronos.main()

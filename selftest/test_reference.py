@@ -5,15 +5,12 @@ import fnmatch
 import os
 import subprocess
 import unittest
-from pathlib import Path
 
 import support
 
 SUITE = "external_semaphore"
 TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
 HEAP = support.FAULT_LAYER.parent / "stand_ins" / "libdma_heap_stand_in.so"
-# The path of another ICD loader than the system's, such as the Khronos one.
-OTHER_LOADER = os.environ.get("CLCONFORM_OTHER_LOADER")
 
 
 class ReferenceTest(unittest.TestCase):
@@ -33,12 +30,6 @@ class ReferenceTest(unittest.TestCase):
         outcomes = self.outcomes("reference", SUITE, env=TWO_DEVICES)
         self.assert_passed(outcomes, "*")
         self.assertGreaterEqual(len(outcomes), 60)
-
-    @unittest.skipUnless(OTHER_LOADER, "CLCONFORM_OTHER_LOADER is not set")
-    def test_under_another_loader(self):
-        vendors = {"OCL_ICD_VENDORS": os.devnull, "OCL_ICD_FILENAMES": Path(support.POCL_ICD).read_text().strip()}
-        self.assert_passed(self.outcomes("reference", SUITE, "--opencl-library", OTHER_LOADER,
-                                         env={**TWO_DEVICES, **vendors}), "*")
 
     def test_without_vulkan_only_its_tests_skip_and_say_why(self):
         outcomes = self.outcomes("reference_without_vulkan", SUITE, env={**TWO_DEVICES, "VK_ICD_FILENAMES": os.devnull})

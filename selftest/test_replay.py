@@ -11,7 +11,6 @@ import replaying
 import support
 from replaying import device_queries, replay
 
-BASELINES = ("--baseline", support.SOURCE_DIR / "baselines")
 POCL = (replaying.CAPTURES / "pocl-3.1.json").read_text()
 
 
@@ -26,11 +25,12 @@ class RealDrivers(unittest.TestCase):
         for path in paths:
             with self.subTest(path.name):
                 has_device = "devices" in json.loads(path.read_text())["platforms"][0]
-                tests = () if has_device else ("device_info.platform_*", "device_ids_by_type")
-                run = replay(path.read_text(), *tests, *BASELINES, "--strict")
+                tests = () if has_device else replaying.PLATFORM_TESTS
+                run = replay(path.read_text(), *tests, *replaying.BASELINES, "--strict")
                 self.assertEqual(run.status, 0, run.output[-3000:])
                 self.assertGreater(run.result["summary"]["checks"], 1000 if has_device else 50)
                 self.assertLessEqual({note["state"] for note in run.result["baseline"]}, {"not_run"})
+                self.assertEqual(replaying.uncaptured(run), set(), "make it again: see captures/README.md")
                 self.assertIs(run.result["constructed"], False)
                 self.assertNotRegex(path.read_text(), r'[" ]/\w+/')
 

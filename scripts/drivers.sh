@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs real drivers, builds, and holds each to its baseline. Usage: drivers.sh [DRIVER...]. See docs/drivers.md.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+build_dir=${BUILD_DIR:-$root/build}
+known=(pocl-3.1 rusticl oclgrind clover pocl-7.1 intel-cpu)
+drivers=("${@:-${known[@]}}")
+
+for driver in "${drivers[@]}"; do
+    if [[ " ${known[*]} " != *" $driver "* ]]; then
+        echo "usage: $0 [DRIVER...], of: ${known[*]}" >&2
+        exit 2
+    fi
+done
+for driver in "${drivers[@]}"; do
+    case $driver in
+    pocl-7.1 | intel-cpu) "$root/scripts/install-conda.sh" "$driver" ;;
+    esac
+done
+"$root/scripts/install-packages.sh" drivers
+"$root/scripts/build.sh" "$build_dir"
+
+CLCONFORM_BUILD_DIR=$build_dir exec python3 -B "$root/selftest/real_drivers.py" "${drivers[@]}"

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Runs the whole suite on real drivers, which must give exactly what baselines/ knows. See docs/drivers.md."""
+
+import argparse
+import json
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import replaying
+import support
+
+SKIPPED = 77
+SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
+
+
+@dataclass(frozen=True)
+class Driver:
+    icd: Path
+    release: str  # how the CL_DRIVER_VERSION of its baseline begins; None for a platform without a device
+    env: dict = field(default_factory=dict)
+
+
+def from_conda(name, icd, release):
+    """Its libraries need the libstdc++ of their own environment."""
+    prefix = support.CONDA_DIR / name
+    return Driver(prefix / "etc/OpenCL/vendors" / icd, release, {"LD_LIBRARY_PATH": prefix / "lib"})
+
+
+DRIVERS = {
+    "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1"),
+    "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
+    "oclgrind": Driver(Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), "Oclgrind 21.10"),
+    "clover": Driver(SYSTEM_VENDORS / "mesa.icd", None),
+    "pocl-7.1": from_conda("pocl-7.1", "pocl.icd", "7.1"),
+    "intel-cpu": from_conda("intel-cpu", "intel-ocl-cpu.icd", "2026."),
+}
+
+
+def problems_of(name, driver):
+    """None if another driver is installed than the one that the baseline describes."""
+    icd = ("--icd", driver.icd)
+    captured = replaying.capture(*icd, env=driver.env)
+    [platform] = json.loads(captured)["platforms"]
+    releases = [device["clGetDeviceInfo"]["CL_DRIVER_VERSION"] for device in platform.get("devices", [])]
+    if releases and not (driver.release and releases[0].startswith(driver.release)):
+        print(f"{name}: skipped, since baselines/ does not describe the driver {releases[0]}")
+        return None
+
+    tests = () if driver.release else replaying.PLATFORM_TESTS
+    run = support.run(*icd, *tests, *replaying.BASELINES, "--strict", env=driver.env, timeout=1500)
+    if run.status != 0:
+        return [f"the exit status is {run.status}\n{run.output}"]
+    summary = run.result["summary"]
+    print(f"{name}: {summary['checks']} checks, {summary['known_findings']} known findings, nothing new")
+
+    problems = [f"{note['file']}:{note['line']}: {note['message']}" for note in run.result["baseline"]]
+    if driver.release and run.test("extensions.language_macros")["status"] not in ("pass", "known"):
+        problems.append("no kernel was compiled")
+
+    queries = (*(tests or replaying.query_tests()), *replaying.BASELINES)
+    live, replayed = support.run(*icd, *queries, env=driver.env), replaying.replay(captured, *queries)
+    return problems + [f"in a replay, {each}" for each in replaying.differences(live, replayed)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", choices=DRIVERS, metavar="DRIVER", help=", ".join(DRIVERS))
+    outcomes = []
+    for name in parser.parse_args().names:
+        outcomes.append(problems_of(name, DRIVERS[name]))
+        for problem in outcomes[-1] or []:
+            print(f"{name}: FAILED: {problem}")
+        sys.stdout.flush()
+    return 1 if any(outcomes) else SKIPPED if None in outcomes else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
