@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Rewrites the part of packaging/clconform.1 that repeats `clconform --help`. Usage: generate_manual.py [PROGRAM]"""
+"""Rewrites the part of packaging/clconform.1 that repeats `clconform --help`."""
 
+import argparse
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MANUAL = ROOT / "packaging" / "clconform.1"
 GENERATED = re.compile(r'(?<=from --help\.\n).*(?=^\.\\" End)', re.DOTALL | re.MULTILINE)
 
 
@@ -43,10 +43,25 @@ def sections(help_text: str) -> str:
             f".SH DESCRIPTION\n{description}.SH OPTIONS\n{options}.SH EXIT STATUS\n{statuses}")
 
 
-def manual_of(program: str) -> str:
-    help_text = subprocess.run([program, "--help"], capture_output=True, text=True, check=True).stdout
-    return GENERATED.sub(lambda _: sections(help_text), MANUAL.read_text(encoding="utf-8"))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "clconform")
+    parser.add_argument("--page", type=Path, default=ROOT / "packaging" / "clconform.1")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is stale")
+    arguments = parser.parse_args()
+    try:
+        old = arguments.page.read_text(encoding="utf-8")
+        help_text = subprocess.check_output([arguments.program.resolve(), "--help"], text=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"cannot make the manual page: {error}")
+    new, parts = GENERATED.subn(lambda _: sections(help_text), old)
+    if not parts:
+        sys.exit(f"{arguments.page} has lost the comments that mark its generated part")
+    if not arguments.check:
+        arguments.page.write_text(new, encoding="utf-8")
+    elif new != old:
+        sys.exit(f"{arguments.page} is stale. Build clconform, and run scripts/generate_manual.py")
 
 
 if __name__ == "__main__":
-    MANUAL.write_text(manual_of(sys.argv[1] if len(sys.argv) > 1 else str(ROOT / "build" / "clconform")), encoding="utf-8")
+    main()
