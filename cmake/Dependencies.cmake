@@ -1,6 +1,10 @@
-# The targets opencl_headers, jansson and Threads::Threads. All come from the system: nothing is downloaded.
+# The targets opencl_headers, jansson and threads. All come from the system: nothing is downloaded.
 
-find_package(Threads REQUIRED)
+add_library(threads INTERFACE)
+if(NOT WIN32) # where it would find MinGW's pthreads, a DLL that users lack
+    find_package(Threads REQUIRED)
+    target_link_libraries(threads INTERFACE Threads::Threads)
+endif()
 
 add_library(opencl_headers INTERFACE)
 if(NOT OPENCL_INCLUDE_DIR)

@@ -263,7 +263,7 @@ WAITING_TEST(semaphore_wait_several, .summary = "A wait on several semaphores wa
 
 WAITING_TEST(semaphore_signal_several, .summary = "A signal of several semaphores signals each of them")
 {
-    cl_semaphore_khr list[SEVERAL];
+    cl_semaphore_khr list[SEVERAL] = { NULL };
     struct command signal = signal_of(side, list);
     signal.count = SEVERAL;
     if (!new_semaphores(side, list, SEVERAL) || !execute(signal))

@@ -17,6 +17,7 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #endif
 
 /* Where a child finds its links. The parent keeps its own descriptors above them, so that dup2 never clobbers one. */
@@ -112,8 +113,8 @@ int process_interrupted(void)
 static int open_shared_memory(size_t size)
 {
     int fd = -1;
-#ifdef MFD_CLOEXEC
-    fd = made_private(memfd_create("clconform", 0));
+#ifdef SYS_memfd_create /* Android's C library lacks the function before version 11 */
+    fd = made_private((int)syscall(SYS_memfd_create, "clconform", 0));
 #endif
     FILE *file = fd < 0 ? tmpfile() : NULL;
     if (file) {

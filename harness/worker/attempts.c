@@ -5,6 +5,7 @@
 #include "clconform/calls.h"
 #include "clconform/checks.h"
 #include "os.h"
+#include "os_threads.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,9 +22,9 @@ static uint64_t call_count;
 static size_t thread_count;
 static bool spans_tests; /* of the attempt that is beginning */
 
-static _Thread_local struct trail_call *own_call;
-static _Thread_local char own_subject[TRAIL_NAME_SIZE];
-static _Thread_local bool call_is_unjudged;
+static THREAD_LOCAL struct trail_call *own_call;
+static THREAD_LOCAL char own_subject[TRAIL_NAME_SIZE];
+static THREAD_LOCAL bool call_is_unjudged;
 
 static void copy_into(char *field, size_t size, const char *string)
 {
