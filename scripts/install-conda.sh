@@ -9,8 +9,9 @@ for name in "${@:-}"; do
     pocl-7.1) wanted=(pocl-cpu=7.1) ;;
     intel-cpu) wanted=(intel-opencl-rt=2026.2) ;;
     khronos-loader) wanted=(--no-deps cuda-opencl=13.2) ;;
+    headers) wanted=(--no-deps opencl-headers=2025.06.13) ;;
     *)
-        echo "usage: $0 pocl-7.1|intel-cpu|khronos-loader..." >&2
+        echo "usage: $0 pocl-7.1|intel-cpu|khronos-loader|headers..." >&2
         exit 2
         ;;
     esac
@@ -25,6 +26,7 @@ for name in "${@:-}"; do
     fi
     echo "Installing ${wanted[-1]} into $prefix" >&2
     rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${wanted[@]}" >&2
+    "$root/scripts/retry.sh" micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "${wanted[@]}" >&2
     echo "${wanted[*]}" >"$prefix/installed"
 done

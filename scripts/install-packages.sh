@@ -6,7 +6,7 @@ run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev libvulkan
 drivers=("${run[@]}" python3 mesa-opencl-icd oclgrind)
 selftest=("${drivers[@]}" libcmocka-dev ocl-icd-opencl-dev
     python3-jsonschema python3-junitparser python3-markdown-it chromium spirv-tools)
-lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy)
+lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy mingw-w64-x86-64-dev)
 cross=("${run[@]}" python3 xz-utils)
 
 wanted=()
@@ -21,8 +21,9 @@ for purpose in "${@:-}"; do
     windows) wanted+=("${cross[@]}" gcc-mingw-w64-x86-64-win32 wine wine64) ;;
     aarch64) wanted+=("${cross[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
     armhf) wanted+=("${cross[@]}" gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user) ;;
+    s390x) wanted+=("${cross[@]}" gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user) ;;
     *)
-        echo "usage: $0 run|drivers|selftest|lint|packages|headers|windows|aarch64|armhf..." >&2
+        echo "usage: $0 run|drivers|selftest|lint|packages|headers|windows|aarch64|armhf|s390x..." >&2
         exit 2
         ;;
     esac
@@ -51,5 +52,6 @@ if [[ $(id -u) -ne 0 ]]; then
     as_root=(sudo "${as_root[@]}")
 fi
 echo "Installing ${missing[*]}" >&2
-"${as_root[@]}" apt-get update -qq >&2
-"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+# Both are tried again, since an update that reached no mirror succeeds.
+"${as_root[@]}" "$(dirname "$0")/retry.sh" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' \
+    apt-get "${missing[@]}" >&2

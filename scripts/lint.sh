@@ -23,6 +23,8 @@ lint flake8 xargs -0 /usr/bin/python3 -m flake8 < <(files '*.py')
 lint mypy xargs -0 /usr/bin/python3 -m mypy --strict --cache-dir "$build_dir/mypy" < <(files 'scripts/*.py')
 
 # One file a process: given several, clang-tidy 14 carries state over and reports va_list misuse that is not there.
-lint clang-tidy xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics -p "$build_dir" \
-    < <(files '*.c')
+tidy=(xargs -0 -I '{}' -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics '{}')
+lint clang-tidy "${tidy[@]}" -p "$build_dir" < <(files '*.c' ':!*_windows.c')
+lint "clang-tidy for Windows" "${tidy[@]}" -- -std=c11 -Iharness/include --target=x86_64-w64-mingw32 \
+    -isystem /usr/x86_64-w64-mingw32/include < <(files '*_windows.c')
 exit "$status"

@@ -1,19 +1,27 @@
 #!/usr/bin/env bash
 # Builds and tests the packages and the ports, in build-ports/. It installs what is missing on Debian 12.
-# Usage: ports.sh [packages] [headers] [windows] [aarch64] [armhf]. The default is all of them.
+# Usage: ports.sh [packages] [headers] [windows] [aarch64] [armhf] [s390x]. The default is all but the last.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$root/build-ports
-all_parts=(packages headers windows aarch64 armhf)
-parts=("${@:-${all_parts[@]}}")
+default_parts=(packages headers windows aarch64 armhf)
+parts=("${@:-${default_parts[@]}}")
 python=/usr/bin/python3
 strict=(-DCLCONFORM_WERROR=ON)
 with_selftests=(-DCLCONFORM_SELFTESTS=ON "-DPython3_EXECUTABLE=$python")
+# Only the packages are optimised. Without these macros, CL/cl.h leaves out the intrinsics, which the program does not
+# use and which are nine tenths of MinGW's time.
+cheaply=(-DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-U__MMX__ -U__SSE__ -U__SSE2__")
+skipped=$work/skipped.txt
 
 fail() {
     echo "ports.sh: $*" >&2
     exit 1
+}
+
+skip() {
+    echo "SKIPPED: $*" | tee -a "$skipped"
 }
 
 quietly() {
@@ -33,7 +41,7 @@ run_quick_tests() {
 build_without_python_or_network() {
     local offline=(unshare --map-root-user --net)
     if ! "${offline[@]}" true 2>/dev/null; then
-        echo "SKIPPED: cutting the build off from the network, since this user cannot make a network namespace"
+        skip "cutting the build off from the network, since this user cannot make a network namespace"
         offline=()
     fi
     mkdir "$outside/no-python"
@@ -79,27 +87,26 @@ port_packages() {
 
 # The other parts use Debian's headers.
 port_headers() {
-    local prefix=$work/prefix/headers build=$work/headers
+    local prefix=$root/build-conda/headers build=$work/tests/headers
     if ! command -v micromamba >/dev/null; then
-        echo "SKIPPED: the build with conda-forge's headers, since micromamba is not on PATH"
+        skip "the build with conda-forge's headers, since micromamba is not on PATH"
         return
     fi
-    [[ -f $prefix/include/CL/cl.h ]] ||
-        quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge --no-deps opencl-headers
-    "$root/scripts/build.sh" "$build" "${strict[@]}" "${with_selftests[@]}" -DCMAKE_BUILD_TYPE=Debug \
-        "-DOpenCLHeaders_ROOT=$prefix"
+    "$root/scripts/install-conda.sh" headers
+    "$root/scripts/build.sh" "$build" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}" "-DOpenCLHeaders_ROOT=$prefix"
     grep -qF "$prefix/include/CL/cl.h" <<<"$(ninja -C "$build" -t deps)" || fail "the build did not use $prefix"
     echo "Testing the build with $(basename "$prefix"/conda-meta/opencl-headers-*.json .json)"
     run_quick_tests "$build/clconform"
 }
 
 cross_test() {
+    local build=$work/tests/$1 # not the preset's own folder, which would keep the options of this build
     "$root/scripts/cross-prefix.sh" "$1"
-    "$root/scripts/build.sh" "$work/$1" --preset "$1" "${strict[@]}" "${with_selftests[@]}"
+    "$root/scripts/build.sh" "$build" --preset "$1" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}"
     # Some tests wait out a time-out, so more of them than cores can run.
-    ctest --test-dir "$work/$1" --label-exclude conformance --parallel "$(($(nproc) + 1))" \
+    ctest --test-dir "$build" --label-exclude conformance --parallel "$(($(nproc) + 1))" \
         --output-on-failure --no-tests=error
-    quietly cpack --config "$work/$1/CPackConfig.cmake" -B "$work/$1"
+    quietly cpack --config "$build/CPackConfig.cmake" -B "$build"
 }
 
 port_aarch64() {
@@ -108,6 +115,10 @@ port_aarch64() {
 
 port_armhf() {
     cross_test armhf
+}
+
+port_s390x() {
+    cross_test s390x
 }
 
 # Wine's services are started first, or they would inherit the pipes of a test and keep it waiting.
@@ -120,18 +131,23 @@ port_windows() {
     wineserver --persistent >"$work/wine.log" 2>&1
     wine wineboot </dev/null >>"$work/wine.log" 2>&1 || fail "Wine did not start: $(cat "$work/wine.log")"
     cross_test windows
+    local libraries
+    libraries=$(x86_64-w64-mingw32-objdump -p "$work/tests/windows/clconform.exe" | sed -n 's/.*DLL Name: //p')
+    ! grep -vixE '(kernel32|msvcrt|shell32)\.dll' <<<"$libraries" || fail "clconform.exe needs more than Windows' own DLLs"
 }
 
 for part in "${parts[@]}"; do
     if [[ $(type -t "port_$part") != function ]]; then
-        echo "ports.sh: there is no part '$part'. Choose from: ${all_parts[*]}" >&2
+        echo "ports.sh: there is no part '$part'. Choose from: ${default_parts[*]} s390x" >&2
         exit 2
     fi
 done
 "$root/scripts/install-packages.sh" "${parts[@]}"
 mkdir -p "$work"
+: >"$skipped"
 for part in "${parts[@]}"; do
     printf '\n--- %s (at %d s)\n' "$part" "$SECONDS"
     ("port_$part")
 done
-printf '\n--- Ports done in %d s\n' "$SECONDS"
+printf '\n--- Done in %d s: %s\n' "$SECONDS" "${parts[*]}"
+cat "$skipped"

@@ -6,20 +6,24 @@ target_link_libraries(mock_opencl PRIVATE opencl_headers)
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 if(NOT WIN32)
     add_library(exec_under_qemu MODULE exec_under_qemu.c)
-    target_compile_definitions(exec_under_qemu PRIVATE LAUNCHER="${CMAKE_CURRENT_BINARY_DIR}/launch")
-    string(APPEND emulator " -E 'LD_PRELOAD=$<TARGET_FILE:exec_under_qemu>'")
+    string(APPEND emulator " -E 'LD_PRELOAD=$<TARGET_FILE:exec_under_qemu>' -E \"CLCONFORM_LAUNCHER=$0\"")
 endif()
 file(GENERATE OUTPUT launch CONTENT "#!/bin/sh\nexec ${emulator} \"\${CLCONFORM_COPY:-$<TARGET_FILE:clconform>}\" \"$@\"\n"
      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
-set(scripts test_port.py)
-if(WIN32)
-    list(APPEND scripts test_windows.py)
-endif()
 set(settings PYTHONPATH=${PROJECT_SOURCE_DIR}/selftest CLCONFORM_BUILD_DIR=${PROJECT_BINARY_DIR}
              CLCONFORM_PROGRAM=${CMAKE_CURRENT_BINARY_DIR}/launch CLCONFORM_MOCK=$<TARGET_FILE:mock_opencl>)
-foreach(script IN LISTS scripts)
+
+# Any further arguments name the classes or tests to run.
+function(add_target_test script)
     get_filename_component(name ${script} NAME_WE)
-    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${settings}")
-endforeach()
+endfunction()
+
+add_target_test(test_port.py)
+add_target_test(../test_replay.py RealDrivers)
+add_target_test(../test_corners.py Hosts)
+if(WIN32)
+    add_target_test(test_windows.py)
+endif()

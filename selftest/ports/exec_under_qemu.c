@@ -13,5 +13,6 @@ __attribute__((visibility("default"))) int execlp(const char *file, const char *
     char *arguments[] = { (char *)file, va_arg(rest, char *), NULL };
     va_end(rest);
     unsetenv("LD_PRELOAD"); /* the host cannot load it */
-    return execv(LAUNCHER, arguments);
+    const char *launcher = getenv("CLCONFORM_LAUNCHER");
+    return launcher ? execv(launcher, arguments) : -1;
 }

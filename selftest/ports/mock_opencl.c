@@ -66,7 +66,7 @@ static void die_if_asked(void)
     if (dies_by("orphan"))
         start_orphan();
     if (dies_by("crash") || dies_by("orphan"))
-        *nowhere = 1;
+        *nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference): a real fault is wanted */
     if (dies_by("abort"))
         abort();
     if (dies_by("exit"))

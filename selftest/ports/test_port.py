@@ -14,13 +14,14 @@ ABORTED = "exited with status 3" if ON_WINDOWS else "killed by SIGABRT"
 
 
 def losses(run):
-    return [finding for finding in run.findings if support.rule_of(finding["id"]) in ("crash", "timeout", "output_flood")]
+    return [found for found in run.findings if support.rule_of(found["id"]) in ("crash", "timeout", "output_flood")]
 
 
 class Isolation(MockedTest):
     def assert_loses_one_worker(self, death, rule, how, *arguments):
         run = self.run_mocked(*TESTS, *arguments, death=death)
-        self.assertEqual((run.status, [loss["id"] for loss in losses(run)]), (1, [f"{rule}/CL_DEVICE_VENDOR"]), run.output)
+        self.assertEqual((run.status, [loss["id"] for loss in losses(run)]), (1, [f"{rule}/CL_DEVICE_VENDOR"]),
+                         run.output)
         actual = losses(run)[0]["actual"]
         self.assertIn(f"{how} in clGetDeviceInfo", actual)
         self.assertEqual(run.test("extensions.syntax")["status"], "pass")
@@ -98,7 +99,8 @@ class Files(MockedTest):
     def test_bad_paths_are_named(self):
         missing = self.folder / "missing" / "file"
         for option, path, cause in (("--json", missing, "No such file"), ("--tests-from", missing, "No such file"),
-                                    ("--json", self.folder, "Is a directory"), ("--opencl-library", missing, "cannot load")):
+                                    ("--json", self.folder, "Is a directory"),
+                                    ("--opencl-library", missing, "cannot load")):
             run = self.run_mocked(option, path, result=False)
             self.assertEqual(run.status, 2, run.output)
             self.assertIn(cause, run.stderr)
