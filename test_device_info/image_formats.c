@@ -109,12 +109,6 @@ static unsigned required_tables(const struct image_support *support, cl_mem_obje
     }
 }
 
-static const char *format_text(cl_image_format format)
-{
-    return text("%s %s", token_text("cl_channel_order", format.image_channel_order),
-                token_text("cl_channel_type", format.image_channel_data_type));
-}
-
 static const char *use_text(cl_mem_object_type type, cl_mem_flags access)
 {
     return text("%s with %s", token_text("cl_mem_object_type", type), bits_text("cl_mem_flags", access));

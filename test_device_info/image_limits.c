@@ -6,9 +6,7 @@ SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "
                     "specified error.");
 
-#define REQUIREMENTS "cl_ext_image_requirements_info"
-
-enum { AXES = 3, LONGEST = 1 << 20, LARGEST_PIXEL_SIZE = sizeof(cl_float4) };
+enum { AXES = 3, LONGEST = 1 << 20 };
 
 /* In the order of the parameters of the kernel read_pixel. */
 static const struct image_type {
@@ -112,20 +110,12 @@ static void check_axis(const struct reader *reader, size_t type_index, size_t ax
 /* A driver with REQUIREMENTS may need more than the rows' own bytes. */
 static size_t buffer_size_for(struct rig rig, struct image_shape shape)
 {
-    const char *name = "clGetImageRequirementsInfoEXT";
     size_t size = shape.row_pitch * shape.extent[1];
-    any_function ask = NULL;
-    if (!device_has_extension(rig.device, REQUIREMENTS) ||
-        extension_function(device_platform(rig.device), name, &ask) != CL_SUCCESS || !ask)
-        return size;
-    cl_image_desc description = image_description(shape);
     size_t needed = 0;
-    call_enter(name);
-    cl_int error =
-        ((clGetImageRequirementsInfoEXT_fn)ask)(rig.context, NULL, CL_MEM_READ_ONLY, &PLAIN_FORMAT, &description,
-                                                CL_IMAGE_REQUIREMENTS_SIZE_EXT, sizeof needed, &needed, NULL);
-    call_leave();
-    return error == CL_SUCCESS && needed > size && needed <= LONGEST * LARGEST_PIXEL_SIZE ? needed : size;
+    if (!device_has_extension(rig.device, REQUIREMENTS) ||
+        ask_requirement(rig, PLAIN_FORMAT, shape, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &needed) != CL_SUCCESS)
+        return size;
+    return needed > size && needed <= LONGEST * LARGEST_PIXEL_SIZE ? needed : size;
 }
 
 /* Two rows in a buffer over host memory. That starts at an odd multiple of `base` pixels, so it is no better aligned

@@ -186,6 +186,10 @@ TEST(memory_usm, .needs = USM, .cost = 2, .summary = "Data makes the round trip 
         { MEMORY_USM_SHARED_SYSTEM, "CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL", "memory from the C library" },
     };
     struct rig rig = { device, context, queue };
+    for (const char *const *name = usm_functions; *name; name++) {
+        if (!find_function(device, *name))
+            return skip_test(MISSING_FUNCTION, *name);
+    }
     check_that(capability_works, USM, memory_kind_is_claimed(device, MEMORY_USM_DEVICE),
                "access to device allocations, which the extension requires",
                answer_text(device_record(device), CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL));

@@ -4,7 +4,8 @@
 #include "trial_kernels.h"
 
 RULE(partition_limit_enforced, .level = MUST, .spec = "api#clCreateSubDevices",
-     .text = "A partition into more sub-devices or compute units than the device has is refused.",
+     .text = "A partition into more sub-devices or compute units than the device has, or a negative number of units, "
+             "is refused.",
      .binds = "OpenCL 1.2 and later");
 RULE(sub_device_answer, .level = MUST, .spec = "api#sub-device-partition-table",
      .text = "A sub-device reports its parent, its partition and its own compute units, and a context or a queue "
@@ -37,13 +38,13 @@ static struct partition by_value(const char *step, property scheme, property val
 }
 
 /* `count` sub-devices: the first of `first_units`, and the others of one compute unit. */
-static struct partition by_counts(const char *step, cl_uint count, cl_uint first_units)
+static struct partition by_counts(const char *step, cl_uint count, property first_units)
 {
     struct partition partition = { .step = step, .length = count + 3, .expected_count = count };
     partition.properties = scratch(partition.length * sizeof(property));
     partition.properties[0] = CL_DEVICE_PARTITION_BY_COUNTS;
     for (cl_uint i = 0; i < count; i++)
-        partition.properties[1 + i] = i == 0 ? (property)first_units : 1;
+        partition.properties[1 + i] = i == 0 ? first_units : 1;
     return partition;
 }
 
@@ -213,13 +214,16 @@ static void check_partition(struct rig rig, cl_uint claim, struct partition part
 static void check_counts(struct rig rig, cl_uint units, cl_uint most_parts, bool *first)
 {
     check_partition(rig, CL_DEVICE_PARTITION_PROPERTIES,
-                    by_counts("two sub-devices by counts, of all compute units", 2, units - 1), first);
+                    by_counts("two sub-devices by counts, of all compute units", 2, (property)units - 1), first);
     if (most_parts > 2)
         check_partition(rig, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
                         by_counts("the most sub-devices by counts", most_parts, 1), first);
     /* Such counts are also values that are not valid. */
     prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_MAX_COMPUTE_UNITS", "one compute unit too many",
-                  create_any(rig, by_counts(NULL, 2, units)), CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_VALUE);
+                  create_any(rig, by_counts(NULL, 2, (property)units)), CL_INVALID_DEVICE_PARTITION_COUNT,
+                  CL_INVALID_VALUE);
+    prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_PARTITION_BY_COUNTS", "a count of -1",
+                  create_any(rig, by_counts(NULL, 2, -1)), CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_VALUE);
     if (most_parts == device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES))
         prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES", "one sub-device too many",
                       create_any(rig, by_counts(NULL, most_parts + 1, 1)), CL_INVALID_DEVICE_PARTITION_COUNT,
@@ -257,6 +261,64 @@ static bool lists_scheme(struct answer schemes, cl_ulong scheme)
     return false;
 }
 
+static struct partition most_equal_parts(cl_uint units, cl_uint most_parts)
+{
+    cl_uint each = units / (most_parts + 1) + 1;
+    return by_value("the most equal sub-devices", CL_DEVICE_PARTITION_EQUALLY, (property)each, units / each);
+}
+
+/* Gives a sub-device of several compute units, or NULL. Whether the scheme works is judged already. */
+static cl_device_id create_large_part(struct rig rig, struct partition partition)
+{
+    partition.devices = scratch(device_compute_units(rig.device) * sizeof(cl_device_id));
+    if (create(rig, &partition).seen)
+        return NULL;
+    for (cl_uint i = 0; i < partition.count; i++) {
+        cl_uint units = 0;
+        clGetDeviceInfo(partition.devices[i], CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+        if ((property)units == partition.properties[1])
+            return partition.devices[i];
+    }
+    return NULL;
+}
+
+/* A sub-device is held to the schemes that it lists itself, which may be none. */
+static struct trial partition_again(struct rig rig, struct partition first_level)
+{
+    struct answer schemes;
+    rig.device = create_large_part(rig, first_level);
+    if (!rig.device) {
+        log_info("no sub-device of several compute units could be made, so none is partitioned again");
+        return trial_of(CL_BLOCKED);
+    }
+    TRY(record_answer(device_record(rig.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes));
+    cl_uint units = device_compute_units(rig.device);
+    cl_ulong most_parts = device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+    bool equally = lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY);
+    if (most_parts < 2 || most_parts > units || !(equally || lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))) {
+        log_info("a sub-device of %u compute units offers no partition", units);
+        return trial_of(CL_BLOCKED);
+    }
+    struct partition partition = equally ? most_equal_parts(units, (cl_uint)most_parts) : by_counts(NULL, 2, 1);
+    partition.devices = scratch(units * sizeof(cl_device_id));
+    TRY_PART(create(rig, &partition));
+    check_sub_devices(rig, &partition);
+    return use_sub_device(partition.devices[0], false);
+}
+
+static void check_second_level(struct rig rig, struct answer schemes, cl_uint units)
+{
+    struct partition first_level;
+    if (units >= 3 && lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+        first_level = by_counts(NULL, 2, (property)units - 1);
+    else if (units >= 4 && lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY))
+        first_level = most_equal_parts(units, 2);
+    else
+        return;
+    (void)prove(rig, capability_works, "clCreateSubDevices", "a partition that a sub-device lists",
+                partition_again(rig, first_level));
+}
+
 TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 2,
      .summary = "Each listed partition gives sub-devices that work and describe themselves, and others are refused")
 {
@@ -270,14 +332,10 @@ TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 2,
     bool first = true;
 
     /* A device lists no scheme that gives fewer than two sub-devices, so one of those may be accepted. */
-    if (!lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY) && units >= 2) {
+    if (!lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY) && units >= 2)
         refuse_scheme(rig, by_value(NULL, CL_DEVICE_PARTITION_EQUALLY, (property)(units / 2), 0));
-    } else if (most_parts >= 2) {
-        cl_uint each = units / (most_parts + 1) + 1;
-        check_partition(
-            rig, CL_DEVICE_PARTITION_PROPERTIES,
-            by_value("the most equal sub-devices", CL_DEVICE_PARTITION_EQUALLY, (property)each, units / each), &first);
-    }
+    else if (most_parts >= 2)
+        check_partition(rig, CL_DEVICE_PARTITION_PROPERTIES, most_equal_parts(units, most_parts), &first);
 
     if (!lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
         refuse_scheme(rig, by_counts(NULL, 2, 1));
@@ -289,5 +347,7 @@ TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 2,
     else
         refuse_scheme(rig, by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
                                     CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0));
+    if (!first && most_parts >= 2)
+        check_second_level(rig, schemes, units);
     return TEST_PASS;
 }

@@ -22,12 +22,9 @@ static const char *const creator_names[] = { "clCreateCommandQueue", "clCreateCo
 
 static bool has_creator(cl_device_id device, enum creator creator)
 {
-    any_function function = NULL;
     if (creator != EXTENSION)
         return creator == LEGACY || device_version(device) >= OPENCL_VERSION(2, 0);
-    /* A missing function has its finding among the entry points. */
-    return device_has_extension(device, "cl_khr_create_command_queue") &&
-           extension_function(device_platform(device), EXTENSION_CREATOR, &function) == CL_SUCCESS && function;
+    return device_has_extension(device, "cl_khr_create_command_queue") && find_function(device, EXTENSION_CREATOR);
 }
 
 static void release_queue(void *argument)
@@ -46,9 +43,7 @@ static cl_int create_queue(struct rig *rig, struct request request)
     } else if (request.creator == CORE) {
         rig->queue = clCreateCommandQueueWithProperties(rig->context, rig->device, list, &error);
     } else {
-        any_function create;
-        if ((error = extension_function(device_platform(rig->device), EXTENSION_CREATOR, &create)) != CL_SUCCESS)
-            return error;
+        any_function create = find_function(rig->device, EXTENSION_CREATOR);
         call_enter(EXTENSION_CREATOR);
         rig->queue = ((clCreateCommandQueueWithPropertiesKHR_fn)create)(rig->context, rig->device, list, &error);
         call_leave();

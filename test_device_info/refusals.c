@@ -216,6 +216,26 @@ TEST(refusals, .summary = "The functions of absent SVM, pipes, device queues, im
     return checked ? TEST_PASS : skip_test(NOTHING_IS_ABSENT);
 }
 
+TEST(image3d_refusal, .cost = 2, .summary = "An embedded device without 3D images compiles no kernel that takes one")
+{
+    struct rig rig = { device, context, queue };
+    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
+        return skip_test(ANY_ERROR_IS_LEGAL);
+    if (!has_images(rig) || has_image_type(rig, CL_MEM_OBJECT_IMAGE3D))
+        return skip_test(has_images(rig) ? "the device has 3D images" : NO_IMAGES);
+    if (!has_compiler(rig))
+        return skip_test(NO_COMPILER);
+    const char *source = "kernel void trial(global int *out, read_only image3d_t image)\n"
+                         "{ *out = get_image_depth(image); }\n";
+    /* A compiler that fails on every image would pass. */
+    cl_kernel kernel;
+    if (image_kernel(rig, "read_pixel", &kernel))
+        prove_refusal(rig, absent_capability_refused, "image3d_t",
+                      "a kernel with a 3D image, where the device has none",
+                      build_source(context, device, source, newest_c_option(rig)).error, CL_BUILD_PROGRAM_FAILURE);
+    return TEST_PASS;
+}
+
 static void CL_CALLBACK ignore_release(MAYBE_UNUSED cl_program program, MAYBE_UNUSED void *data)
 {
 }

@@ -15,7 +15,7 @@ bool has_image_type(struct rig rig, cl_mem_object_type type)
     return type == CL_MEM_OBJECT_IMAGE2D || device_version(rig.device) >= OPENCL_VERSION(1, 2);
 }
 
-cl_image_desc image_description(struct image_shape shape)
+static cl_image_desc image_description(struct image_shape shape)
 {
     const size_t *extent = shape.extent;
     cl_image_desc description = { .image_type = shape.type, .image_width = extent[0] };
@@ -30,6 +30,19 @@ cl_image_desc image_description(struct image_shape shape)
     else if (shape.type == CL_MEM_OBJECT_IMAGE3D)
         description.image_depth = extent[2];
     return description;
+}
+
+cl_int ask_requirement(struct rig rig, cl_image_format format, struct image_shape shape, cl_uint query, size_t *value)
+{
+    any_function ask = find_function(rig.device, REQUIREMENTS_FUNCTION);
+    if (!ask)
+        return CL_BLOCKED;
+    cl_image_desc description = image_description(shape);
+    call_enter(REQUIREMENTS_FUNCTION);
+    cl_int error = ((clGetImageRequirementsInfoEXT_fn)ask)(rig.context, NULL, CL_MEM_READ_ONLY, &format, &description,
+                                                           query, sizeof *value, value, NULL);
+    call_leave();
+    return error;
 }
 
 cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, struct image_shape shape, cl_mem *image)
@@ -99,4 +112,10 @@ bool lists_format(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, c
 {
     struct format_list list;
     return list_formats(rig, flags, type, &list) == CL_SUCCESS && format_list_has(list, format);
+}
+
+const char *format_text(cl_image_format format)
+{
+    return text("%s %s", token_text("cl_channel_order", format.image_channel_order),
+                token_text("cl_channel_type", format.image_channel_data_type));
 }

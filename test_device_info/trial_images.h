@@ -10,7 +10,10 @@
 
 /* Every device with images has this format, except for some uses. */
 #define PLAIN_FORMAT ((cl_image_format){ CL_RGBA, CL_UNSIGNED_INT8 })
-enum { PLAIN_PIXEL_SIZE = 4 };
+enum { PLAIN_PIXEL_SIZE = 4, LARGEST_PIXEL_SIZE = sizeof(cl_float4) };
+
+#define REQUIREMENTS "cl_ext_image_requirements_info"
+#define REQUIREMENTS_FUNCTION "clGetImageRequirementsInfoEXT"
 
 struct image_shape {
     cl_mem_object_type type;
@@ -23,7 +26,8 @@ bool has_images(struct rig rig);
 /* Whether the version and the profile give a device with images this type. */
 bool has_image_type(struct rig rig, cl_mem_object_type type);
 
-cl_image_desc image_description(struct image_shape shape);
+/* What a read-only image needs, by a query of REQUIREMENTS whose type is size_t. CL_BLOCKED without the function. */
+cl_int ask_requirement(struct rig rig, cl_image_format format, struct image_shape shape, cl_uint query, size_t *value);
 /* Uses the function that the device's version has. `image` may be NULL. */
 cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, struct image_shape shape,
                     cl_mem *image);
@@ -42,5 +46,6 @@ struct format_list {
 cl_int list_formats(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list);
 bool format_list_has(struct format_list list, cl_image_format format);
 bool lists_format(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format);
+const char *format_text(cl_image_format format);
 
 #endif

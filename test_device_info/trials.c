@@ -37,6 +37,12 @@ const char *claim_name(struct rig rig, cl_uint query)
     return query_name(device_record(rig.device), query);
 }
 
+any_function find_function(cl_device_id device, const char *name)
+{
+    any_function function = NULL;
+    return extension_function(device_platform(device), name, &function) == CL_SUCCESS ? function : NULL;
+}
+
 static bool is_always_legal(struct rig rig, cl_int error)
 {
     return error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY ||

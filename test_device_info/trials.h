@@ -60,6 +60,10 @@ struct trial trial_of(cl_int error);
 
 const char *claim_name(struct rig rig, cl_uint query);
 
+/* NULL if the platform does not give it out, which the tests of entry points report. */
+any_function find_function(cl_device_id device, const char *name);
+#define MISSING_FUNCTION "the platform does not give out %s"
+
 /* Gives the lesser of a limit and `room`, and logs `why` if the limit is then not reached. */
 size_t limit_within(struct rig rig, cl_uint query, cl_ulong room, const char *why);
 

@@ -5,6 +5,15 @@
 #include "clconform/record.h"
 
 #define FREE_FUNCTION "clMemBlockingFreeINTEL"
+#define HOST_ALLOCATOR "clHostMemAllocINTEL"
+#define DEVICE_ALLOCATOR "clDeviceMemAllocINTEL"
+#define SHARED_ALLOCATOR "clSharedMemAllocINTEL"
+#define COPY_FUNCTION "clEnqueueMemcpyINTEL"
+#define ARGUMENT_FUNCTION "clSetKernelArgMemPointerINTEL"
+
+const char *const usm_functions[] = {
+    FREE_FUNCTION, HOST_ALLOCATOR, DEVICE_ALLOCATOR, SHARED_ALLOCATOR, COPY_FUNCTION, ARGUMENT_FUNCTION, NULL
+};
 
 struct allocation {
     clMemBlockingFreeINTEL_fn release;
@@ -38,8 +47,8 @@ static void release_allocation(void *argument)
 static const char *allocator_name(enum memory_kind kind)
 {
     if (kind == MEMORY_USM_HOST)
-        return "clHostMemAllocINTEL";
-    return kind == MEMORY_USM_DEVICE ? "clDeviceMemAllocINTEL" : "clSharedMemAllocINTEL";
+        return HOST_ALLOCATOR;
+    return kind == MEMORY_USM_DEVICE ? DEVICE_ALLOCATOR : SHARED_ALLOCATOR;
 }
 
 cl_int usm_allocate(struct memory *memory, cl_context context, size_t size)
@@ -69,7 +78,7 @@ cl_int usm_allocate(struct memory *memory, cl_context context, size_t size)
 cl_int usm_copy(const struct memory *memory, void *to, const void *from, size_t size)
 {
     any_function copy;
-    cl_int error = enter(memory, "clEnqueueMemcpyINTEL", &copy);
+    cl_int error = enter(memory, COPY_FUNCTION, &copy);
     if (error != CL_SUCCESS)
         return error;
     error = ((clEnqueueMemcpyINTEL_fn)copy)(memory->queue, CL_TRUE, to, from, size, 0, NULL, NULL);
@@ -80,7 +89,7 @@ cl_int usm_copy(const struct memory *memory, void *to, const void *from, size_t 
 cl_int usm_set_argument(const struct memory *memory, cl_kernel kernel, cl_uint index)
 {
     any_function set;
-    cl_int error = enter(memory, "clSetKernelArgMemPointerINTEL", &set);
+    cl_int error = enter(memory, ARGUMENT_FUNCTION, &set);
     if (error != CL_SUCCESS)
         return error;
     error = ((clSetKernelArgMemPointerINTEL_fn)set)(kernel, index, memory->address);

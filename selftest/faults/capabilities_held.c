@@ -190,7 +190,8 @@ static cl_int CL_API_CALL accept_any_partition(cl_device_id device, const cl_dev
 
 FAULT(every_partition_accepted, .tests = "partitions", .environment = FOUR_UNITS,
       .expect = "partition_limit_enforced/CL_DEVICE_MAX_COMPUTE_UNITS absent_capability_refused/clCreateSubDevices "
-                "partition_limit_enforced/CL_DEVICE_PARTITION_MAX_SUB_DEVICES")
+                "partition_limit_enforced/CL_DEVICE_PARTITION_MAX_SUB_DEVICES "
+                "partition_limit_enforced/CL_DEVICE_PARTITION_BY_COUNTS")
 {
     HOOK(clCreateSubDevices, accept_any_partition);
 }
@@ -201,6 +202,25 @@ FAULT(affinity_domain_only_claimed, .tests = "partitions", .environment = FOUR_U
     SET_ARRAY(DEVICES, CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, CL_DEVICE_PARTITION_EQUALLY,
               CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
     set_ulong(DEVICES, CL_DEVICE_PARTITION_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA);
+}
+
+static cl_int CL_API_CALL partition_roots_only(cl_device_id device, const cl_device_partition_property *properties,
+                                               cl_uint capacity, cl_device_id *devices, cl_uint *count)
+{
+    FIRED(clCreateSubDevices);
+    return is_sub_device(device) ? CL_INVALID_VALUE
+                                 : below.clCreateSubDevices(device, properties, capacity, devices, count);
+}
+
+FAULT(sub_devices_only_claim_partitions, .tests = "partitions", .environment = FOUR_UNITS,
+      .expect = "capability_works/clCreateSubDevices")
+{
+    HOOK(clCreateSubDevices, partition_roots_only);
+}
+
+LEGAL(sub_devices_offer_no_partition, .on = "sub_devices_only_claim_partitions", .tests = "partitions")
+{
+    intercept(DEVICES, CL_DEVICE_PARTITION_PROPERTIES, zero_for_sub_devices);
 }
 
 /* Arithmetic. Macros in front of the source stand in for a compiler that gets it wrong. */

@@ -120,3 +120,15 @@ FAULT(usm_without_device_allocations, .on = "usm_over_svm", .tests = "memory_usm
 {
     set_ulong(DEVICES, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0);
 }
+
+/* One finding, and none for each kind of memory. */
+FAULT(usm_cannot_be_freed, .on = "usm_over_svm", .tests = "memory_usm entry_points platform_entry_points",
+      .expect = "extension_function_present/clMemBlockingFreeINTEL")
+{
+    static const char *const others[] = { "clMemFreeINTEL",           "clGetMemAllocInfoINTEL",
+                                          "clEnqueueMemFillINTEL",    "clEnqueueMemAdviseINTEL",
+                                          "clEnqueueMigrateMemINTEL", "clEnqueueMemsetINTEL" };
+    for (size_t i = 0; i < COUNT(others); i++)
+        supply_stub(others[i]);
+    hide_function("clMemBlockingFreeINTEL");
+}

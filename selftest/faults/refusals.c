@@ -1,5 +1,5 @@
 /* Drivers that accept what they say they lack, or refuse it wrongly, and that claim pipes or device queues in vain. */
-#include "fault.h"
+#include "sources.h"
 
 #define REFUSED(subject) "absent_capability_refused/" subject " "
 
@@ -76,6 +76,16 @@ FAULT(formats_listed_for_absent_access, .on = "no_read_write_images", .tests = "
       .expect = REFUSED("CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS") REFUSED("cl_khr_3d_image_writes"))
 {
     remove_extension(DEVICES, "cl_khr_3d_image_writes");
+}
+
+FAULT(unclaimed_3d_images_compile, .on = "embedded_1_2", .tests = "image3d_refusal", .expect = REFUSED("image3d_t"))
+{
+    set_size(DEVICES, CL_DEVICE_IMAGE3D_MAX_WIDTH, 0);
+}
+
+LEGAL(compiler_without_3d_images, .on = "embedded_1_2", .tests = "image3d_refusal")
+{
+    add_prologue("#define image3d_t no_such_type\n");
 }
 
 /* Pipes and device queues are buffers and host queues here, so no kernel may use them. */

@@ -92,11 +92,16 @@ static cl_mem CL_API_CALL copy_from_buffer(cl_context context, cl_mem_flags flag
     return below.clCreateImage(context, flags | CL_MEM_USE_HOST_PTR, format, &plain, host, error);
 }
 
-static void claim_images_of_buffers(void)
+static void claim_alignments(void)
 {
     add_extension(DEVICES, "cl_khr_image2d_from_buffer", VERSION(1, 0, 0));
     set_uint(DEVICES, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, CLAIMED_PIXELS);
     set_uint(DEVICES, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, CLAIMED_PIXELS);
+}
+
+static void claim_images_of_buffers(void)
+{
+    claim_alignments();
     HOOK(clCreateImage, copy_from_buffer);
 }
 
@@ -128,11 +133,32 @@ static cl_int CL_API_CALL report_requirements(cl_context context, const cl_mem_p
     return CL_SUCCESS;
 }
 
-LEGAL(formats_have_their_own_requirements, .on = "pitch_alignment_counts_largest_pixels", .tests = "image_limits")
+static void need_alignment(size_t bytes)
+{
+    needed_alignment = bytes;
+    add_extension(DEVICES, "cl_ext_image_requirements_info", VERSION(0, 5, 0));
+    supply_function("clGetImageRequirementsInfoEXT", (void (*)(void))report_requirements);
+}
+
+#define BOTH_ALIGNMENTS                                                      \
+    "image_alignment_covered/CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT " \
+    "image_alignment_covered/CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT"
+
+LEGAL(formats_have_their_own_requirements, .on = "has_images_of_buffers", .tests = "image_limits image_requirements")
 {
     needed_size = 4096;
-    add_extension(DEVICES, "cl_ext_image_requirements_info", VERSION(1, 0, 0));
-    supply_function("clGetImageRequirementsInfoEXT", (void (*)(void))report_requirements);
+    need_alignment(CLAIMED_PIXELS * sizeof(cl_float4));
+}
+
+FAULT(format_needs_more_than_device_says, .tests = "image_requirements", .expect = BOTH_ALIGNMENTS)
+{
+    claim_alignments();
+    need_alignment(2 * CLAIMED_PIXELS * sizeof(cl_float4));
+}
+
+FAULT(format_alignment_no_power_of_two, .tests = "image_requirements", .expect = BOTH_ALIGNMENTS)
+{
+    need_alignment(12);
 }
 
 static cl_mem_flags mappable_flags;

@@ -46,4 +46,7 @@ void exchange_byte_order(cl_device_id device, void *numbers, size_t number_size,
 /* Scratch memory at a multiple of `alignment`, which is not 0. */
 void *aligned_scratch(size_t size, size_t alignment);
 
+/* The names of the functions that the kinds of USM need, then NULL. */
+extern const char *const usm_functions[];
+
 #endif
