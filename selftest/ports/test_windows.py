@@ -52,14 +52,14 @@ class OnPocl(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         baselines = (support.SOURCE_DIR / "baselines", support.SOURCE_DIR / "selftest" / "ports" / "wine.txt")
-        cls.quick = support.run("--quick", *(f"--baseline={path}" for path in baselines))
+        cls.whole = support.run(*(f"--baseline={path}" for path in baselines))
 
     def test_nothing_new_is_found(self):
-        self.assertEqual(self.quick.status, 0, self.quick.output)
-        self.assertGreater(sum(test["status"] == "pass" for test in self.quick.tests), 30)
+        self.assertEqual(self.whole.status, 0, self.whole.output)
+        self.assertGreater(sum(test["status"] == "pass" for test in self.whole.tests), 40)
 
     def test_a_function_that_the_loader_lacks_gives_a_skip(self):
-        lacking = [test for test in self.quick.tests if re.search(r"loader lacks cl\w+", test["reason"])]
+        lacking = [test for test in self.whole.tests if re.search(r"loader lacks cl\w+", test["reason"])]
         self.assertEqual({test["status"] for test in lacking}, {"skip"})
 
 
