@@ -5,6 +5,8 @@
 #include "clconform/registry.h"
 #include "matching.h"
 
+#include <string.h>
+
 static void sort_extensions(struct target *device, const struct name_set *exercised, bool queried)
 {
     const char *listed = json_string_value(json_object_get(device->info, "CL_DEVICE_EXTENSIONS"));
@@ -25,10 +27,11 @@ static void sort_extensions(struct target *device, const struct name_set *exerci
     name_set_free(&names);
 }
 
+/* A test that needs one thing or another may have used either, so it has to say which. */
 static void add_needs(struct name_set *exercised, const struct test *test)
 {
-    if (test->needs && !test->queries_only)
-        name_set_split(exercised, test->needs, "+,()");
+    if (test->needs && !test->queries_only && !strchr(test->needs, ','))
+        name_set_split(exercised, test->needs, "+()");
 }
 
 void record_coverage(struct target *device)

@@ -54,7 +54,7 @@ const char *version_text(cl_version version);             /* "3.0.12" */
 const char *token_text(const char *type, cl_ulong value); /* by name, such as ("cl_semaphore_type_khr", 1) */
 const char *bits_text(const char *type, cl_ulong bits);   /* "CL_FP_DENORM | CL_FP_FMA | 0x400", or "0" */
 
-/* Says that the test has really used the extension. One that the test `needs` counts without this. */
+/* Says that the test has really used the extension. One that it `needs`, with no alternative, counts without this. */
 void note_exercised(const char *extension);
 /* Records the least that the device may answer to a query, against which reports draw its limit. */
 void note_minimum(cl_uint query, cl_ulong minimum);
