@@ -23,6 +23,10 @@ class Search(unittest.TestCase):
                 findings = support.run("language_overloads", faults=["mended", fault]).findings
                 self.assertEqual([finding["expected"] for finding in findings], [f"this builds: {overload}"])
 
+    def test_the_finding_counts_what_it_hides(self):
+        (finding,) = support.run("language_overloads", faults="mended,halves_only_claimed").findings
+        self.assertRegex(finding["actual"], r"\(\d{4} more of this claim went unchecked\)$")
+
     def test_the_other_claims_run_after_a_crash(self):
         run = support.run("language_samples", faults="mended,compiler_crashes_on_one_claim")
         self.assertEqual(len(run.findings), 1)
@@ -32,6 +36,15 @@ class Search(unittest.TestCase):
 
 
 class Modules(unittest.TestCase):
+    def test_the_extension_is_exercised_only_through_its_function(self):
+        for fault, exercised in [
+            ("runs_every_spirv", ["cl_khr_il_program"]),
+            ("runs_spirv_without_the_extension_function", []),
+        ]:
+            with self.subTest(fault):
+                run = support.run("il_modules", faults=["mended", fault])
+                self.assertEqual(device_of(run)["extension_coverage"]["exercised"], exercised)
+
     def test_every_module_is_valid(self):
         for fault in ["runs_every_spirv", "runs_spirv_with_32_bits"]:
             with self.subTest(fault), tempfile.TemporaryDirectory() as folder:

@@ -45,11 +45,14 @@ TEST(built_in_kernels, .needs = "CL_VERSION_1_2", .cost = 1, .summary = "Each li
         listed++;
         if (!attempt_begin(name, "creating the built-in kernel"))
             continue;
-        cl_int error = create_kernel(device, context, name, &wanted_build);
+        bool was_built = false;
+        cl_int error = create_kernel(device, context, name, &was_built);
         const char *call = text("%s", current_subject());
         attempt_end();
+        wanted_build |= was_built && error == CL_SUCCESS;
+        const char *first = was_built ? "CL_INVALID_PROGRAM_EXECUTABLE from clCreateKernel, then " : "";
         created += error != CL_BLOCKED && check_that(built_in_kernel_created, name, error == CL_SUCCESS, "CL_SUCCESS",
-                                                     text("%s from %s", error_text(error), call));
+                                                     text("%s%s from %s", first, error_text(error), call));
     }
     if (created > 0)
         check_that(built_in_kernel_needs_no_build, SUBJECT, !wanted_build, "CL_SUCCESS from clCreateKernel",

@@ -16,18 +16,23 @@ TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1,
     const char *subject = "cl_ext_cxx_for_opencl";
     if (!attempt_begin(subject, "building and running a kernel"))
         return TEST_PASS;
-    cl_uint reported = 0;
+    cl_uchar bytes[4] = { 0 }; /* lowest first, in whichever order the device keeps them */
     struct build build =
         build_source(context, device,
                      "template <typename T> T same(T value) { return value; }\n"
-                     "kernel void version(global uint *out) { *out = same(__OPENCL_CPP_VERSION__); }\n",
+                     "kernel void version(global uchar *out) {\n"
+                     "    for (int i = 0; i < 4; i++) out[i] = (uchar)(same(__OPENCL_CPP_VERSION__) >> 8 * i);\n"
+                     "}\n",
                      "-cl-std=CLC++");
     cl_kernel kernel = build.program ? clCreateKernel(build.program, "version", &build.error) : NULL;
     if (kernel)
         build.error = run_kernel(context, queue, kernel,
-                                 (struct launch){ &DATA_ARGUMENT(&reported, sizeof reported), .argument_count = 1 });
+                                 (struct launch){ &DATA_ARGUMENT(bytes, sizeof bytes), .argument_count = 1 });
     attempt_end();
+    if (build.error == CL_BLOCKED)
+        return TEST_PASS;
 
+    cl_uint reported = bytes[0] | (cl_uint)bytes[1] << 8 | (cl_uint)bytes[2] << 16 | (cl_uint)bytes[3] << 24;
     cl_uint expected = version_macro_value((cl_version)version);
     check_that(cxx_for_opencl_works, subject, build.error == CL_SUCCESS && reported == expected,
                text("a kernel reports version %u", expected),

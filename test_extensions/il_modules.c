@@ -189,6 +189,8 @@ TEST(il_modules, .needs = "CL_VERSION_2_1,cl_khr_il_program", .cost = 3, .exerci
 {
     if (!device_fact(device, CL_DEVICE_COMPILER_AVAILABLE))
         return skip_test("the device has no compiler");
+    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
+        return skip_test("a custom device may lack the required capabilities");
     any_function extension = NULL;
     if (device_has_extension(device, "cl_khr_il_program"))
         extension_function(device_platform(device), "clCreateProgramWithILKHR", &extension);

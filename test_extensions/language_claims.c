@@ -14,7 +14,7 @@
 #define FLOAT_ATOMIC(name, precision, operation)                                                     \
     PART_OF("cl_ext_float_atomics", "ext_" name, CL_DEVICE_##precision##_FP_ATOMIC_CAPABILITIES_EXT, \
             CL_DEVICE_##operation##_EXT),                                                            \
-        .since = C_2_0
+        .since = C_2_0, .bit_is_loose = true
 #define DOT_PRODUCT(name, input)                                             \
     PART_OF("cl_khr_integer_dot_product", "integer_dot_product_input_" name, \
             CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_##input##_KHR)
@@ -39,7 +39,11 @@ const struct claim claims[] = {
     { .extension = "cl_khr_srgb_image_writes", .since = C_1_2, .plain_since = C_2_0 },
     { .extension = "cl_khr_mipmap_image", .since = C_1_2, .plain_since = C_2_0 },
     { .extension = "cl_khr_mipmap_image_writes", .since = C_1_2, .plain_since = C_2_0 },
-    { .extension = "cl_ext_image_raw10_raw12", .built_only = true, .since = C_1_2, .plain_since = UINT32_MAX },
+    { .extension = "cl_ext_image_raw10_raw12",
+      .feature = "__opencl_c_ext_image_raw10_raw12",
+      .built_only = true,
+      .since = C_1_2,
+      .plain_since = UINT32_MAX },
     { .feature = "__opencl_c_ext_image_unorm_int_2_101010", .since = C_3_0 },
     { .feature = "__opencl_c_ext_image_unsigned_10x6_12x4_14x2", .since = C_3_0 },
 
@@ -142,6 +146,11 @@ const char *claimed_as(cl_device_id device, const struct claim *claim)
     if (claim->query && !as_feature && record_has_answer(device_record(device), claim->query))
         device_number(device, claim->query, &bits);
     return !claim->query || as_feature || (bits & claim->bit) ? claim->extension : NULL;
+}
+
+bool is_claimed_loosely(cl_device_id device, const struct claim *claim)
+{
+    return claim->bit_is_loose && !has_feature(device, claim);
 }
 
 void add_sampled_extensions(struct name_set *extensions)

@@ -14,6 +14,7 @@ struct claim {
     bool built_only;        /* no sample runs */
     cl_uint query;          /* the extension gives the feature only with this bit of this query */
     cl_bitfield bit;
+    bool bit_is_loose; /* no text says that a device with the bit has the feature */
 };
 
 /* Each stands after those that its functions may also need. */
@@ -22,6 +23,9 @@ extern const size_t claim_count;
 
 /* The name by which the device claims it in its newest OpenCL C, or NULL. */
 const char *claimed_as(cl_device_id device, const struct claim *claim);
+
+/* Whether the claim rests on nothing but such a loose bit. */
+bool is_claimed_loosely(cl_device_id device, const struct claim *claim);
 
 /* CL_DEVICE_OPENCL_C_FEATURES; empty before OpenCL 3.0. */
 struct name_version_list listed_features(cl_device_id device);

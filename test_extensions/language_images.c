@@ -5,20 +5,19 @@
 
 enum { SIDE = 4, X = 1, Y = 2 };
 
-union pixel {
+struct pixel {
     cl_uchar bytes[4];
-    cl_float depth;
 };
 
 struct image_sample {
-    struct row
-        row; /* statements, with the kernel's image as their aside; they may copy a pixel to `global uchar4 *out` */
+    /* Statements, with the kernel's image as their aside. They may copy a pixel to `global uchar4 *out`. */
+    struct row row;
     cl_mem_flags access;
     cl_mem_object_type type;
     cl_image_format format;
     cl_uint mip_levels; /* if there are any, the pixel is in level 1 */
-    union pixel before;
-    union pixel after; /* in `out` for an image that is only read, else in the image */
+    struct pixel before;
+    struct pixel after; /* in `out` for an image that is only read, else in the image */
 };
 
 #define BYTES .format = { CL_RGBA, CL_UNSIGNED_INT8 }, .before = { { 1, 2, 3, 4 } }
@@ -45,11 +44,12 @@ static const struct image_sample samples[] = {
       CL_MEM_OBJECT_IMAGE2D,
       BYTES,
       .after = { { 3, 6, 9, 12 } } },
-    { { ": [write_only image2d_depth_t image] write_imagef(image, (int2)(1, 2), 0.25f);", "" },
+    /* This depth, near a quarter, has the same bytes in either order. */
+    { { ": [write_only image2d_depth_t image] write_imagef(image, (int2)(1, 2), as_float(0x3E81813EU));", "" },
       CL_MEM_WRITE_ONLY,
       CL_MEM_OBJECT_IMAGE2D,
       { CL_DEPTH, CL_FLOAT },
-      .after = { .depth = 0.25F } },
+      .after = { { 0x3E, 0x81, 0x81, 0x3E } } },
     /* These intensities come within a tenth of whole sRGB values, so any permitted rounding gives the same bytes. */
     { { "cl_khr_srgb_image_writes: [write_only image2d_t image] "
         "write_imagef(image, (int2)(1, 2), (float4)(0.2158605f, 0.0f, 1.0f, 0.2f));",
@@ -108,7 +108,7 @@ static cl_mem create_image(cl_device_id device, cl_context context, const struct
 }
 
 static cl_int run_sample(cl_device_id device, cl_context context, cl_command_queue queue, const struct line *line,
-                         union pixel *result)
+                         struct pixel *result)
 {
     const struct image_sample *sample = line->image_sample;
     /* The third number is the slice of a 3D image and the level of a 2D one. */
@@ -129,7 +129,7 @@ static cl_int run_sample(cl_device_id device, cl_context context, cl_command_que
     return error;
 }
 
-static const char *pixel_text(union pixel pixel)
+static const char *pixel_text(struct pixel pixel)
 {
     return text("the bytes %d, %d, %d, %d", pixel.bytes[0], pixel.bytes[1], pixel.bytes[2], pixel.bytes[3]);
 }
@@ -153,8 +153,8 @@ void check_image_sample(cl_device_id device, cl_context context, cl_command_queu
 {
     if (line->probe.outcome != PROBE_DONE || !attempt_begin(line->probe.subject, "running its image sample"))
         return;
-    union pixel expected = line->image_sample->after;
-    union pixel result = { { 0 } };
+    struct pixel expected = line->image_sample->after;
+    struct pixel result = { { 0 } };
     cl_int error = run_sample(device, context, queue, line, &result);
     attempt_end();
 

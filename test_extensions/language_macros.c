@@ -78,6 +78,17 @@ static const struct claim *extension_claim(const char *name)
     return NULL;
 }
 
+/* Whether an unlisted extension's part of the language is there all the same, so that its macro misleads nobody. */
+static bool is_in_core(cl_device_id device, const struct claim *claim, cl_version c_version)
+{
+    if (claimed_as(device, claim))
+        return true;
+    if (strcmp(claim->extension, "cl_khr_depth_images") == 0)
+        return c_version >= OPENCL_VERSION(2, 0) && device_fact(device, CL_DEVICE_IMAGE_SUPPORT);
+    return strcmp(claim->extension, "cl_khr_subgroups") == 0 && device_version(device) >= OPENCL_VERSION(2, 1) &&
+           device_version(device) < OPENCL_VERSION(3, 0);
+}
+
 static struct owed owed_extension(cl_device_id device, const struct question *question, cl_version c_version)
 {
     const char *name = question->subject;
@@ -92,7 +103,7 @@ static struct owed owed_extension(cl_device_id device, const struct question *qu
     if (device_has_extension(device, name) ||
         name_set_has(record_extensions(platform_record(device_platform(device))), name))
         return (struct owed){ 0 };
-    bool plain = claim && claim->plain_since != UINT32_MAX && !claimed_as(device, claim);
+    bool plain = claim && claim->plain_since != UINT32_MAX && !is_in_core(device, claim, c_version);
     return (struct owed){ plain ? &rule_extension_macro_listed : &rule_extension_macro_stray, .defined = false };
 }
 
@@ -124,6 +135,8 @@ static void ask_layout(struct question_list *list, const char *subject, const ch
     ask(list, (struct question){ subject, expression, false, owed_since,
                                  exactly(&rule_kernel_data_layout, (cl_uint)value), 0 });
 }
+
+enum { C_VERSION_QUESTION = 0 }; /* it is asked first */
 
 static void ask_predefined(struct question_list *list, cl_device_id device)
 {
@@ -208,6 +221,21 @@ static void take_reading(cl_device_id device, cl_context context, cl_command_que
                                      .probe_count = questions.count });
 }
 
+/* A build without -cl-std that takes the wrong version has one finding for that, and owes the rest of what it took. */
+static cl_version version_to_judge(cl_device_id device, const struct reading *reading, size_t index)
+{
+    const struct probe *reported = &reading->probes[C_VERSION_QUESTION];
+    if (*reading->option || index == C_VERSION_QUESTION || reading->c_version < OPENCL_VERSION(1, 2) ||
+        reported->outcome != PROBE_DONE)
+        return reading->c_version;
+    struct version_list offered = device_c_versions(device);
+    for (size_t i = 0; i < offered.count; i++) {
+        if (version_macro_value(offered.items[i]) == reported->words[1])
+            return offered.items[i];
+    }
+    return reading->c_version;
+}
+
 static bool is_as_owed(const struct probe *probe, struct owed owed)
 {
     if (probe->outcome != PROBE_DONE || (probe->words[0] != 0) != owed.defined)
@@ -241,7 +269,7 @@ static void judge(cl_device_id device, const struct question *question, size_t i
     const char *wrong = NULL;
     for (const struct reading *reading = readings; reading < readings + reading_count; reading++) {
         const struct probe *probe = &reading->probes[index];
-        struct owed owed = question->owed(device, question, reading->c_version);
+        struct owed owed = question->owed(device, question, version_to_judge(device, reading, index));
         if (!owed.rule || !probe_was_judged(probe))
             continue;
         if (is_as_owed(probe, owed)) {
@@ -294,12 +322,14 @@ TEST(language_versions_refused, .cost = 1, .summary = "A version of OpenCL C tha
     if (offered.count == 0)
         return skip_test(NO_COMPILER);
 
+    /* The text asks for a failure only above CL_DEVICE_OPENCL_C_VERSION, which may be 3.0 where 2.0 is not listed. */
+    cl_version compatible = device_c_version(device);
     size_t tried = 0;
     for (size_t i = 0, next = 0; i < known_c_versions.count; i++) {
         cl_version version = known_c_versions.items[i];
         if (next < offered.count && offered.items[next] == version) {
             next++;
-        } else if (version <= device_version(device) && *c_version_option(version)) {
+        } else if (version > compatible && version <= device_version(device)) {
             const char *option = c_version_option(version);
             cl_int error = build_source(context, device, "kernel void empty(global int *p) { *p = 1; }", option).error;
             if (error != CL_BLOCKED)
@@ -308,5 +338,5 @@ TEST(language_versions_refused, .cost = 1, .summary = "A version of OpenCL C tha
             tried++;
         }
     }
-    return tried > 0 ? TEST_PASS : skip_test("the device offers every version of OpenCL C up to its own");
+    return tried > 0 ? TEST_PASS : skip_test("the device need refuse no version of OpenCL C up to its own");
 }

@@ -52,6 +52,7 @@ static const struct row math[] = {
     { ": global $T$N *v = (global $T$N *)g; v[0] = (v[1] + v[2]) * v[3] / v[4] - v[5];", TYPES WIDTHS },
     { ": *(volatile global $T *)g = $P_$K;",
       "T,P=double,DBL|half,HALF;K=DIG|MANT_DIG|MAX_10_EXP|MAX_EXP|MIN_10_EXP|MIN_EXP|MAX|MIN|EPSILON;" },
+    { ": *(volatile global $T *)g = $K;", "T,K=double,HUGE_VAL|half,HALF_RADIX;" },
     { "CL_VERSION_1_2: *(volatile global $T *)g = M_$K$S;",
       "T,S=double,|half,_H;K=E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2;" },
 };
@@ -110,7 +111,7 @@ static const struct row data[] = {
       COPY_DIRECTIONS },
     { "cl_khr_async_work_group_copy_fence: void async_work_group_copy_fence(CLK_LOCAL_MEM_FENCE)", "" },
 
-    { "generic: $K int *any = g[0] ? (int *)g : (int *)l; *(volatile global int *)g = to_$P(any) != 0;",
+    { "generic: $K int *p = g[0] ? (int *)g : (int *)l; *(volatile global int *)g = to_$P(p) != 0;",
       "K=|const;P=global|local|private;" },
     { ": uint get_fence($K generic int*)", "K=|const;" },
 };
@@ -263,16 +264,17 @@ static const struct row groups[] = {
     { SUB_GROUP("non_uniform_arithmetic") "$T sub_group_non_uniform_$G_$F($T)", GATHERS "F=add|mul|min|max;" TYPES },
     { SUB_GROUP("non_uniform_arithmetic") "$T sub_group_non_uniform_$G_$F($T)", GATHERS "F=and|or|xor;" INTEGERS },
     { SUB_GROUP("non_uniform_arithmetic") "int sub_group_non_uniform_$G_logical_$F(int)", GATHERS "F=and|or|xor;" },
-    { SUB_GROUP("clustered_reduce") "$T sub_group_clustered_reduce_$F($T, 2)", "F=add|mul|min|max;" TYPES },
-    { SUB_GROUP("clustered_reduce") "$T sub_group_clustered_reduce_$F($T, 2)", "F=and|or|xor;" INTEGERS },
-    { SUB_GROUP("clustered_reduce") "int sub_group_clustered_reduce_logical_$F(int, 2)", "F=and|or|xor;" },
+    /* No cluster may be larger than a sub-group, and that may have one work-item. */
+    { SUB_GROUP("clustered_reduce") "$T sub_group_clustered_reduce_$F($T, 1)", "F=add|mul|min|max;" TYPES },
+    { SUB_GROUP("clustered_reduce") "$T sub_group_clustered_reduce_$F($T, 1)", "F=and|or|xor;" INTEGERS },
+    { SUB_GROUP("clustered_reduce") "int sub_group_clustered_reduce_logical_$F(int, 1)", "F=and|or|xor;" },
     { SUB_GROUP("shuffle") "$T sub_group_$F($T, uint)", "F=shuffle|shuffle_xor;" TYPES },
     { SUB_GROUP("shuffle_relative") "$T sub_group_shuffle_$F($T, uint)", "F=up|down;" TYPES },
     { SUB_GROUP("rotate") "$T sub_group_rotate($T, int)", TYPES },
-    { SUB_GROUP("rotate") "$T sub_group_clustered_rotate($T, int, 2)", TYPES },
+    { SUB_GROUP("rotate") "$T sub_group_clustered_rotate($T, int, 1)", TYPES },
 
-    { "__opencl_c_kernel_clock_scope_$S: $Q clock_read$F_$S()",
-      "S=device|work_group|sub_group;F,Q=,ulong|_hilo,uint2;" },
+    { "__opencl_c_kernel_clock_scope_$S $V: $Q clock_read$F_$S()",
+      "S,V=device,|work_group,|sub_group,cl_khr_subgroups;F,Q=,ulong|_hilo,uint2;" },
 };
 
 /* Pipes take any type, so these stand for each size of packet from 1 to 128 bytes. */

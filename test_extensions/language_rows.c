@@ -7,6 +7,9 @@
 SHARED_RULE(language_claim_builds, .level = MUST, .spec = "c#optional-functionality",
             .text = "Every type and built-in function of an extension or optional feature that a device lists compiles "
                     "and links, in each of its overloads.");
+SHARED_RULE(language_claim_expected, .level = SHOULD, .spec = "c#optional-functionality",
+            .text = "A device that reports a floating-point atomic operation has its built-in functions, also where it "
+                    "does not list their feature. The text does not tie the two together.");
 SHARED_RULE(language_claim_runs, .level = MUST, .spec = "c#optional-functionality",
             .text = "A kernel that uses an extension or optional feature that the device lists runs, and gives the "
                     "specified result.");
@@ -53,8 +56,39 @@ static const struct {
     { "memory_scope_all_devices", { "__opencl_c_atomic_scope_all_devices" }, OPENCL_VERSION(3, 0) },
 };
 
+static bool lacks_3d_images(cl_device_id device)
+{
+    return device_is_embedded(device) && device_fact(device, CL_DEVICE_IMAGE_SUPPORT) &&
+           device_fact(device, CL_DEVICE_IMAGE3D_MAX_WIDTH) == 0;
+}
+
+static bool lacks_2d_array_writes(cl_device_id device)
+{
+    return device_is_embedded(device) && device_version(device) < OPENCL_VERSION(3, 0) &&
+           !device_has_extension(device, "cles_khr_2d_image_array_writes");
+}
+
+static bool lacks_narrow_stores(cl_device_id device)
+{
+    return device_newest_c_version(device) < OPENCL_VERSION(1, 1) &&
+           !device_has_extension(device, "cl_khr_byte_addressable_store");
+}
+
+/* Parts of the core language that some devices may lack, and the phrases by which a line uses them. */
+static const struct {
+    bool (*is_in)(cl_device_id device);
+    const char *phrases[9];
+} gaps[] = {
+    { lacks_3d_images, { "image3d_t" } },
+    { lacks_2d_array_writes, { "write_only image2d_array", "read_write image2d_array" } },
+    { lacks_narrow_stores,
+      { ": char ", ": uchar ", ": char2 ", ": uchar2 ", ": short ", ": ushort ", ": half ", "half *" } },
+};
+
 struct expansion {
     struct line_list *lines;
+    cl_device_id device;
+    bool has_gap[ARRAY_COUNT(gaps)];
     cl_version c_version;
     const char **claimed;  /* claimed_as() of each claim */
     struct name_set words; /* with the index in language_words[] in place of a version */
@@ -114,6 +148,17 @@ static struct needs needs_of(const struct expansion *expansion, const char *line
     return needs;
 }
 
+static bool meets_gap(const struct expansion *expansion, const char *line)
+{
+    for (size_t i = 0; i < ARRAY_COUNT(gaps); i++) {
+        for (const char *const *phrase = gaps[i].phrases; expansion->has_gap[i] && *phrase; phrase++) {
+            if (strstr(line, *phrase))
+                return true;
+        }
+    }
+    return false;
+}
+
 static struct line *new_line(struct line_list *lines)
 {
     if (lines->count == lines->capacity) {
@@ -130,7 +175,7 @@ static struct line *new_line(struct line_list *lines)
 static void add_line(const struct expansion *expansion, const char *expanded)
 {
     struct needs needs = needs_of(expansion, expanded);
-    if (needs.unmet || needs.count == 0)
+    if (needs.unmet || needs.count == 0 || meets_gap(expansion, expanded))
         return;
 
     struct line *line = new_line(expansion->lines);
@@ -141,6 +186,7 @@ static void add_line(const struct expansion *expansion, const char *expanded)
         relies_on[i] = expansion->claimed[claim];
         if (relies_on[i] == claims[claim].extension)
             pragmas = text("%s#pragma OPENCL EXTENSION %s : enable\n", pragmas, relies_on[i]);
+        line->loose |= is_claimed_loosely(expansion->device, &claims[claim]);
         if (claim > line->claim)
             line->claim = claim;
     }
@@ -208,6 +254,7 @@ static void add_indexed(struct name_set *set, const char *name, size_t index)
 void add_lines(struct line_list *lines, cl_device_id device, const struct row *rows, size_t row_count)
 {
     struct expansion expansion = { .lines = lines,
+                                   .device = device,
                                    .c_version = device_newest_c_version(device),
                                    .claimed = scratch(claim_count * sizeof(const char *)) };
     for (size_t i = 0; i < claim_count; i++) {
@@ -217,6 +264,8 @@ void add_lines(struct line_list *lines, cl_device_id device, const struct row *r
     }
     for (size_t i = 0; i < ARRAY_COUNT(language_words); i++)
         add_indexed(&expansion.words, language_words[i].word, i);
+    for (size_t i = 0; i < ARRAY_COUNT(gaps); i++)
+        expansion.has_gap[i] = gaps[i].is_in(device);
 
     for (size_t i = 0; i < row_count; i++)
         expand(&expansion, rows[i].pattern, rows[i].bindings);
@@ -239,18 +288,24 @@ static int compare_lines(const void *first, const void *second)
 static size_t check_subject_built(const struct line *lines, size_t count)
 {
     const struct probe *shown = NULL;
+    const struct rule *rule = &rule_language_claim_builds;
     size_t length = 0;
     size_t built = 0;
     for (; length < count && lines[length].probe.subject == lines[0].probe.subject; length++) {
         const struct probe *probe = &lines[length].probe;
         built += probe->outcome == PROBE_DONE;
-        if (probe->outcome == PROBE_NOT_BUILT)
+        if (probe->outcome == PROBE_NOT_BUILT && (!shown || !lines[length].loose)) {
             shown = probe;
+            rule = lines[length].loose ? &rule_language_claim_expected : &rule_language_claim_builds;
+        }
     }
     log_detail("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
+    /* A baseline that accepts the finding accepts these too, so the reader is told how many they are. */
+    const char *unjudged =
+        built + 1 < length ? text(" (%zu more of this claim went unchecked)", length - built - 1) : "";
     if (shown || built == length)
-        check_that(language_claim_builds, lines[0].probe.subject, !shown, text("this builds: %s", shown->name),
-                   shown->failure);
+        check_rule(rule, lines[0].probe.subject, !shown, text("this builds: %s", shown->name),
+                   text("%s%s", shown->failure, unjudged));
     return length;
 }
 

@@ -5,8 +5,8 @@
    a comma as ~.
 
    Every word of the result can ask for a claim: the name of an extension or a feature, CL_VERSION_x_y, or a word of
-   the language such as `double4`. The line is left out if the device lacks one of them, or if it asks for none. Its
-   subject is the last of them in claims[]. */
+   the language such as `double4`. The line is left out if the device lacks one of them, if it asks for none, or if it
+   meets one of the device's gaps[]. Its subject is the last of them in claims[]. */
 #ifndef CLCONFORM_LANGUAGE_ROWS_H
 #define CLCONFORM_LANGUAGE_ROWS_H
 
@@ -21,6 +21,7 @@ struct line {
     struct probe probe; /* with the subject, what it relies on, the text as its name, and the pragmas that it needs */
     const char *aside;  /* or NULL */
     size_t claim;       /* the subject's index in claims[] */
+    bool loose;         /* something that it needs is claimed loosely */
     size_t order;       /* in which it was added */
     const struct image_sample *image_sample; /* or NULL */
 };

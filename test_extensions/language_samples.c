@@ -30,10 +30,12 @@ static const struct row solo_samples[] = {
     { "cl_khr_select_fprounding_mode: {\n#pragma OPENCL SELECT_ROUNDING_MODE rtp\n"
       "got = as_uint((1.0f + zero) + 0x1p-30f); } want = 0x3F800001;",
       "" },
-    { "generic: uint own = 1; *slot = 2; uint *any = zero ? &own : (uint *)slot; *any += 3; "
-      "got = *slot * 100 + (to_local(any) != 0) * 10 + (to_private(&own) != 0); want = 511;",
+    { "generic: uint own = 1; *slot = 2; uint *p = zero ? &own : (uint *)slot; *p += 3; "
+      "got = *slot * 100 + (to_local(p) != 0) * 10 + (to_private(&own) != 0); want = 511;",
       "" },
-    { "__opencl_c_program_scope_global_variables: [global uint kept = 40;] kept += 2 + zero; got = kept; want = 42;",
+    /* The kernel runs twice on a device of the other byte order, so it puts the value back. */
+    { "__opencl_c_program_scope_global_variables: [global uint kept = 40;] kept += 2 + zero; got = kept; kept -= 2; "
+      "want = 42;",
       "" },
 
     { "cl_khr_extended_bit_ops: got = bitfield_insert(bit_reverse(1U + zero), 5U, 4U, 3U); want = 0x80000050;", "" },
@@ -53,16 +55,18 @@ static const struct row solo_samples[] = {
       "e = async_work_group_copy(cell + 1, slot, 1, e); wait_group_events(1, &e); got = cell[1]; want = 7;",
       "" },
     /* A clock may stand still or wrap around, but it does not wrap twice in three readings. */
-    { "__opencl_c_kernel_clock_scope_$S: ulong a = clock_read_$S(); ulong b = clock_read_$S(); "
+    { "__opencl_c_kernel_clock_scope_$S $V: ulong a = clock_read_$S(); ulong b = clock_read_$S(); "
       "ulong c = clock_read_$S(); got = a <= b || b <= c; want = 1;",
-      "S=device|work_group|sub_group;" },
+      "S,V=device,|work_group,|sub_group,cl_khr_subgroups;" },
 
-    { "$W: volatile $P $T *p = ($P $T *)$X; *p = 5; got = atom_add(p, ($T)3) * 100; got += *p; want = 508;",
+    /* In OpenCL 1.0 these take no pointer to volatile. */
+    { "$W: volatile $P $T *p = ($P $T *)$X; *p = 5; got = atom_add(($P $T *)p, ($T)3) * 100; got += *p; want = 508;",
       LEGACY("base") },
-    { "$W: volatile $P $T *p = ($P $T *)$X; *p = -5; got = atom_max(p, ($T)3) * -100; got += *p; want = 503;",
+    { "$W: volatile $P $T *p = ($P $T *)$X; *p = -5; got = atom_max(($P $T *)p, ($T)3) * -100; got += *p; "
+      "want = 503;",
       LEGACY("extended") },
-    { "cl_khr_int64_base_atomics: volatile global ulong *p = (global ulong *)cell; *p = 0xFFFFFFFFUL; atom_inc(p); "
-      "got = *p >> 32; want = 1;",
+    { "cl_khr_int64_base_atomics: volatile global ulong *p = (global ulong *)cell; *p = 0xFFFFFFFFUL; "
+      "atom_inc((global ulong *)p); got = *p >> 32; want = 1;",
       "" },
     { ": volatile global atomic_uint *p = (global atomic_uint *)cell; atomic_init(p, 5U); "
       "got = atomic_fetch_add_explicit(p, 3U, memory_order_$O, memory_scope_$S) * 100; "
@@ -79,10 +83,14 @@ static const struct row solo_samples[] = {
       "K,F,R=add,add,508|min_max,min,503;" FLOAT_TYPES PLACES },
 };
 
-/* These hold for any size of work-group and sub-group. */
+/* These hold for any size of work-group and sub-group, call their function even in a sub-group of one, and use no
+   undefined value. */
 #define ITEM "uint item = get_local_id(0) + zero, size = get_local_size(0); "
 #define LANE "uint lane = get_sub_group_local_id() + zero, size = get_sub_group_size(); "
-#define SUB_GROUP(extension) "cl_khr_subgroups cl_khr_subgroup_" extension ": " LANE
+/* Only a barrier makes sure that all work-items are active again after the branches of the sample before. */
+#define SUB_GROUP(extension) \
+    "cl_khr_subgroups cl_khr_subgroup_" extension ": " LANE "sub_group_barrier(CLK_LOCAL_MEM_FENCE); "
+#define EVERY_OTHER_LANE "uint first = size > 1; if (lane % 2 == first) "
 
 static const struct row group_samples[] = {
     { "__opencl_c_work_group_collective_functions: " ITEM
@@ -97,19 +105,23 @@ static const struct row group_samples[] = {
     { "cl_khr_subgroups: " LANE "got = sub_group_reduce_add(lane + 1); want = size * (size + 1) / 2;", "" },
     { "cl_khr_subgroups: " LANE "got = sub_group_broadcast(lane + 7, size - 1); want = size + 6;", "" },
     { SUB_GROUP("extended_types") "got = sub_group_broadcast((uchar4)(lane + 7), size - 1).w; want = size + 6;", "" },
-    { SUB_GROUP("non_uniform_vote") "if (lane % 2) got = sub_group_elect() != 0; want = lane == 1;", "" },
+    { SUB_GROUP("non_uniform_vote") EVERY_OTHER_LANE "got = sub_group_elect() != 0; want = lane == first;", "" },
     { SUB_GROUP("ballot") "got = sub_group_ballot(lane % 2 == 0).x; want = 0x55555555 & (0xFFFFFFFF >> (32 - size));",
       "" },
-    { SUB_GROUP("non_uniform_arithmetic") "if (lane % 2) got = sub_group_non_uniform_scan_inclusive_add(2U); "
-                                          "want = lane % 2 ? lane + 1 : 0;",
+    { SUB_GROUP("non_uniform_arithmetic") EVERY_OTHER_LANE "got = sub_group_non_uniform_scan_inclusive_add(2U); "
+                                                           "want = lane % 2 == first ? lane + 2 - first : 0;",
       "" },
-    { SUB_GROUP("clustered_reduce") "want = got = 1; if (get_max_sub_group_size() > 1) { "
-                                    "got = sub_group_clustered_reduce_max(lane, 2); want = min(lane | 1, size - 1); }",
+    { SUB_GROUP("clustered_reduce") "want = min(lane | 1, size - 1) + 7; if (get_max_sub_group_size() > 1) "
+                                    "got = sub_group_clustered_reduce_max(lane + 7, 2); else "
+                                    "got = sub_group_clustered_reduce_max(lane + 7, 1);",
       "" },
     { SUB_GROUP("shuffle") "got = sub_group_shuffle(lane + 7, size - 1 - lane); want = size + 6 - lane;", "" },
-    { SUB_GROUP("shuffle_relative") "got = sub_group_shuffle_up(lane + 7, 1); want = lane > 0 ? lane + 6 : got;", "" },
-    { SUB_GROUP("rotate") "uint from = (lane + 1) % get_max_sub_group_size(); got = sub_group_rotate(lane + 7, 1); "
-                          "want = from < size ? from + 7 : got;",
+    { SUB_GROUP("shuffle_relative") "uint up = lane > 0; got = sub_group_shuffle_up(lane + 7, up); "
+                                    "want = lane + 7 - up;",
+      "" },
+    { SUB_GROUP("rotate") "int by = size > 1; uint from = (lane + by) % get_max_sub_group_size(); "
+                          "uint value = sub_group_rotate(lane + 7, by); want = 0; "
+                          "if (from < size) { got = value; want = from + 7; }",
       "" },
 };
 

@@ -10,7 +10,6 @@ HARNESS_RULE(compiler_works, .level = MUST, .spec = "api#CL_DEVICE_COMPILER_AVAI
                      "OpenCL C that it offers.");
 
 enum {
-    MOST_FAILURES = 48,   /* past this many failed builds, a failing set of one subject is blamed as a whole */
     ENOUGH_PROBES = 3000, /* a program ends with the subject that takes it past this, so a failure repeats less work */
     FEW_PROBES = 512,     /* only so many may be blamed for a crash or a timeout: a slow compiler is legal */
     LOGGED_BYTES = 2000,
@@ -240,10 +239,6 @@ static void settle(struct search *search, struct probe_set set)
         convict(search, set.items[0], result);
     } else if (result.outcome == PROBE_BLOCKED) {
         settle_after_loss(search, set);
-    } else if (search->failures > MOST_FAILURES && has_one_subject(set)) {
-        result.failure = text("it, or one of %zu tried with it, gave %s", set.count - 1, result.failure);
-        convict(search, suspects.count > 0 ? suspects.items[0] : set.items[0], result);
-        excuse_doubtful(search, set);
     } else if (suspects.count > 0 && suspects.count < set.count) {
         settle_suspects(search, suspects);
         settle(search, set);

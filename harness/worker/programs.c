@@ -26,7 +26,8 @@ struct version_list device_c_versions(cl_device_id device)
 {
     cl_version *offered = scratch(sizeof known);
     struct version_list list = { offered, 0 };
-    cl_version compatible = device_fact(device, CL_DEVICE_COMPILER_AVAILABLE) ? device_c_version(device) : 0;
+    /* A custom device's compiler need not take OpenCL C, whatever version it names. */
+    cl_version compatible = device_type(device) & CL_DEVICE_TYPE_CUSTOM ? 0 : device_c_version(device);
 
     for (size_t i = 0; compatible && i < ARRAY_COUNT(known); i++) {
         bool implied = known[i] == compatible || (known[i] < compatible && known[i] < OPENCL_VERSION(2, 0));

@@ -118,11 +118,170 @@ LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples")
     add_prologue("");
 }
 
+LEGAL(embedded_language_has_gaps, .on = "embedded_1_2", .tests = "language_overloads language_samples")
+{
+    replace_lines("image3d_t", "", "#error no 3D images");
+    replace_lines("write_only image2d_array_t", "", "#error no writes to arrays");
+}
+
+FAULT(listed_array_writes_missing, .on = "embedded_language_has_gaps", .tests = "language_overloads",
+      .expect = "language_claim_builds/__opencl_c_images")
+{
+    add_extension(DEVICES, "cles_khr_2d_image_array_writes", VERSION(1, 0, 0));
+}
+
+LEGAL(language_of_opencl_1_0, .on = "opencl_1_0 no_doubles", .tests = "language_overloads language_samples")
+{
+    remove_extension(DEVICES, "cl_khr_byte_addressable_store");
+    replace_lines("(volatile global ", "char *)g =", "#error no stores of bytes");
+    replace_lines("(volatile global ", "short *)g =", "#error no stores of shorts");
+    add_prologue("#undef atom_add\n#define atom_add(p, value) (atomic_add(p, value) + "
+                 "_Generic(p, global int *: 0, local int *: 0, global uint *: 0, local uint *: 0))\n");
+    remove_extension(DEVICES, "cl_khr_int64_base_atomics");
+}
+
+LEGAL(custom_compiler_takes_no_opencl_c, .on = "listed_by_reported_type", .tests = "language_* il_modules",
+      .exit_status = 77)
+{
+    set_ulong(DEVICES, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CUSTOM);
+    set_string(DEVICES, CL_DEVICE_IL_VERSION, "SPIR-V_1.0");
+}
+
+static void list_sub_groups_of_one(const char *whether_right)
+{
+    static const char *const extensions[] = {
+        "cl_khr_subgroup_non_uniform_vote", "cl_khr_subgroup_non_uniform_arithmetic",
+        "cl_khr_subgroup_clustered_reduce", "cl_khr_subgroup_shuffle_relative",
+        "cl_khr_subgroup_rotate",
+    };
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        add_extension(DEVICES, extensions[i], VERSION(1, 0, 0));
+    add_prologue(whether_right);
+    add_prologue("#define get_sub_group_local_id() 0\n#define get_sub_group_size() 1\n"
+                 "#define get_max_sub_group_size() 1\n#define sub_group_barrier(flags)\n"
+                 "#define sub_group_reduce_add(x) (x)\n#define sub_group_broadcast(x, lane) (x)\n"
+                 "#define sub_group_elect() RIGHT\n#define sub_group_non_uniform_scan_inclusive_add(x) (x) * RIGHT\n"
+                 "#define sub_group_clustered_reduce_max(x, size) (x) * (size == 1) * RIGHT\n"
+                 "#define sub_group_shuffle_up(x, delta) (x) * (delta == 0) * RIGHT\n"
+                 "#define sub_group_rotate(x, delta) (x) * RIGHT\n");
+}
+
+FAULT(sub_groups_of_one_give_wrong_results, .on = "has_sub_groups", .tests = "language_samples",
+      .expect =
+          "language_claim_runs/cl_khr_subgroup_non_uniform_vote language_claim_runs/cl_khr_subgroup_rotate "
+          "language_claim_runs/cl_khr_subgroup_non_uniform_arithmetic "
+          "language_claim_runs/cl_khr_subgroup_clustered_reduce language_claim_runs/cl_khr_subgroup_shuffle_relative")
+{
+    list_sub_groups_of_one("#define RIGHT 0\n");
+}
+
+LEGAL(sub_groups_of_one, .on = "has_sub_groups", .tests = "language_samples")
+{
+    list_sub_groups_of_one("#define RIGHT 1\n");
+}
+
+LEGAL(sub_group_clock_without_sub_groups, .on = "has_kernel_clocks", .tests = "language_overloads language_samples")
+{
+    list_few_claims();
+    set_ulong(DEVICES, DEVICE_KERNEL_CLOCK_CAPABILITIES, 1 << 2);
+    add_feature("__opencl_c_kernel_clock_scope_sub_group");
+}
+
+enum { DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES = 0x4231, GLOBAL_FP_ATOMIC_ADD = 1 << 1 };
+
+/* Such a device may mean its bit for SPIR-V alone. */
+LEGAL(float_atomics_without_their_feature, .tests = "language_samples",
+      .expect = "language_claim_expected/cl_ext_float_atomics")
+{
+    list_few_claims();
+    add_extension(DEVICES, "cl_ext_float_atomics", VERSION(1, 0, 0));
+    set_ulong(DEVICES, DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES, GLOBAL_FP_ATOMIC_ADD);
+    replace_lines("atomic_float", "", "#error no such function");
+}
+
+FAULT(float_atomics_only_claimed, .on = "float_atomics_without_their_feature", .tests = "language_samples",
+      .expect = "language_claim_builds/cl_ext_float_atomics")
+{
+    add_feature("__opencl_c_ext_fp32_global_atomic_add");
+}
+
 /* A program may be too much for a compiler that does each of its parts well. */
 LEGAL(compiler_gives_up_on_a_large_program, .tests = "language_overloads")
 {
     crash_on_source("= acos(", "= convert_half16_rtn(");
     link_halves();
+}
+
+/* Every small program is one that was built before, which keeps the many builds cheap. */
+static cl_program small_program;
+
+static cl_program CL_API_CALL take_small_source(cl_context context, cl_uint count, const char **strings,
+                                                const size_t *lengths, cl_int *error)
+{
+    size_t probes = 0;
+    for (const char *at = strings[0]; (at = strstr(at, "\n{ ")); at++)
+        probes++;
+    if (probes == 0)
+        return below.clCreateProgramWithSource(context, count, strings, lengths, error);
+    FIRED(clCreateProgramWithSource);
+    *error = probes > 2 ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    if (*error != CL_SUCCESS)
+        return NULL;
+    if (small_program) {
+        layer_dispatch.clRetainProgram(small_program);
+    } else {
+        const char *source = "kernel void unrun_0(void) {} kernel void unrun_1(void) {}";
+        small_program = below.clCreateProgramWithSource(context, 1, &source, NULL, error);
+        below.clBuildProgram(small_program, 0, NULL, "", NULL, NULL);
+    }
+    return small_program;
+}
+
+static cl_int CL_API_CALL build_once(cl_program program, cl_uint count, const cl_device_id *devices,
+                                     const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+{
+    if (program != small_program)
+        return below.clBuildProgram(program, count, devices, options, notify, data);
+    FIRED(clBuildProgram);
+    return CL_SUCCESS;
+}
+
+LEGAL(compiler_takes_only_small_programs, .on = "embedded_1_2", .tests = "language_overloads")
+{
+    HOOK(clCreateProgramWithSource, take_small_source);
+    HOOK(clBuildProgram, build_once);
+}
+
+/* To the host, a device of the other byte order turns each word of a buffer around. A lone pixel has only bytes. */
+static void reverse_words(unsigned char *bytes, size_t size)
+{
+    for (size_t i = 0; size > 4 && i + 4 <= size; i += 4)
+        memcpy(bytes + i, (unsigned char[]){ bytes[i + 3], bytes[i + 2], bytes[i + 1], bytes[i] }, 4);
+}
+
+static cl_mem CL_API_CALL create_reversed(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                                          cl_int *error)
+{
+    FIRED(clCreateBuffer);
+    reverse_words(host, host ? size : 0);
+    cl_mem buffer = below.clCreateBuffer(context, flags, size, host, error);
+    reverse_words(host, host ? size : 0);
+    return buffer;
+}
+
+static cl_int CL_API_CALL read_reversed(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                        size_t size, void *host, cl_uint count, const cl_event *waits, cl_event *event)
+{
+    FIRED(clEnqueueReadBuffer);
+    cl_int error = below.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, count, waits, event);
+    reverse_words(host, size);
+    return error;
+}
+
+LEGAL(samples_in_the_other_byte_order, .tests = "language_samples")
+{
+    HOOK(clCreateBuffer, create_reversed);
+    HOOK(clEnqueueReadBuffer, read_reversed);
 }
 
 static cl_kernel CL_API_CALL link_late(cl_program program, const char *name, cl_int *error)

@@ -48,6 +48,18 @@ LEGAL(recent_macro_only_in_recent_versions, .tests = "language_macros",
     add_prologue("#if __OPENCL_C_VERSION__ >= 200\n#define cl_khr_extended_bit_ops 1\n#endif\n");
 }
 
+/* The driver below defines it in OpenCL C 3.0, where the types are core, and gets only a warning for that. */
+MACRO_FAULT(depth_macro_where_the_types_are_not_core, "extension_macro_listed/cl_khr_depth_images",
+            "#if __OPENCL_C_VERSION__ == 120\n#define cl_khr_depth_images 1\n#endif\n")
+MACRO_FAULT(feature_macro_of_an_unlisted_extension, "feature_macro_listed/__opencl_c_ext_image_raw10_raw12",
+            "#define __opencl_c_ext_image_raw10_raw12 1\n")
+
+LEGAL(macro_of_core_sub_groups, .on = "opencl_2_1", .tests = "language_macros",
+      .expect = "extension_macro_stray/cl_khr_subgroups")
+{
+    add_prologue("#define cl_khr_subgroups 1\n#define cl_khr_depth_images 1\n#undef cl_khr_command_buffer\n");
+}
+
 FAULT(answers_unlike_the_compiler, .tests = "language_macros",
       .expect = "kernel_data_layout/CL_DEVICE_ADDRESS_BITS kernel_data_layout/CL_DEVICE_ENDIAN_LITTLE "
                 "predefined_macro/__ENDIAN_LITTLE__ feature_macro_defined/__opencl_c_vendor_feature")
@@ -83,6 +95,11 @@ LEGAL(unoffered_c_version_refused, .tests = "language_versions_refused")
 FAULT(unoffered_c_version_accepted, .tests = "language_versions_refused", .expect = "c_version_not_offered/CL3.0")
 {
     SET_ARRAY(DEVICES, CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, { VERSION(1, 2, 0), "OpenCL C" });
+}
+
+LEGAL(c_2_0_accepted_below_the_named_version, .tests = "language_versions_refused", .exit_status = 77)
+{
+    set_string(DEVICES, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 3.0 ");
 }
 
 static void offer_cxx(cl_version version)

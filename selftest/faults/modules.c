@@ -65,6 +65,13 @@ FIXTURE(runs_spirv_with_32_bits)
     set_uint(DEVICES, CL_DEVICE_ADDRESS_BITS, 32);
 }
 
+FIXTURE(runs_spirv_without_the_extension_function)
+{
+    name_every_spirv();
+    add_extension(DEVICES, "cl_khr_il_program", VERSION(1, 0, 0));
+    hide_function("clCreateProgramWithILKHR");
+}
+
 FAULT(newest_spirv_refused, .tests = "il_modules", .expect = "il_module_runs/SPIR-V_1.6")
 {
     name_every_spirv();

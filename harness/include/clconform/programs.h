@@ -11,7 +11,7 @@ struct version_list {
 
 /* Every version of OpenCL C, oldest first. */
 extern const struct version_list known_c_versions;
-/* Those that a build for the device can ask for; none without an OpenCL C compiler. */
+/* Those that a build for the device can ask for; none without an OpenCL C compiler, or on a custom device. */
 struct version_list device_c_versions(cl_device_id device);
 /* The last of those, or 0. */
 cl_version device_newest_c_version(cl_device_id device);
