@@ -97,6 +97,11 @@ class LostWorkers(unittest.TestCase):
         self.assertEqual((limits["status"], limits["reason"]), ("blocked", "blocked by crash/CL_DEVICE_LOCAL_MEM_SIZE"))
         self.assertGreater(limits["checks"], 10)
 
+    def test_a_queue_that_cannot_be_drained_costs_one_finding_however_many_tests_use_it(self):
+        for fault, call in (("dies_flushing", "clFlush"), ("dies_finishing", "clFinish")):
+            run = run_dying(fault, "crash", "context_query_protocol", "root_device_lifetime")
+            self.assert_one_finding(run, f"crash/{call}", "crash", call)
+
     def test_the_finding_is_reported_although_its_test_was_not_selected(self):
         run = support.run("device_info.limits", faults="mended,dies_in_local_memory_size")
         self.assertEqual((run.status, run.finding_ids), (1, {"crash/CL_DEVICE_LOCAL_MEM_SIZE"}))

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* No error code is positive. */
+enum { NO_CODE_STORED = INT32_MAX };
+
 struct kept_program {
     char *key; /* its options and source */
     cl_program program;
@@ -16,6 +19,7 @@ struct setup {
     struct place place;
     cl_context context;
     cl_command_queue queue;
+    bool queue_drains;
     ARRAY_OF(struct kept_program) programs;
 };
 
@@ -44,6 +48,8 @@ static bool end_step(const struct setup *setup, const char *function, cl_int cod
         return true;
     }
     const char *actual = code == CL_SUCCESS ? "CL_SUCCESS, but a NULL object" : error_text(code);
+    if (code == NO_CODE_STORED)
+        actual = "nothing in errcode_ret";
     if (code != CL_BLOCKED)
         block_by(&(struct failure){ &rule_call_succeeds, function, "CL_SUCCESS on an available device", actual,
                                     __FILE__, line },
@@ -51,13 +57,19 @@ static bool end_step(const struct setup *setup, const char *function, cl_int cod
     return false;
 }
 
+static bool queue_step(const struct setup *setup, const char *function, cl_int(CL_API_CALL *call)(cl_command_queue))
+{
+    return attempt_begin_for(filing_of(setup), function, "setting up") &&
+           end_step(setup, function, call(setup->queue), setup->queue, __LINE__);
+}
+
 bool context_acquire(const struct full_record *device, cl_context *context, cl_command_queue *queue)
 {
     struct setup *setup = setup_at(device->place);
-    cl_int code = CL_SUCCESS;
     if (!setup->context && attempt_begin_for(filing_of(setup), "clCreateContext", "setting up")) {
         const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
                                                      (cl_context_properties)device->public.platform, 0 };
+        cl_int code = NO_CODE_STORED;
         cl_context created = clCreateContext(properties, 1, &device->public.device, NULL, NULL, &code);
         keep_object(created);
         if (end_step(setup, "clCreateContext", code, created, __LINE__))
@@ -65,14 +77,18 @@ bool context_acquire(const struct full_record *device, cl_context *context, cl_c
     }
     /* Deprecated, but the one way that every version and every loader has. */
     if (setup->context && !setup->queue && attempt_begin_for(filing_of(setup), "clCreateCommandQueue", "setting up")) {
+        cl_int code = NO_CODE_STORED;
         cl_command_queue created = clCreateCommandQueue(setup->context, device->public.device, 0, &code);
         keep_object(created);
         if (end_step(setup, "clCreateCommandQueue", code, created, __LINE__))
             setup->queue = created;
     }
+    /* Every test ends with these two calls, so a driver that cannot make them would get a finding in each. */
+    if (setup->queue && !setup->queue_drains)
+        setup->queue_drains = queue_step(setup, "clFlush", clFlush) && queue_step(setup, "clFinish", clFinish);
     *context = setup->context;
     *queue = setup->queue;
-    return setup->queue != NULL;
+    return setup->queue_drains;
 }
 
 struct build build_source_once(cl_context context, cl_device_id device, const char *source, const char *options)

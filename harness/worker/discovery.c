@@ -40,8 +40,11 @@ static bool is_listed(const struct listing *listing, const void *handle)
 /* Adds the platforms, or those devices of a platform that are not there yet. Gives what went wrong, or NULL. */
 static const char *add_handles(struct listing *listing, cl_platform_id platform, cl_device_type type)
 {
-    cl_uint count = 0;
+    const cl_uint unwritten = 0xa5a5a5a5;
+    cl_uint count = unwritten;
     cl_int code = list_handles(platform, type, 0, NULL, &count);
+    if (code == CL_SUCCESS && count == unwritten)
+        return "CL_SUCCESS, but no count was stored";
     if (code == (platform ? CL_DEVICE_NOT_FOUND : CL_PLATFORM_NOT_FOUND_KHR) || (code == CL_SUCCESS && !count))
         return NULL;
     if (code == CL_SUCCESS && count > MOST_HANDLES)

@@ -115,8 +115,11 @@ void worker_obey(const struct message *command)
 static void deliver_to_parent(void *unused, const char *events, size_t size)
 {
     (void)unused;
-    if (!parent_send(events, size))
-        _Exit(EXIT_FAILURE);
+    if (parent_send(events, size))
+        return;
+    fputs("clconform: the worker lost its link to the supervisor. Did the driver close a file that it does not own?\n",
+          stderr);
+    _Exit(EXIT_FAILURE);
 }
 
 int worker_main(void)

@@ -82,6 +82,13 @@ DEVICE_IDS_FAULT(success_on_an_empty_platform, .expect = "device_ids_not_found/C
     return CL_SUCCESS;
 }
 
+DEVICE_IDS_FAULT(device_count_not_stored, .expect = "call_succeeds/clGetDeviceIDs")
+{
+    cl_uint count;
+    call.count = call.count ? &count : NULL;
+    return pass_on(call);
+}
+
 #define BAD_DEFAULT "device_ids_default/CL_DEVICE_TYPE_DEFAULT"
 
 DEVICE_IDS_FAULT(no_default_device, .expect = BAD_DEFAULT)
@@ -227,4 +234,32 @@ static cl_int CL_API_CALL refuse_context_devices(cl_context context, cl_context_
 FAULT(context_query_refused, .expect = "call_succeeds/clGetContextInfo")
 {
     HOOK(clGetContextInfo, refuse_context_devices);
+}
+
+static cl_command_queue CL_API_CALL store_only_errors(cl_context context, cl_device_id device,
+                                                      cl_command_queue_properties properties, cl_int *error)
+{
+    FIRED(clCreateCommandQueue);
+    cl_int code;
+    cl_command_queue queue = below.clCreateCommandQueue(context, device, properties, &code);
+    if (error && code != CL_SUCCESS)
+        *error = code;
+    return queue;
+}
+
+FAULT(queue_creation_stores_no_code, .expect = "call_succeeds/clCreateCommandQueue")
+{
+    HOOK(clCreateCommandQueue, store_only_errors);
+}
+
+static cl_int CL_API_CALL refuse_to_finish(cl_command_queue queue)
+{
+    (void)queue;
+    FIRED(clFinish);
+    return CL_INVALID_COMMAND_QUEUE;
+}
+
+FAULT(empty_queue_does_not_finish, .expect = "call_succeeds/clFinish")
+{
+    HOOK(clFinish, refuse_to_finish);
 }
