@@ -99,9 +99,15 @@ class Staleness(unittest.TestCase):
         self.assertIn("narrower section", run.stdout)
 
     def test_a_misspelt_entry_is_pointed_out(self):
-        content = "limit_minimun/CL_DEVICE_NAME fail why\ndevice_info.limit skip why"
+        meant = {
+            "limit_minimun/CL_DEVICE_NAME fail": "limit_minimum/CL_DEVICE_NAME", "device_info.limit skip": LIMITS,
+            "limit_minimum fail": "limit_minimum/*", "cl_khr_semaphor assume": "cl_khr_semaphore",
+        }
+        content = "".join(f"{entry} why\n" for entry in meant) + "cles_khr_int64 assume is in no registry"
         run = run_with(content)
-        self.assertEqual((run.status, notes(run)), (0, [(1, "unknown_name"), (2, "unknown_name")]))
+        self.assertEqual((run.status, notes(run)), (0, [(line, "unknown_name") for line in (1, 2, 3, 4)]))
+        for name in meant.values():
+            self.assertIn(f"Did you mean '{name}'?", run.stdout)
         self.assertEqual(run_with(content, LIMITS, "--strict").status, 1)
 
 

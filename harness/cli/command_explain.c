@@ -8,11 +8,10 @@
 
 static char *nothing_named(const char *id, const char *rule_part)
 {
-    size_t count;
-    const struct rule *const *rules = catalog_rules(&count);
     struct nearest nearest = { .word = rule_part };
-    for (size_t i = 0; i < count; i++)
-        nearest_offer(&nearest, rules[i]->id);
+    const char *rule = catalog_nearest_rule(rule_part);
+    if (rule)
+        nearest_offer(&nearest, rule);
     const char *subject_part = id + strlen(rule_part);
     char *test = *subject_part ? NULL : catalog_nearest_test(id);
     if (test)

@@ -1,6 +1,8 @@
 #include "baseline_audit.h"
 
 #include "catalog.h"
+#include "clconform/names.h"
+#include "clconform/registry.h"
 #include "matching.h"
 
 #include <string.h>
@@ -239,6 +241,58 @@ static bool named_tests_ran(const struct view *view, const struct entry *entry)
     return any;
 }
 
+/* The registry leaves out the names of the embedded profile, and a vendor's own test may need any name. */
+static bool is_known_extension(const char *name)
+{
+    size_t count;
+    const struct test *const *tests = catalog_tests(&count);
+    bool known = registry_extension(name) || starts_with(name, "cles_");
+    for (size_t i = 0; i < count && !known; i++) {
+        struct name_set needs = { 0 };
+        name_set_split(&needs, tests[i]->needs ? tests[i]->needs : "", "+,()");
+        known = name_set_has(&needs, name);
+        name_set_free(&needs);
+    }
+    return known;
+}
+
+/* The entry's name as it was most likely meant, or NULL. The caller frees it. */
+static char *likely_name(const struct entry *entry)
+{
+    if (entry->action == ACTION_ASSUME) {
+        size_t count;
+        const struct extension *extensions = registry_extensions(&count);
+        struct nearest nearest = { .word = entry->pattern };
+        for (size_t i = 0; i < count; i++)
+            nearest_offer(&nearest, extensions[i].name);
+        return nearest.best ? copy_string(nearest.best) : NULL;
+    }
+    if (!entry_names_findings(entry)) {
+        bool lacks_subject = entry->action != ACTION_SKIP && catalog_rule(entry->pattern);
+        return lacks_subject ? format_string("%s/*", entry->pattern) : catalog_nearest_test(entry->pattern);
+    }
+    const char *subject = strchr(entry->pattern, '/');
+    char *typed = copy_bytes(entry->pattern, (size_t)(subject - entry->pattern));
+    const char *rule = catalog_nearest_rule(typed);
+    free(typed);
+    return rule ? format_string("%s%s", rule, subject) : NULL;
+}
+
+static char *describe_unknown_name(const struct run *run, const struct entry *entry)
+{
+    /* Guessing is slow, and a file for another program would have thousands of such lines. */
+    enum { MOST_GUESSES = 100 };
+    const char *kind = entry_names_findings(entry) ? "rule" : "test";
+    if (entry->action == ACTION_ASSUME)
+        kind = "extension";
+    char *likely = run->notes.count < MOST_GUESSES ? likely_name(entry) : NULL;
+    char *message = likely ? format_string("names no %s of this release. Did you mean '%s'?", kind, likely)
+                           : format_string("names no %s of this release, and has no effect: mend its spelling%s", kind,
+                                           entry->action == ACTION_ASSUME ? "" : " (`clconform list` has the names)");
+    free(likely);
+    return message;
+}
+
 struct outcome {
     rule_list rules; /* borrowed */
     bool names_something;
@@ -286,15 +340,13 @@ static void note_outcome(struct run *run, const struct entry *entry, struct outc
 {
     const struct target *target = outcome.passes_on;
     if (!outcome.names_something)
-        add_note(run, entry, ENTRY_UNKNOWN_NAME,
-                 format_string("names no %s of this release: mend its spelling (`clconform list` has the names)",
-                               entry_names_findings(entry) ? "rule" : "test"));
+        add_note(run, entry, ENTRY_UNKNOWN_NAME, describe_unknown_name(run, entry));
     else if (outcome.is_flaky)
         add_note(run, entry, ENTRY_FLAKY, copy_string("fails in only some of the runs: change 'fail' to 'flaky'"));
     else if (target && outcome.fails)
         add_note(run, entry, ENTRY_FIXED,
                  format_string("now passes on %s (%s) but not everywhere: move this line to a narrower section",
-                               target_label(target).text, target->name));
+                               target_label(target).text, target_title(target)));
     else if (target)
         add_note(run, entry, ENTRY_FIXED, copy_string("now passes: delete this line"));
     else if (entry->action == ACTION_FAIL && !outcome.fails)
@@ -309,9 +361,11 @@ void baseline_audit(const struct baseline *baseline, struct run *run)
         const struct entry *entry = &baseline->entries.items[i];
         if (entry_names_findings(entry))
             outcomes[i].rules = rules_named_by(&named, entry);
-        outcomes[i].names_something =
-            entry->action == ACTION_ASSUME ||
-            (entry_names_findings(entry) ? outcomes[i].rules.count != 0 : named_tests_ran(NULL, entry));
+        if (entry->action == ACTION_ASSUME)
+            outcomes[i].names_something = is_known_extension(entry->pattern);
+        else
+            outcomes[i].names_something =
+                entry_names_findings(entry) ? outcomes[i].rules.count != 0 : named_tests_ran(NULL, entry);
     }
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
         if (entries_are_judged_on(target))

@@ -109,6 +109,16 @@ bool test_name_matches(const char *glob, const char *name)
     return matches;
 }
 
+const char *catalog_nearest_rule(const char *word)
+{
+    size_t count;
+    const struct rule *const *all = catalog_rules(&count);
+    struct nearest nearest = { .word = word };
+    for (size_t i = 0; i < count; i++)
+        nearest_offer(&nearest, all[i]->id);
+    return nearest.best;
+}
+
 char *catalog_nearest_test(const char *word)
 {
     struct nearest nearest = { .word = word };

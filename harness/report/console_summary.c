@@ -26,7 +26,8 @@ static void show_finding(struct console *console, const struct run *run, const s
     char *command = result_command(run, result);
     fputc('\n', stream);
     console_word(console, colour_of(finding), 0, finding_kind(finding));
-    print_safely(stream, " %s on %s (%s)\n", finding->id, target_label(result->target).text, result->target->name);
+    print_safely(stream, " %s on %s (%s)\n", finding->id, target_label(result->target).text,
+                 target_title(result->target));
     print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
     FOR_EACH (char *const, message, finding->also)
         print_safely(stream, "    also      %s\n", *message);
