@@ -122,6 +122,10 @@ class Devices(unittest.TestCase):
             self.assertEqual(run.status, 2)
             self.assertIn(cause, run.stderr)
 
+    def test_an_item_that_matches_nothing_is_pointed_out(self):
+        run = support.run(GREEN, "--device", "cpu,0:7,portable,gpu", faults="mended")
+        self.assertEqual((run.status, re.findall("'(.*)' of --device matches no", run.stderr)), (0, ["0:7", "gpu"]))
+
     def test_a_platform_without_devices_is_tested_but_is_no_pass(self):
         options = {"faults": "mended", "env": {"POCL_DEVICES": "none"}}
         run = support.run("*_queries", **options)

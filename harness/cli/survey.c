@@ -35,6 +35,15 @@ static char *own_command(const struct options *options)
     return valid;
 }
 
+/* One list may serve many machines, so this is no error. But a mistyped item would leave a device untested unseen. */
+static void point_out_idle_items(const struct survey *survey)
+{
+    FOR_EACH (char *const, item, survey->options->devices.items)
+        if (survey->device_count && !item_finds_a_device(&survey->run, *item))
+            print_safely(stderr, "clconform: '%s' of --device matches no device. `clconform devices` lists them\n",
+                         *item);
+}
+
 bool survey_begin(struct survey *survey, struct options *options)
 {
     static const struct in_process_worker in_process = { worker_begin, worker_obey };
@@ -60,6 +69,7 @@ bool survey_begin(struct survey *survey, struct options *options)
     supervisor_discover(&survey->supervisor, run, &options->supervisor);
 
     survey->device_count = select_devices(run, &options->devices);
+    point_out_idle_items(survey);
     bool any = false;
     FOR_EACH (struct target *, platform, run->platforms)
         any |= (*platform)->selected;

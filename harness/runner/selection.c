@@ -88,14 +88,26 @@ bool device_filter_is_set(const struct device_filter *filter)
 }
 
 /* A platform whose devices could not be listed may hold the very device that was asked for. */
+static bool may_hide_item(const char *item, const struct target *platform)
+{
+    struct place place;
+    return platform->devices_unknown && (!parse_place(item, &place) || place.platform == platform->place.platform);
+}
+
 static bool may_hide_a_match(const struct device_filter *filter, const struct target *platform)
 {
-    bool possible = !filter->items.count;
-    FOR_EACH (char *const, item, filter->items) {
-        struct place place;
-        possible |= !parse_place(*item, &place) || place.platform == platform->place.platform;
-    }
-    return platform->devices_unknown && possible;
+    bool possible = !filter->items.count && platform->devices_unknown;
+    FOR_EACH (char *const, item, filter->items)
+        possible |= may_hide_item(*item, platform);
+    return possible;
+}
+
+bool item_finds_a_device(const struct run *run, const char *item)
+{
+    FOR_EACH_TARGET (target, run)
+        if (target->platform ? item_matches(item, target) : may_hide_item(item, target))
+            return true;
+    return false;
 }
 
 size_t select_devices(struct run *run, const struct device_filter *filter)

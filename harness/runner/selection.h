@@ -23,6 +23,9 @@ bool device_filter_is_set(const struct device_filter *filter);
 /* The filter in the user's own terms. The caller frees it. */
 char *describe_device_filter(const struct device_filter *filter);
 
+/* Whether this one item of --device fits any device, or might fit one that could not be listed. */
+bool item_finds_a_device(const struct run *run, const char *item);
+
 /* Marks the devices and their platforms as selected, and gives the number of devices. */
 size_t select_devices(struct run *run, const struct device_filter *filter);
 
