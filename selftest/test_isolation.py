@@ -114,6 +114,17 @@ class LostWorkers(unittest.TestCase):
         run = support.run("device_info.device_queries", "--device", "0:0", **options)
         self.assertEqual((run.status, run.findings), (0, []))
 
+    def test_a_selector_keeps_a_device_that_dies_in_the_answer_that_it_looks_at(self):
+        for fault, selector, subject in [
+            ("second_device_dies_in_type", "cpu", "CL_DEVICE_TYPE"),
+            ("second_device_dies_in_name", "pthread,basic", "CL_DEVICE_NAME"),
+            ("dies_finding_the_default", "default", "clGetDeviceIDs"),
+        ]:
+            with self.subTest(fault):
+                run = support.run("device_version", "--device", selector, faults=("mended", fault),
+                                  env=support.TWO_DEVICES)
+                self.assertEqual((run.status, run.finding_ids, len(run.devices)), (1, {f"crash/{subject}"}, 2))
+
     def test_an_accepted_failure_to_list_devices_is_still_no_pass(self):
         with support.text_file("crash/clGetDeviceIDs fail being mended") as baseline:
             run = run_dying("dies_listing_devices", "crash", "--baseline", baseline)

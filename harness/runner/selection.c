@@ -1,5 +1,6 @@
 #include "selection.h"
 
+#include "clconform/registry.h"
 #include "matching.h"
 
 #include <string.h>
@@ -25,11 +26,18 @@ cl_device_type parse_device_type(const char *word)
     return 0;
 }
 
+/* A device that cannot give the answer that a selector looks at may be the one that was meant, so it passes. Otherwise
+   the very fault would drop it, and its finding, from a run that then passes. */
+static bool is_unanswered(const struct target *target, cl_uint query)
+{
+    return json_object_get(target->refused, registry_query(target->platform ? OF_DEVICE : OF_PLATFORM, query)->name);
+}
+
 static bool has_type(const struct target *device, cl_device_type type)
 {
     if (type == CL_DEVICE_TYPE_DEFAULT)
         return device->is_default;
-    return type == CL_DEVICE_TYPE_ALL || (device->type_bits & type);
+    return type == CL_DEVICE_TYPE_ALL || (device->type_bits & type) || is_unanswered(device, CL_DEVICE_TYPE);
 }
 
 static bool parse_place(const char *item, struct place *place)
@@ -53,6 +61,11 @@ static bool is_same_uuid(const char *typed, const char *uuid)
     }
 }
 
+static bool looks_like_uuid(const char *typed)
+{
+    return strlen(typed) >= 2 * CL_UUID_SIZE_KHR && !typed[strspn(typed, "0123456789abcdefABCDEF-{}")];
+}
+
 static bool item_matches(const char *item, const struct target *device)
 {
     struct place place;
@@ -60,6 +73,10 @@ static bool item_matches(const char *item, const struct target *device)
         return has_type(device, parse_device_type(item));
     if (parse_place(item, &place))
         return place.platform == device->place.platform && place.device == device->place.device;
+    if (looks_like_uuid(item)
+            ? is_unanswered(device, CL_DEVICE_UUID_KHR)
+            : is_unanswered(device, CL_DEVICE_NAME) || is_unanswered(device->platform, CL_PLATFORM_NAME))
+        return true;
     return is_same_uuid(item, device->uuid) || contains_ignoring_case(device->name, item) ||
            contains_ignoring_case(device->platform->name, item);
 }

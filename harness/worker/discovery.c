@@ -218,14 +218,16 @@ static void send_identity(const struct full_record *record)
     }
 }
 
-static cl_device_id default_device(int index)
+/* Gives false if asking for it costs the worker, and then any device may be the default. */
+static bool find_default_device(int index, cl_device_id *device)
 {
     cl_device_id *handles = scratch(MOST_HANDLES * sizeof(cl_device_id));
     if (!attempt_begin_for(discovery_filing(index), "clGetDeviceIDs", "asking for the default device"))
-        return NULL;
+        return false;
     cl_int code = clGetDeviceIDs(platforms.handles.items[index], CL_DEVICE_TYPE_DEFAULT, 1, handles, &(cl_uint){ 0 });
     attempt_end();
-    return code == CL_SUCCESS ? handles[0] : NULL;
+    *device = code == CL_SUCCESS ? handles[0] : NULL;
+    return true;
 }
 
 static void send_target(struct place place, bool flag)
@@ -243,9 +245,10 @@ void discover_all(void)
         send_target(place, !list_devices(index));
 
         const struct listing *listing = &devices_by_platform[index];
-        cl_device_id preferred = listing->handles.count ? default_device(index) : NULL;
+        cl_device_id preferred = NULL;
+        bool default_unknown = listing->handles.count && !find_default_device(index, &preferred);
         for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
-            send_target(place, listing->handles.items[place.device] == preferred);
+            send_target(place, default_unknown || listing->handles.items[place.device] == preferred);
         for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
             send_identity(records_at(place));
     }

@@ -102,6 +102,13 @@ LEGAL(early_platform_without_default, .on = "opencl_1_2 no_default_device",
     set_string(PLATFORM, CL_PLATFORM_NAME, "one of several");
 }
 
+DEVICE_IDS_FAULT(dies_finding_the_default, .expect = "crash/clGetDeviceIDs")
+{
+    if (call.type == CL_DEVICE_TYPE_DEFAULT)
+        crash();
+    return pass_on(call);
+}
+
 DEVICE_IDS_FAULT(two_default_devices, .environment = TWO_DEVICES, .expect = BAD_DEFAULT)
 {
     return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_ALL);

@@ -58,6 +58,11 @@ FAULT(second_device_dies_in_name, .expect = "crash/CL_DEVICE_NAME", .environment
     intercept(DEVICE(1), CL_DEVICE_NAME, die_in_query);
 }
 
+FAULT(second_device_dies_in_type, .expect = "crash/CL_DEVICE_TYPE", .environment = TWO_DEVICES)
+{
+    intercept(DEVICE(1), CL_DEVICE_TYPE, die_in_query);
+}
+
 /* The hook takes no parameters: it never returns, so it may ignore those that it is called with. */
 #define DIES_IN(name, entry)                                  \
     static void die_in_##entry(void)                          \
