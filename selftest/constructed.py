@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Constructed captures of legal devices that offer no more than they must. Given a corner's name, it prints that one."""
+"""Constructed captures of legal devices that offer no more than they must. Given a corner's name, it prints one."""
 
 import argparse
 import json
@@ -170,7 +170,8 @@ EDITIONS = {1.0: answers_of_1_0, 1.1: answers_of_1_1, 1.2: answers_of_1_2, 2.0: 
 
 
 def table(prefix, answers):
-    return {"*": REFUSED, **{name if name.startswith("CL_") else prefix + name: answer for name, answer in answers.items()}}
+    return {"*": REFUSED,
+            **{name if name.startswith("CL_") else prefix + name: answer for name, answer in answers.items()}}
 
 
 def device_table(device, host, platform_index):
@@ -241,11 +242,12 @@ def custom_device(version):
 
 def provisional_platform():
     """Before the query for linear images, and before re-importing a sync fd."""
-    names = ("semaphore", "external_semaphore", "external_semaphore_sync_fd", "external_memory", "external_memory_dma_buf")
+    names = ("semaphore", "external_semaphore", "external_semaphore_sync_fd", "external_memory",
+             "external_memory_dma_buf")
     lists = dict(SEMAPHORE_TYPES_KHR=[1], SEMAPHORE_IMPORT_HANDLE_TYPES_KHR=[0x2058],
                  SEMAPHORE_EXPORT_HANDLE_TYPES_KHR=[0x2058], EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR=[0x2067])
-    functions = ("CreateSemaphoreWithProperties", "EnqueueWaitSemaphores", "EnqueueSignalSemaphores", "GetSemaphoreInfo",
-                 "RetainSemaphore", "ReleaseSemaphore", "GetSemaphoreHandleForType", "EnqueueAcquireExternalMemObjects",
+    functions = ("CreateSemaphoreWithProperties", "EnqueueWaitSemaphores", "EnqueueSignalSemaphores",
+                 "GetSemaphoreInfo", "RetainSemaphore", "ReleaseSemaphore", "GetSemaphoreHandleForType", "EnqueueAcquireExternalMemObjects",
                  "EnqueueReleaseExternalMemObjects")
     device = Device(3.0, extensions={f"cl_khr_{name}": "0.9.0" for name in names}, answers=lists)
     return Platform((device,), lists, tuple(f"cl{name}KHR" for name in functions))
@@ -267,7 +269,8 @@ CORNERS = {
     "32_bit": alone(Device(3.1), Host(4, 4)),
     "big_endian": alone(Device(3.1), Host(8, 8, "big")),
     "32_bit_big_endian": alone(Device(3.1, True), Host(4, 8, "big")),
-    "mixed": (Platform((Device(3.1), Device(1.1, type=CPU), Device(2.0, True, type=ACCELERATOR), custom_device(1.2))), Host()),
+    "mixed": (Platform((Device(3.1), Device(1.1, type=CPU), Device(2.0, True, type=ACCELERATOR),
+                        custom_device(1.2))), Host()),
     "empty": (Platform(()), Host()),
     "provisional": (provisional_platform(), Host()),
     "mali_g76": alone(Device(2.1, extensions={"cl_arm_integer_dot_product_accumulate_int8": "1.0.0"},

@@ -4,7 +4,7 @@ from collections import namedtuple
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 
-# Below `value` a device breaks its own edition. Another text allows as little as `floor`, so only below that is it sure.
+# Below `value` a device breaks its own edition. Another text allows as little as `floor`: only below that is it sure.
 Minimum = namedtuple("Minimum", "value floor")
 
 # For each feature and query: {from this edition on: (full profile, embedded profile)}.

@@ -27,7 +27,7 @@ def shortfalls(device):
     """Each limit one below, with the one finding for it."""
     for query, minimum in device.minimums.items():
         if query == "MAX_NUM_SUB_GROUPS" and minimum.value and device.version >= 3.0:
-            # 0 says that it has none, so the feature macro goes too. That is a fault only where sub-groups are required.
+            # 0 says that it has none, so the feature macro goes too. That is a fault only in OpenCL 3.1.
             if device.version == 3.1:
                 macros = constructed.answers_of_3_0(device, None)["OPENCL_C_FEATURES"]
                 without = [macro for macro in macros if "subgroups" not in macro]
@@ -57,13 +57,15 @@ class Corners(unittest.TestCase):
 
     def test_each_limit_one_below_gets_its_finding_alone(self):
         for name, (platform, host) in CORNERS.items():
-            cases = [case for device in platform.devices if device.type != constructed.CUSTOM for case in shortfalls(device)]
+            cases = [case for device in platform.devices if device.type != constructed.CUSTOM
+                     for case in shortfalls(device)]
             if not cases:
                 continue
             with self.subTest(name):
                 devices = tuple(device for device, _ in cases)
                 run = judge(replace(platform, devices=devices), host, "--exclude", "*_protocol")
-                wrong = [(wanted, found) for (_, wanted), found in zip(cases, findings_by_device(run)) if found != {wanted}]
+                wrong = [(wanted, found) for (_, wanted), found in zip(cases, findings_by_device(run))
+                         if found != {wanted}]
                 self.assertEqual((run.status, len(run.devices), wrong), (1, len(cases), []))
 
     def test_an_absent_feature_has_no_limits_from_3_0(self):
@@ -80,7 +82,8 @@ class Corners(unittest.TestCase):
 
     def test_the_baseline_assumes_dot_products_on_a_mali_g76(self):
         name = "cl_arm_integer_dot_product_int8"
-        self.assertEqual(replaying.errors(judge(*CORNERS["mali_g76"], "--require", name)), {f"required_extension/{name}"})
+        self.assertEqual(replaying.errors(judge(*CORNERS["mali_g76"], "--require", name)),
+                         {f"required_extension/{name}"})
         self.assertEqual(judge(*CORNERS["mali_g76"], "--require", name, *replaying.BASELINES).status, 0)
         self.assertEqual(judge(*CORNERS["full_2.1"], "--require", name, *replaying.BASELINES).status, 1)
 
@@ -104,7 +107,8 @@ class Oddities(unittest.TestCase):
 
     def test_bytes_after_the_end_of_a_name(self):
         item = Host().pack(4, 1 << 22)["bytes"] + b"scale\0".ljust(64, b"\xff").hex()
-        self.assert_no_error(Device(3.0).changed(BUILT_IN_KERNELS="scale", BUILT_IN_KERNELS_WITH_VERSION={"bytes": item}))
+        self.assert_no_error(Device(3.0).changed(BUILT_IN_KERNELS="scale",
+                                                 BUILT_IN_KERNELS_WITH_VERSION={"bytes": item}))
 
     def test_every_revision_unknown(self):
         self.assert_no_error(Device(3.0, extensions=dict.fromkeys(Device(3.0).listed, "0.0.0")))
@@ -127,7 +131,8 @@ class Oddities(unittest.TestCase):
 
 
 class Hosts(unittest.TestCase):
-    HOSTS = [Host(size, alignment, order) for size, alignment in ((4, 4), (4, 8), (8, 8)) for order in ("little", "big")]
+    HOSTS = [Host(size, alignment, order) for size, alignment in ((4, 4), (4, 8), (8, 8))
+             for order in ("little", "big")]
 
     def test_bytes_are_read_in_the_order_and_sizes_of_their_host(self):
         for host in self.HOSTS:
@@ -137,15 +142,17 @@ class Hosts(unittest.TestCase):
                 MAX_WORK_ITEM_SIZES=host.pack(word, 256, 2, 1), MAX_WORK_GROUP_SIZE=host.pack(word, 256),
                 LOCAL_MEM_SIZE=host.pack(8, 65536), PARTITION_PROPERTIES=host.pack(word, 0),
                 PARENT_DEVICE=host.pack(word, 0), IMAGE_MAX_BUFFER_SIZE=(1 << 8 * word - 12) - 1,
-                UUID={"bytes": bytes(range(16)).hex()}, BUILT_IN_KERNELS="scale", BUILT_IN_KERNELS_WITH_VERSION={"bytes": name})
+                UUID={"bytes": bytes(range(16)).hex()}, BUILT_IN_KERNELS="scale",
+                BUILT_IN_KERNELS_WITH_VERSION={"bytes": name})
             with self.subTest(host):
                 run = judge(Platform((device,)), host)
                 self.assertEqual((run.status, replaying.uncaptured(run)), (0, set()), run.output)
                 info = run.devices[0]["info"]
-                self.assertEqual(
-                    [info["CL_DEVICE_" + query] for query in ("MAX_WORK_ITEM_SIZES", "LOCAL_MEM_SIZE", "UUID",
-                                                              "IMAGE_MAX_BUFFER_SIZE", "BUILT_IN_KERNELS_WITH_VERSION")],
-                    [[256, 2, 1], 65536, str(uuid.UUID(bytes=bytes(range(16)))), (1 << 8 * word - 12) - 1, ["scale 1.2.3"]])
+                wanted = {"MAX_WORK_ITEM_SIZES": [256, 2, 1], "LOCAL_MEM_SIZE": 65536,
+                          "UUID": str(uuid.UUID(bytes=bytes(range(16)))),
+                          "IMAGE_MAX_BUFFER_SIZE": (1 << 8 * word - 12) - 1,
+                          "BUILT_IN_KERNELS_WITH_VERSION": ["scale 1.2.3"]}
+                self.assertEqual({query: info["CL_DEVICE_" + query] for query in wanted}, wanted)
 
     def test_the_other_hosts_word_size_is_a_fault(self):
         for host in self.HOSTS:
@@ -154,7 +161,8 @@ class Hosts(unittest.TestCase):
                 host.pointer_size // 2, 0))
             with self.subTest(host):
                 self.assertEqual(replaying.errors(judge(Platform((device,)), host)), {
-                    f"query_size/CL_DEVICE_{query}" for query in ("PRINTF_BUFFER_SIZE", "PARENT_DEVICE", "SPIRV_EXTENSIONS")})
+                    f"query_size/CL_DEVICE_{query}"
+                    for query in ("PRINTF_BUFFER_SIZE", "PARENT_DEVICE", "SPIRV_EXTENSIONS")})
 
     def test_a_short_buffer_for_a_handle_is_short_on_its_own_host(self):
         for host in self.HOSTS:

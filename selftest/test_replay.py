@@ -37,7 +37,8 @@ class RealDrivers(unittest.TestCase):
 
 class Replays(unittest.TestCase):
     def test_every_command_works_without_a_loader_and_says_that_it_replays(self):
-        for command, shown in ((), "Result:"), (("devices",), "0:0"), (("info",), "CL_DEVICE_VENDOR"), (("list",), "cl_khr_fp64"):
+        for command, shown in [([], "Result:"), (["devices"], "0:0"), (["info"], "CL_DEVICE_VENDOR"),
+                               (["list"], "cl_khr_fp64")]:
             with support.text_file(POCL) as path:
                 run = support.run(*command, "--replay", path, result=False, env={"LD_DEBUG": "files"})
             self.assertIn(shown, run.stdout)
@@ -53,7 +54,8 @@ class Replays(unittest.TestCase):
         run = replay(legal())
         live = [test for test in run.tests if test["name"] not in replaying.query_tests()]
         self.assertEqual({(test["status"], test["checks"]) for test in live}, {("skip", 0)})
-        self.assertEqual(run.test("device_info.context_and_queue")["reason"], "it needs a live device, and this is a replay")
+        self.assertEqual(run.test("device_info.context_and_queue")["reason"],
+                         "it needs a live device, and this is a replay")
         self.assertEqual(run.devices[0]["extension_coverage"]["exercised"], [])
         self.assertEqual(replay(legal(), "context_and_queue").status, 77)
 
@@ -79,16 +81,18 @@ class Replays(unittest.TestCase):
         text = replaying.capture(faults="mended")
         self.assertIn('\n      "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS": 3,\n', text)
         answers = device_queries(json.loads(text))
-        self.assertEqual([name for name, answer in answers.items() if name.startswith("CL_") and "calls" in str(answer)], [])
+        with_calls = [name for name, answer in answers.items() if name.startswith("CL_") and "calls" in str(answer)]
+        self.assertEqual(with_calls, [])
 
     def test_assumed_and_required_extensions_are_judged_as_live(self):
         captured = replaying.capture(faults="mended")
         assumed = ("cl_khr_semaphore", "cl_khr_fp16", "cl_khr_spirv_queries", "cl_arm_import_memory")
         with support.text_file("".join(f"{name} assume why\n" for name in assumed)) as baseline:
-            arguments = (*replaying.query_tests(), "--baseline", baseline, "--require", "cl_khr_external_memory,cl_khr_fp16")
+            arguments = (*replaying.query_tests(), "--baseline", baseline,
+                         "--require", "cl_khr_external_memory,cl_khr_fp16")
             live = support.run(*arguments, faults="mended")
-            self.assertLessEqual({"required_extension/cl_khr_external_memory", "query_answers/CL_DEVICE_SEMAPHORE_TYPES_KHR"},
-                                 live.finding_ids)
+            self.assertLessEqual({"required_extension/cl_khr_external_memory",
+                                  "query_answers/CL_DEVICE_SEMAPHORE_TYPES_KHR"}, live.finding_ids)
             self.assertEqual(replaying.differences(live, replay(captured, *arguments)), [])
 
     def test_each_way_of_losing_a_worker_is_replayed_without_the_wait(self):
@@ -101,7 +105,8 @@ class Replays(unittest.TestCase):
 
     def test_a_driver_that_cannot_load_is_replayed_beside_one_that_can(self):
         with support.text_file("") as path:
-            broken = shutil.copy(support.BUILD_DIR / "selftest/mock_icd/libmock_icd.so", path.with_name("libcrash-constructor.so"))
+            broken = shutil.copy(support.BUILD_DIR / "selftest/mock_icd/libmock_icd.so",
+                                 path.with_name("libcrash-constructor.so"))
             path.with_name("broken.icd").write_text(f"{broken}\n")
             shutil.copy(support.POCL_ICD, path.parent)
             env = {"OCL_ICD_VENDORS": f"{path.parent}/"}
@@ -131,14 +136,17 @@ class WhatIsMissing(unittest.TestCase):
             answers = content["platforms"][0]["clGetPlatformInfo"]
             del answers[name], answers["*"]
             run = replay(content, "--exclude", "*_protocol")
-            self.assertEqual((run.finding_ids, run.test("device_info.platform_queries")["status"]), (set(), "skip"), name)
+            self.assertEqual((run.finding_ids, run.test("device_info.platform_queries")["status"]),
+                             (set(), "skip"), name)
 
     def test_a_step_that_a_later_release_adds_is_a_skip_and_the_rest_is_judged(self):
         content = json.loads(POCL)
         content["calls"].remove("size+71")
         run = replay(content)
-        self.assertEqual(replaying.uncaptured(run), {"device_info.platform_query_protocol", "device_info.device_query_protocol"})
-        self.assertIn('clGetDeviceInfo for CL_DEVICE_TYPE (the call "79")', run.test("device_info.device_query_protocol")["reason"])
+        self.assertEqual(replaying.uncaptured(run),
+                         {"device_info.platform_query_protocol", "device_info.device_query_protocol"})
+        self.assertIn('clGetDeviceInfo for CL_DEVICE_TYPE (the call "79")',
+                      run.test("device_info.device_query_protocol")["reason"])
         self.assertEqual(run.finding_ids, replay(POCL).finding_ids)
 
     def test_missing_lists_and_entry_points_skip(self):
@@ -148,8 +156,8 @@ class WhatIsMissing(unittest.TestCase):
         del platform["clGetExtensionFunctionAddressForPlatform"]
         run = replay(content)
         self.assertEqual(run.findings, [])
-        self.assertLessEqual({"device_info.device_ids_by_type", "device_info.device_ids_errors", "device_info.null_device",
-                              "extensions.entry_points"}, replaying.uncaptured(run))
+        self.assertLessEqual({"device_info.device_ids_by_type", "device_info.device_ids_errors",
+                              "device_info.null_device", "extensions.entry_points"}, replaying.uncaptured(run))
         del platform["clGetDeviceIDs"]
         run = replay(content)
         self.assertEqual(run.status, 2)
@@ -180,8 +188,9 @@ class BadFiles(unittest.TestCase):
         for content, cause in [
             ("", "is empty"), (POCL[:len(POCL) // 2], "is truncated"), (POCL + POCL, "more follows the end"),
             (replay(POCL, "limits").result, "is the result of a run"), ({"rules": []}, "a catalogue"),
-            ("crash/exit fail why\n", "is a baseline"), ("Number of platforms 1\n", "not JSON"), (b"\x7fELF\0\0", "NUL byte"),
-            ({"capture": 2, "anything": []}, "capture format 2, which is newer"), ({"platforms": []}, 'lacks "capture": 1'),
+            ("crash/exit fail why\n", "is a baseline"), ("Number of platforms 1\n", "not JSON"),
+            (b"\x7fELF\0\0", "NUL byte"), ({"capture": 2, "anything": []}, "capture format 2, which is newer"),
+            ({"platforms": []}, 'lacks "capture": 1'),
             (" " * (32 << 20) + POCL, "larger than the limit of 32 MiB"),
         ]:
             self.assert_refused(content, cause)
@@ -204,7 +213,8 @@ class BadFiles(unittest.TestCase):
 
     def test_a_capture_is_never_overwritten_or_made_from_a_replay(self):
         with support.text_file(POCL) as path:
-            for arguments in ("--json", path), ("list", "--json", path), ("info", "--json", "-"), ("--icd", support.POCL_ICD):
+            for arguments in [("--json", path), ("list", "--json", path), ("info", "--json", "-"),
+                              ("--icd", support.POCL_ICD)]:
                 self.assertEqual(support.run(*arguments, "--replay", path, result=False).status, 2)
             self.assertEqual(support.run("info", "--json", path, result=False, env=replaying.NO_DRIVER).status, 2)
             self.assertEqual(path.read_text(), POCL)
