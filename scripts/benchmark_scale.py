@@ -24,11 +24,15 @@ def glob(number: int) -> str:
 
 
 def section(number: int) -> str:
-    return "crash/* fail why\n" if number % 2 else f"[device=Other {number}*]\n"
+    return "crash/* fail why\n" if number // 4 % 2 else f"[device=Other {number}*]\n"
+
+
+def whole_test(number: int) -> str:
+    return ("timers fail why\n", "extensions.language_* skip why\n", "limits flaky why\n")[number % 3]
 
 
 def mixture(number: int) -> str:
-    return "[device=*]\n" if number % 10 == 0 else (exact_id, glob, section)[number % 3](number)
+    return "[device=*]\n" if number % 10 == 0 else (exact_id, glob, section, whole_test)[number % 4](number)
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,8 @@ def main() -> None:
              ("200 to 2,000 names", usual, replace(usual, names=2000)),
              ("2,000 to 20,000 names", replace(usual, names=2000), replace(usual, names=20000)),
              *[(f"5,000 to 50,000 lines: {title}", replace(usual, line=line), replace(usual, lines=50000, line=line))
-               for title, line in (("exact ids", exact_id), ("globs", glob), ("sections", section))],
+               for title, line in (("exact ids", exact_id), ("globs", glob), ("sections", section),
+                                   ("tests", whole_test))],
              ("names and globs together", replace(usual, line=glob), replace(large, devices=6, line=glob)),
              ("devices and lines together", replace(usual, line=mixture), replace(large, names=200)),
              ("all three together", replace(usual, line=mixture), large)]

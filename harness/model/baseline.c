@@ -10,8 +10,8 @@ void baseline_free(struct baseline *baseline)
 {
     array_free(baseline->sections);
     array_free(baseline->entries);
-    array_free(baseline->searched);
-    string_map_free(&baseline->id_patterns);
+    array_free(baseline->test_patterns);
+    string_map_free(&baseline->patterns);
     glob_index_free(&baseline->id_globs);
     string_list_free(&baseline->texts);
 }
@@ -70,7 +70,7 @@ bool entry_accepts(const struct entry *entry, const char *test_name, const char 
 void baseline_visit_patterns(const struct baseline *baseline, const char *id,
                              void (*visit)(void *data, const char *pattern), void *data)
 {
-    if (string_map_find(&baseline->id_patterns, id))
+    if (strchr(id, '/') && string_map_find(&baseline->patterns, id))
         visit(data, id);
     glob_index_visit(&baseline->id_globs, id, visit, data);
 }
@@ -78,12 +78,15 @@ void baseline_visit_patterns(const struct baseline *baseline, const char *id,
 struct search {
     const struct baseline *baseline;
     const struct target *target;
+    bool wants_skip; /* or else an entry that accepts a finding */
     const struct entry *best;
 };
 
 /* An exact id goes before a glob, and otherwise the earlier line. */
 static void offer(struct search *search, const struct entry *entry)
 {
+    if ((entry->action == ACTION_SKIP) != search->wants_skip)
+        return;
     const struct entry *best = search->best;
     bool is_exact = entry_names_findings(entry) && !is_glob(entry->pattern);
     bool best_is_exact = best && entry_names_findings(best) && !is_glob(best->pattern);
@@ -96,32 +99,33 @@ static void offer_entries_of(void *data, const char *pattern)
 {
     struct search *search = data;
     const struct entry *entries = search->baseline->entries.items;
-    for (size_t next = string_map_find(&search->baseline->id_patterns, pattern)->value; next;
+    for (size_t next = string_map_find(&search->baseline->patterns, pattern)->value; next;
          next = entries[next - 1].same_pattern)
         offer(search, &entries[next - 1]);
+}
+
+static void offer_entries_about_test(struct search *search, const char *test_name)
+{
+    FOR_EACH (const char *, pattern, search->baseline->test_patterns)
+        if (test_name_matches(*pattern, test_name))
+            offer_entries_of(search, *pattern);
 }
 
 const struct entry *baseline_acceptance(const struct baseline *baseline, const struct target *target,
                                         const char *test_name, const char *id)
 {
-    struct search search = { baseline, target, NULL };
+    struct search search = { .baseline = baseline, .target = target };
     if (id)
         baseline_visit_patterns(baseline, id, offer_entries_of, &search);
-    FOR_EACH (size_t, index, baseline->searched)
-        if (entry_accepts(&baseline->entries.items[*index], test_name, id))
-            offer(&search, &baseline->entries.items[*index]);
+    offer_entries_about_test(&search, test_name);
     return search.best;
 }
 
 const struct entry *baseline_skip(const struct baseline *baseline, const struct target *target, const char *test_name)
 {
-    FOR_EACH (size_t, index, baseline->searched) {
-        const struct entry *entry = &baseline->entries.items[*index];
-        if (entry->action == ACTION_SKIP && test_name_matches(entry->pattern, test_name) &&
-            entry_applies(baseline, entry, target))
-            return entry;
-    }
-    return NULL;
+    struct search search = { .baseline = baseline, .target = target, .wants_skip = true };
+    offer_entries_about_test(&search, test_name);
+    return search.best;
 }
 
 bool entries_are_judged_on(const struct target *target)

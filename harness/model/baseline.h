@@ -23,17 +23,17 @@ struct entry {
     const char *file;
     size_t line;
     size_t section;
-    size_t same_pattern; /* 1 + the index of the previous entry with this pattern of ids, or 0 */
+    size_t same_pattern; /* 1 + the index of the previous entry with this pattern, or 0 */
 };
 
 /* A zeroed baseline is empty. */
 struct baseline {
     ARRAY_OF(struct section) sections;
     ARRAY_OF(struct entry) entries;
-    struct string_map id_patterns; /* 1 + the index of the last entry for each */
-    struct glob_index id_globs;    /* those of them that are globs */
-    ARRAY_OF(size_t) searched;     /* the entries about whole tests, which a look-up has to try in turn */
-    string_list texts;             /* what the strings above point into */
+    struct string_map patterns;           /* 1 + the index of the last entry for each */
+    struct glob_index id_globs;           /* those of them that are globs for ids */
+    ARRAY_OF(const char *) test_patterns; /* those for tests, which a look-up has to try in turn */
+    string_list texts;                    /* what the strings above point into */
 };
 
 /* Adds a file, or every .txt file of a folder. On failure it gives a message, which the caller frees. */

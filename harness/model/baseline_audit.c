@@ -62,6 +62,7 @@ enum match {
     MATCHES_PASS_OUTSIDE_TESTS = 2,
     MATCHES_PASS_IN_WHOLE_TEST = 4,
     MATCHES_PASS_IN_WHOLE_SUITE = 8,
+    MATCHES_TESTS_THAT_RAN = 16,
 };
 
 /* An entry is judged on a device together with its platform, or on a platform that has no device to test. */
@@ -117,14 +118,12 @@ static size_t matches_of(const struct view *view, const struct entry *entry)
     return matches ? matches->value : 0;
 }
 
-static bool still_fails(const struct view *view, const struct entry *entry)
+static bool a_named_test_fails(const struct view *view, const char *pattern)
 {
-    if (entry_names_findings(entry))
-        return matches_of(view, entry) & MATCHES_FINDING;
     for (size_t i = 0; i < view->count; i++)
         FOR_EACH (struct result *, result, view->targets[i]->results)
             if (((*result)->findings.count || (*result)->ending == ENDING_FAILED) &&
-                test_name_matches(entry->pattern, (*result)->name))
+                test_name_matches(pattern, (*result)->name))
                 return true;
     return false;
 }
@@ -226,13 +225,13 @@ static bool findings_are_fixed(struct view *view, const struct entry *entry, rul
 }
 
 /* With no view, it only asks whether there is such a test. */
-static bool named_tests_ran(const struct view *view, const struct entry *entry)
+static bool named_tests_ran(const struct view *view, const char *pattern)
 {
     size_t count;
     const struct test *const *tests = catalog_tests(&count);
     bool any = false;
     for (size_t i = 0; i < count; i++) {
-        if (!test_name_matches(entry->pattern, tests[i]->name))
+        if (!test_name_matches(pattern, tests[i]->name))
             continue;
         if (view && !ran_whole(view_result(view, tests[i])))
             return false;
@@ -293,6 +292,15 @@ static char *describe_unknown_name(const struct run *run, const struct entry *en
     return message;
 }
 
+/* Once for each pattern, which many sections may repeat. */
+static void match_tests(struct view *view, const char *pattern)
+{
+    if (!string_map_find(&view->matches, pattern))
+        string_map_add(&view->matches, pattern,
+                       (a_named_test_fails(view, pattern) ? MATCHES_FINDING : 0U) |
+                           (named_tests_ran(view, pattern) ? MATCHES_TESTS_THAT_RAN : 0U));
+}
+
 struct outcome {
     rule_list rules; /* borrowed */
     bool names_something;
@@ -317,12 +325,14 @@ static void audit_target(const struct baseline *baseline, const struct target *t
         outcomes[i].applies |= applies;
         if (!applies || entry->action != ACTION_FAIL || !outcomes[i].names_something)
             continue;
-        if (still_fails(&view, entry)) {
+        if (!entry_names_findings(entry))
+            match_tests(&view, entry->pattern);
+        if (matches_of(&view, entry) & MATCHES_FINDING) {
             outcomes[i].fails = true;
             outcomes[i].is_flaky |= any_flaky && fails_only_at_times(&view, entry);
         } else if (!outcomes[i].passes_on &&
                    (entry_names_findings(entry) ? findings_are_fixed(&view, entry, outcomes[i].rules)
-                                                : named_tests_ran(&view, entry))) {
+                                                : (matches_of(&view, entry) & MATCHES_TESTS_THAT_RAN) != 0)) {
             outcomes[i].passes_on = target;
         }
     }
@@ -363,9 +373,11 @@ void baseline_audit(const struct baseline *baseline, struct run *run)
             outcomes[i].rules = rules_named_by(&named, entry);
         if (entry->action == ACTION_ASSUME)
             outcomes[i].names_something = is_known_extension(entry->pattern);
+        else if (entry->same_pattern)
+            outcomes[i].names_something = outcomes[entry->same_pattern - 1].names_something;
         else
             outcomes[i].names_something =
-                entry_names_findings(entry) ? outcomes[i].rules.count != 0 : named_tests_ran(NULL, entry);
+                entry_names_findings(entry) ? outcomes[i].rules.count != 0 : named_tests_ran(NULL, entry->pattern);
     }
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
         if (entries_are_judged_on(target))

@@ -140,14 +140,14 @@ static char *parse_entry(struct baseline *baseline, char *line, struct entry ent
         return format_string("'assume' takes the whole name of an extension, not '%s'", entry.pattern);
 
     size_t index = baseline->entries.count;
-    if (entry_names_findings(&entry)) {
-        struct string_map_entry *last = string_map_add(&baseline->id_patterns, entry.pattern, 0);
-        if (!last->value && is_glob(entry.pattern))
+    if (action != ACTION_ASSUME) {
+        struct string_map_entry *last = string_map_add(&baseline->patterns, entry.pattern, 0);
+        if (!last->value && !entry_names_findings(&entry))
+            array_push(baseline->test_patterns, entry.pattern);
+        else if (!last->value && is_glob(entry.pattern))
             glob_index_add(&baseline->id_globs, entry.pattern);
         entry.same_pattern = last->value;
         last->value = index + 1;
-    } else if (action != ACTION_ASSUME) {
-        array_push(baseline->searched, index);
     }
     array_push(baseline->entries, entry);
     return NULL;
