@@ -247,8 +247,8 @@ def provisional_platform():
     lists = dict(SEMAPHORE_TYPES_KHR=[1], SEMAPHORE_IMPORT_HANDLE_TYPES_KHR=[0x2058],
                  SEMAPHORE_EXPORT_HANDLE_TYPES_KHR=[0x2058], EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR=[0x2067])
     functions = ("CreateSemaphoreWithProperties", "EnqueueWaitSemaphores", "EnqueueSignalSemaphores",
-                 "GetSemaphoreInfo", "RetainSemaphore", "ReleaseSemaphore", "GetSemaphoreHandleForType", "EnqueueAcquireExternalMemObjects",
-                 "EnqueueReleaseExternalMemObjects")
+                 "GetSemaphoreInfo", "RetainSemaphore", "ReleaseSemaphore", "GetSemaphoreHandleForType",
+                 "EnqueueAcquireExternalMemObjects", "EnqueueReleaseExternalMemObjects")
     device = Device(3.0, extensions={f"cl_khr_{name}": "0.9.0" for name in names}, answers=lists)
     return Platform((device,), lists, tuple(f"cl{name}KHR" for name in functions))
 

@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import os
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ import support
 
 SKIPPED = 77
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
+TRUE_MACHINE = {"HWLOC_SYNTHETIC": os.environ.get("HWLOC_SYNTHETIC")}  # and not support.ENOUGH_MEMORY
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,11 @@ class Driver:
 def from_conda(name, icd, release):
     """Its libraries need the libstdc++ of their own environment."""
     prefix = support.CONDA_DIR / name
-    return Driver(prefix / "etc/OpenCL/vendors" / icd, release, {"LD_LIBRARY_PATH": prefix / "lib"})
+    return Driver(prefix / "etc/OpenCL/vendors" / icd, release, {**TRUE_MACHINE, "LD_LIBRARY_PATH": prefix / "lib"})
 
 
 DRIVERS = {
-    "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1"),
+    "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1", TRUE_MACHINE),
     "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
     "oclgrind": Driver(Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), "Oclgrind 21.10"),
     "clover": Driver(SYSTEM_VENDORS / "mesa.icd", None),
@@ -48,7 +50,8 @@ def problems_of(name, driver):
         return None
 
     tests = () if driver.release else replaying.PLATFORM_TESTS
-    run = support.run(*icd, *tests, *replaying.BASELINES, "--strict", env=driver.env, timeout=1500)
+    run = support.run(*icd, *tests, *replaying.BASELINES, "--strict", "--timeout", "300",
+                      env=driver.env, timeout=1500)
     if run.status != 0:
         return [f"the exit status is {run.status}\n{run.output}"]
     summary = run.result["summary"]

@@ -5,6 +5,7 @@ import functools
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -21,6 +22,10 @@ TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
 
 # The user's settings that would change which devices a run sees or how it reports.
 _FOREIGN_SETTINGS = ("CL_", "OCL_ICD_", "OPENCL_", "POCL_DEVICES", "CLCONFORM_FAULT", "NO_COLOR")
+
+# With 10 GiB or less, PoCL's 2D images are below the minimum, and no run on it is green. So it is told of more.
+ENOUGH_MEMORY = f"numa:1(memory=12GB) l3:1(size=32MB) l2:{os.cpu_count()}(size=512KB) core:1 pu:1"
+_IS_SMALL = sys.platform == "linux" and os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 11 << 30
 
 # Rules that a test marked with @triggers shows to fire, and the findings of the runs since that test began.
 TRIGGERED_RULES = set()
@@ -68,6 +73,8 @@ def environment(faults=(), env=None):
     settings = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_SETTINGS)}
     settings["OCL_ICD_VENDORS"] = POCL_ICD
     settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/driver-leaks.supp':print_suppressions=0"
+    if _IS_SMALL:
+        settings["HWLOC_SYNTHETIC"] = ENOUGH_MEMORY
     if faults:
         settings["OPENCL_LAYERS"] = str(FAULT_LAYER)
         settings["CLCONFORM_FAULT"] = faults if isinstance(faults, str) else ",".join(faults)
