@@ -8,7 +8,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, Dict, List
+from typing import Any, Callable, Dict, List
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -64,21 +64,22 @@ def render(catalogue: Any) -> str:
     ])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def generate(description: str, output: Path, page_of: Callable[[Any], str]) -> None:
+    """The command line of a script that makes a page from the catalogue."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "clconform")
-    parser.add_argument("--output", type=Path, default=ROOT / "docs" / "rules.md")
+    parser.add_argument("--output", type=Path, default=output)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is stale")
     arguments = parser.parse_args()
     try:
-        page = render(read_catalogue(arguments.program)).encode()
+        page = page_of(read_catalogue(arguments.program)).encode()
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"cannot list the rules: {error}. Build clconform, or name it with --program")
     if not arguments.check:
         arguments.output.write_bytes(page)
     elif not arguments.output.exists() or arguments.output.read_bytes().replace(b"\r\n", b"\n") != page:
-        sys.exit(f"{arguments.output} is stale. Build clconform, and run scripts/generate_rule_docs.py")
+        sys.exit(f"{arguments.output} is stale. Build clconform, and run scripts/{Path(sys.argv[0]).name}")
 
 
 if __name__ == "__main__":
-    main()
+    generate(__doc__, ROOT / "docs" / "rules.md", render)

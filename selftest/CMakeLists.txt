@@ -39,6 +39,11 @@ foreach(driver IN ITEMS pocl-3.1 rusticl oclgrind clover)
     set_tests_properties(driver_${driver} PROPERTIES LABELS drivers)
 endforeach()
 
+foreach(page IN ITEMS rule driver)
+    add_python_test(${page}_docs_are_fresh ${PROJECT_SOURCE_DIR}/scripts/generate_${page}_docs.py --check
+                    --program $<TARGET_FILE:clconform>)
+endforeach()
+
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
