@@ -55,6 +55,11 @@ class ReferenceTest(unittest.TestCase):
         outcomes = self.outcomes("first_provisional_revision", "semaphore_create*", "semaphore_quer*", env=TWO_DEVICES)
         self.assert_passed(outcomes, "*")
 
+    def test_a_hang_that_many_tests_would_meet_costs_one_timeout(self):
+        run = support.run("semaphore_order", "semaphore_out_of_order", "semaphore_release_in_use", "semaphore_reuse",
+                          "--jobs", "1", "--timeout", "3", faults="signal_with_event_is_lost")
+        self.assertEqual(sorted(test["status"] for test in run.tests), ["blocked"] * 3 + ["timeout"], run.output)
+
     def test_a_peer_starts_without_a_worker(self):
         self.assert_passed(self.outcomes("reference", "*_other_process", "--in-process"), "*")
 

@@ -5,6 +5,11 @@
 
 RULE(external_memory_info, .level = MUST, .spec = "api#CL_MEM_PROPERTIES",
      .text = "An imported buffer reports the properties and the size that it was created with.");
+RULE(external_memory_whole_list, .level = MUST, .spec = "api#acquiring-external-memory",
+     .text = "An acquire or a release of several objects acts on each of them.");
+RULE(external_memory_every_device, .level = MUST, .spec = "api#acquiring-external-memory",
+     .text = "Without a device list, an acquire serves each device of the context, and any of them may release.",
+     .binds = "cl_khr_external_memory 1.0.1 and later");
 RULE(external_memory_import_distinct, .level = MUST, .spec = "api#external-memory-handle-types",
      .text = "Each import gives a new memory object.");
 RULE(external_memory_imports_share, .level = MUST, .spec = "api#external-memory-handle-types",
@@ -73,15 +78,19 @@ static cl_int by_kernel(struct side side, cl_mem buffer, cl_uint *words)
                                        .global = { work_items } });
 }
 
+static bool read_buffer(struct side side, cl_mem buffer, cl_uint *seen)
+{
+    return succeeded(clEnqueueReadBuffer(side.queue, buffer, CL_TRUE, 0, ALLOCATION_BYTES, seen, 0, NULL, NULL),
+                     "reading an imported buffer");
+}
+
 /* Acquires the buffer, reads it into `seen` if that is not NULL, writes `words` if those are not, and releases it. */
 static int visit(struct side side, cl_mem buffer, cl_uint *seen, writer write, cl_uint *words)
 {
     if (!submit(memory_command(side, ACQUIRE, &buffer)))
         return TEST_FAIL;
-    bool done =
-        (!seen || succeeded(clEnqueueReadBuffer(side.queue, buffer, CL_TRUE, 0, ALLOCATION_BYTES, seen, 0, NULL, NULL),
-                            "reading an imported buffer")) &&
-        (!words || succeeded(write(side, buffer, words), "writing an imported buffer"));
+    bool done = (!seen || read_buffer(side, buffer, seen)) &&
+                (!words || succeeded(write(side, buffer, words), "writing an imported buffer"));
     return execute(memory_command(side, RELEASE, &buffer)) && done ? TEST_PASS : TEST_FAIL;
 }
 
@@ -167,6 +176,67 @@ MEMORY_TYPE_TESTS(memory_kernel, 2, "A kernel reads and writes a buffer")
         return skip_test("the device has no compiler");
     test_step(working_buffer(side, type, &allocation, &buffer));
     return check_round_trip(side, allocation, buffer, by_kernel, "a kernel");
+}
+
+MEMORY_TYPE_TESTS(memory_several, 1, "One command acquires or releases several buffers")
+{
+    enum { SEVERAL = 3 };
+    struct allocation *allocations[SEVERAL];
+    cl_mem buffers[SEVERAL];
+    cl_uint *words[SEVERAL];
+    cl_uint *seen = scratch(ALLOCATION_BYTES);
+    for (cl_uint i = 0; i < SEVERAL; i++) {
+        words[i] = new_pattern(ALLOCATION_BYTES, ~i);
+        test_step(working_buffer(side, type, &allocations[i], &buffers[i]));
+        test_step(check_round_trip(side, allocations[i], buffers[i], by_copying, "a copy"));
+        test_step(allocations[i]->store(allocations[i], words[i], 0));
+    }
+    struct command command = memory_command(side, ACQUIRE, buffers);
+    command.count = SEVERAL;
+    if (!submit(command))
+        return TEST_FAIL;
+    bool done = true;
+    for (cl_uint i = 0; i < SEVERAL && done; i++) {
+        done = read_buffer(side, buffers[i], seen) &&
+               check_words(&rule_external_memory_whole_list, command_function(ACQUIRE),
+                           text("as the exporter wrote it to buffer %u", i + 1), words[i], seen, ALLOCATION_BYTES);
+        fill_words(words[i], ALLOCATION_BYTES, ~(SEVERAL + i));
+        done = done && succeeded(by_copying(side, buffers[i], words[i]), "writing an imported buffer");
+    }
+    command.kind = RELEASE;
+    if (!execute(command) || !done)
+        return TEST_FAIL;
+    for (cl_uint i = 0; i < SEVERAL; i++) {
+        test_step(allocations[i]->load(allocations[i], seen, 0));
+        check_words(&rule_external_memory_whole_list, command_function(RELEASE),
+                    text("as OpenCL wrote it to buffer %u", i + 1), words[i], seen, ALLOCATION_BYTES);
+    }
+    return TEST_PASS;
+}
+
+MEMORY_TEST(memory_shared_two_devices, .cost = 1, .summary = "One device acquires, and another reads and releases")
+{
+    struct side pair[2];
+    struct allocation *allocation = NULL;
+    if (!revision_reaches(side.device, EXTERNAL_MEMORY, AMENDED_REVISION))
+        return skip_test("needs " EXTERNAL_MEMORY " 1.0.1 or later");
+    test_step(in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
+    test_step(any_allocation(side, &allocation));
+    test_step(prepare_memory_type(pair[1], allocation->type));
+    const cl_uint *words = new_pattern(ALLOCATION_BYTES, 0);
+    cl_uint *seen = scratch(ALLOCATION_BYTES);
+    test_step(allocation->store(allocation, words, 0));
+    cl_mem buffer = import_memory(import_of(pair[0].context, allocation, NULL));
+    if (!buffer || !execute(memory_command(pair[0], ACQUIRE, &buffer)))
+        return TEST_FAIL;
+    if (read_buffer(pair[1], buffer, seen))
+        check_words(&rule_external_memory_every_device, command_function(ACQUIRE), "as read on the other device", words,
+                    seen, ALLOCATION_BYTES);
+    if (!check_error(external_memory_every_device, command_function(RELEASE), "the other device's queue",
+                     enqueue(memory_command(pair[1], RELEASE, &buffer), NULL), CL_SUCCESS))
+        return execute(memory_command(pair[0], RELEASE, &buffer)) ? TEST_PASS : TEST_FAIL;
+    test_error(clFinish(pair[1].queue), "finishing the release");
+    return TEST_PASS;
 }
 
 MEMORY_TYPE_TESTS(memory_imported_twice, 1, "Imports in one context and in two share their data")

@@ -164,13 +164,14 @@ MEMORY_TEST(memory_import_errors, .cost = 1, .summary = "Imports refuse invalid 
         (struct bad_import){
             &rule_external_memory_ordinary_errors, "a NULL context", { type, FD }, .codes = { CL_INVALID_CONTEXT } });
 
+    /* The second fd is of the wrong kind, too, and no one code is named for that. */
     const cl_uint other = type == DMA_BUF ? OPAQUE_MEMORY : DMA_BUF;
     if (imports(side.device, other) && revision_reaches(side.device, EXTERNAL_MEMORY, AMENDED_REVISION))
         check_refused(side, allocation->fd,
                       (struct bad_import){ &rule_external_memory_one_handle,
                                            "handles of two types",
                                            { type, FD, other, FD },
-                                           .codes = { CL_INVALID_PROPERTY } });
+                                           .codes = { CL_INVALID_PROPERTY, CL_INVALID_VALUE } });
     return TEST_PASS;
 }
 

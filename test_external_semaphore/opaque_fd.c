@@ -3,8 +3,6 @@
 
 RULE(external_semaphore_import_distinct, .level = MUST, .spec = "api#external-semaphore-handle-types",
      .text = "Each import gives a new semaphore object, even in the exporting context.");
-RULE(opaque_fd_payload_shared, .level = MUST, .spec = "api#_importing_semaphore_external_handles",
-     .text = "A signal at one end of an opaque fd shows in the payload at the other.");
 
 #define TYPE_NAME "CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR"
 
@@ -82,10 +80,11 @@ SHARING_TEST(opaque_fd_other_process, .cost = 2, .summary = "Ends of an opaque f
     test_step(opencl_party(side, "this process", &parties[0]));
     test_step(peer_party(side, imports ? OPENCL_PARTY : VULKAN_PARTY, OPAQUE_FD, &parties[1]));
     test_step(connect_parties(side, parties, ends));
-    return imports ? check_both_ways(side, &ends[0], &ends[1]) : check_both_ways(side, &ends[1], &ends[0]);
+    /* The first wait is in this process, where a lost signal shows without a timeout. */
+    return check_both_ways(side, &ends[1], &ends[0]);
 }
 
-SHARING_TEST(opaque_fd_payload, .cost = 1, .summary = "The payload is the same at both ends of an opaque fd")
+SHARING_TEST(opaque_fd_payload, .cost = 1, .summary = "An opaque fd holds the one payload of both its ends")
 {
     struct party *parties[2];
     struct end ends[2];
@@ -96,15 +95,23 @@ SHARING_TEST(opaque_fd_payload, .cost = 1, .summary = "The payload is the same a
     if (!payload_is_reliable(side))
         return skip_test("the payload query does not follow an ordinary semaphore");
     for (size_t from = 0; from < 2; from++) {
-        cl_semaphore_khr other = opencl_semaphore(ends[1 - from]);
         test_step(signal_now(&ends[from]));
-        if (!check_payload(&rule_opaque_fd_payload_shared, TYPE_NAME, "after a signal at the other end", other, 1))
-            return TEST_FAIL;
-        test_step(act(&ends[from], AWAIT));
-        check_payload(&rule_semaphore_payload_reset, "CL_SEMAPHORE_PAYLOAD_KHR", "after a wait at the other end", other,
-                      0);
+        bool shown = payload_at(&ends[1 - from]) == 1;
+        test_step(check_signal_arrives(&rule_external_semaphore_signal_arrives, parties[from], &ends[1 - from],
+                                       "after a signal at the other end"));
+        if (shown)
+            check_payload(&rule_semaphore_payload_reset, "CL_SEMAPHORE_PAYLOAD_KHR", "after a wait at the other end",
+                          opencl_semaphore(ends[from]), 0);
     }
-    return TEST_PASS;
+
+    /* Unlike that of a sync fd, this export leaves a signal where it is. The fd alone then keeps the payload alive. */
+    int fd = -1;
+    test_step(exporting_party(side, OPAQUE_FD, &parties[0]));
+    test_step(export_after_signal(parties[0], OPAQUE_FD, &ends[0], &fd));
+    test_step(act(&ends[0], DESTROY));
+    test_step(import_fd(parties[1], OPAQUE_FD, fd, &ends[1]));
+    return check_signal_arrives(&rule_external_semaphore_signal_arrives, parties[0], &ends[1],
+                                "after a signal that ran before the export");
 }
 
 static int check_with_vulkan(struct side side, bool from_vulkan)

@@ -1,6 +1,6 @@
 /* Vulkan and OpenCL take turns at one buffer, with nothing but shared semaphores between the turns. */
+#include "support/connection.h"
 #include "support/memory.h"
-#include "support/party.h"
 
 RULE(ping_pong_data, .level = MUST, .spec = "api#_importing_semaphore_external_handles",
      .text = "With shared semaphores between their turns, each API sees all that the other wrote to imported memory.");
@@ -138,7 +138,7 @@ static int play(struct side side, cl_uint type)
     test_step(opencl_party(side, "OpenCL", &opencl));
     test_step(make_link(&game, opencl, true, &game.to_opencl));
     test_step(make_link(&game, opencl, false, &game.to_vulkan));
-    if (!attempt_begin(semaphore_type_text(type), "playing ping-pong with Vulkan"))
+    if (!begin_passing(type, true))
         return TEST_FAIL;
     int result = TEST_PASS;
     for (cl_uint round = 1; round <= ROUNDS && result == TEST_PASS; round++)

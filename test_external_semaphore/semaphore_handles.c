@@ -19,8 +19,11 @@ RULE(external_semaphore_reexport_refused, .level = MUST, .spec = "api#clCreateSe
      .text = "Creation with both an imported handle and export types fails with CL_INVALID_OPERATION.",
      .binds = "cl_khr_external_semaphore 1.0.0 and later");
 RULE(external_semaphore_one_handle, .level = MUST, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
-     .text = "Creation with more than one handle fails with CL_INVALID_PROPERTY.",
-     .binds = "cl_khr_external_semaphore 1.0.1 and later, where the handles differ in type");
+     .text = "Creation with handles of two types fails with CL_INVALID_PROPERTY.",
+     .binds = "cl_khr_external_semaphore 1.0.1 and later");
+RULE(external_semaphore_unable_device_refused, .level = MUST, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
+     .text = "An import for a listed device that cannot import the type fails with CL_INVALID_DEVICE.",
+     .binds = "cl_khr_external_semaphore 1.0.0 and later");
 RULE(external_semaphore_unlisted_type_refused, .level = SHOULD, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
      .text = "A handle type that the device does not list is refused, for import and for export.");
 RULE(external_semaphore_bad_handle_refused, .level = SHOULD, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
@@ -218,12 +221,13 @@ SHARING_TEST(semaphore_unusable_handles, .summary = "Types that are not listed, 
 static int valid_fd(struct side side, cl_uint type, int *fd)
 {
     struct party *exporter = NULL;
+    struct end source;
     *fd = -1;
     if (type == SYNC_FD)
         return TEST_PASS;
     test_step(prepare_handle_type(side, type));
     test_step(exporting_party(side, type, &exporter));
-    test_step(signaled_fd(exporter, type, fd));
+    test_step(export_after_signal(exporter, type, &source, fd));
     int exported = *fd;
     *fd = fd_copy(exported);
     fd_close(exported);
@@ -244,7 +248,7 @@ static int check_import_errors(struct side side, cl_uint type)
     int fds[2] = { -1, -1 };
     test_step(valid_fd(side, type, &fds[0]));
     fds[1] = fd_copy(fds[0]);
-    check_import_refused(&rule_external_semaphore_one_handle, side, "two handles of one type",
+    check_import_refused(&rule_semaphore_repeated_property_refused, side, "two handles of one type",
                          PROPERTIES(BINARY_TYPE, type, FD_PROPERTY(fds[0]), type, FD_PROPERTY(fds[1])),
                          CL_INVALID_PROPERTY, CL_INVALID_PROPERTY, fds);
     fds[1] = -1;
@@ -268,11 +272,26 @@ static int check_import_errors(struct side side, cl_uint type)
     return TEST_PASS;
 }
 
+/* Only a device that exports the type is sure to know it, and has a valid handle to offer. */
+static int check_unable_device(struct side side, cl_uint type)
+{
+    int fds[2] = { -1, -1 };
+    if (!exports_semaphores(side.device, type) || !is_final(side))
+        return skip_test("the device does not import %s", semaphore_type_text(type));
+    test_step(valid_fd(side, type, &fds[0]));
+    log_info("the device only exports this type, so the import must fail");
+    check_import_refused(
+        &rule_external_semaphore_unable_device_refused, side, "a listed device that cannot import the type",
+        PROPERTIES(BINARY_TYPE, type, FD_PROPERTY(fds[0]), device_list_token(side), DEVICE_PROPERTY(side.device), 0),
+        CL_INVALID_DEVICE, CL_INVALID_PROPERTY, fds);
+    return TEST_PASS;
+}
+
 static int check_import(struct side side, cl_uint type)
 {
     int fd = -1;
     if (!imports_semaphores(side.device, type))
-        return skip_test("the device does not import %s", semaphore_type_text(type));
+        return check_unable_device(side, type);
     test_step(valid_fd(side, type, &fd));
     const cl_uint list = device_list_token(side);
     const cl_properties properties[] = { BINARY_TYPE, type, FD_PROPERTY(fd), list, DEVICE_PROPERTY(side.device), 0, 0 };

@@ -30,6 +30,7 @@ struct handover {
     enum gating gating;
     bool out_of_order; /* barriers or events, by the gating, give the order that the queues do not */
     bool wait_first;
+    bool used;                    /* `late` has been waited on before */
     cl_semaphore_khr late;        /* the one that is signaled behind the gate */
     const cl_semaphore_khr *list; /* all that the wait names, if it is more than `late` */
     cl_uint count;
@@ -125,7 +126,7 @@ static bool check_nothing_ran(const struct handover *handover, struct background
                       "no later command runs while the wait is incomplete", "one completed");
 }
 
-static bool check_handover(struct handover *handover)
+static bool hand_over(struct handover *handover)
 {
     const cl_uint *data = new_pattern(DATA_BYTES, 0);
     struct command signal_command = signal_of(handover->signaler, &handover->late);
@@ -143,18 +144,41 @@ static bool check_handover(struct handover *handover)
         return false;
 
     struct background *signal = NULL;
+    cl_ulong payload = handover->used ? payload_of(handover->late) : 0;
     if (!handover->wait_first) {
         signal = enqueue_in_background((struct background){ .command = signal_command });
         if (task_ends_within(signal->task, 0) && !signal->enqueued)
             return false;
     }
-    struct background *wait = enqueue_in_background(later);
-    let_device_run(handover->pacer);
-    bool held = check_nothing_ran(handover, signal, wait);
+    struct background *wait = NULL;
+    bool held = true;
+    if (!signal || !handover->used || may_wait_again(is_enqueued(signal), payload)) {
+        wait = enqueue_in_background(later);
+        let_device_run(handover->pacer);
+        held = check_nothing_ran(handover, signal, wait);
+    }
     open_gate(gate);
     bool signaled = signal ? finish_background(signal) : execute(signal_command);
-    return finish_background(wait) && signaled && held &&
+    if (!wait && signaled)
+        wait = enqueue_in_background(later);
+    return wait && finish_background(wait) && signaled && held &&
            check_buffer(handover->waiter, handover->target, "as written before the signal", data);
+}
+
+static bool begin_reuse(void)
+{
+    return attempt_begin_shared(SEMAPHORES, "using a semaphore again");
+}
+
+/* A driver that hangs in one of these ways costs one timeout, however many tests would meet it. */
+static bool check_handover(struct handover *handover)
+{
+    if (handover->wait_first ? !attempt_begin(SEMAPHORES, "waiting before the signal is enqueued")
+                             : !(handover->used ? begin_reuse() : begin_held_wait()))
+        return false;
+    bool passed = hand_over(handover);
+    attempt_end();
+    return passed;
 }
 
 /* Between two new queues, with a new semaphore. */
@@ -218,6 +242,7 @@ WAITING_TEST(semaphore_reuse, .summary = "Each use of a semaphore needs a signal
     struct handover handover;
     test_step(check_plain_handover(side, &handover));
     handover.wait_rule = &rule_semaphore_wait_consumes;
+    handover.used = true;
     /* The second use swaps the queues, and the third swaps them back. */
     for (int use = 2; use <= 3; use++) {
         struct side signaler = handover.waiter;
@@ -239,7 +264,7 @@ static bool new_semaphores(struct side side, cl_semaphore_khr *list, size_t coun
     return true;
 }
 
-WAITING_TEST(semaphore_wait_several, .summary = "A wait on several semaphores waits for each of them")
+WAITING_TEST(semaphore_wait_several, .summary = "A wait on several semaphores waits for each, and uses each up")
 {
     struct handover handover;
     cl_semaphore_khr list[SEVERAL];
@@ -255,6 +280,19 @@ WAITING_TEST(semaphore_wait_several, .summary = "A wait on several semaphores wa
                 return TEST_FAIL;
         }
         handover.late = list[late];
+        if (!check_handover(&handover))
+            return TEST_FAIL;
+    }
+    bool has_witness = payload_is_reset(side);
+    handover.wait_rule = &rule_semaphore_wait_consumes;
+    handover.used = true;
+    handover.list = NULL;
+    for (size_t i = 0; i < SEVERAL; i++) {
+        handover.late = list[i];
+        if (has_witness &&
+            !check_payload(&rule_semaphore_wait_consumes, command_function(WAIT),
+                           text("for semaphore %zu of %d, as after a wait on one", i + 1, SEVERAL), list[i], 0))
+            return TEST_FAIL;
         if (!check_handover(&handover))
             return TEST_FAIL;
     }
@@ -307,19 +345,19 @@ WAITING_TEST(semaphore_out_of_order, .summary = "Semaphores order out-of-order q
         let_device_run(handover.pacer);
         check_that(semaphore_wait_waits, command_function(WAIT), !is_enqueued(wait) || !is_complete(wait->event),
                    "no completion while the signal in the same queue is held back", "its event completed");
+    } else {
+        log_info("the signal's call blocks, so no wait was put behind it in the same queue");
     }
     open_gate(gate);
     bool signaled = finish_background(signal);
     return (!wait || finish_background(wait)) && signaled ? TEST_PASS : TEST_FAIL;
 }
 
-WAITING_TEST(semaphore_relay, .summary = "Data goes round a ring of queues that only reused semaphores order")
+static int run_relay(struct side side)
 {
     struct side sides[RELAY_QUEUES];
     cl_mem buffers[RELAY_QUEUES];
     cl_semaphore_khr ready[RELAY_QUEUES];
-    struct handover handover;
-    test_step(check_plain_handover(side, &handover));
     for (size_t i = 0; i < RELAY_QUEUES; i++) {
         test_step(with_new_queue(side, 0, &sides[i]));
         if (!new_buffer(side, &buffers[i]) || !new_semaphores(side, &ready[i], 1))
@@ -342,4 +380,15 @@ WAITING_TEST(semaphore_relay, .summary = "Data goes round a ring of queues that 
             return TEST_FAIL;
     }
     return TEST_PASS;
+}
+
+WAITING_TEST(semaphore_relay, .summary = "Data goes round a ring of queues that only reused semaphores order")
+{
+    struct handover handover;
+    test_step(check_plain_handover(side, &handover));
+    if (!begin_reuse())
+        return TEST_FAIL;
+    int result = run_relay(side);
+    attempt_end();
+    return result;
 }

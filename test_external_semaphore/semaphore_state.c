@@ -96,8 +96,11 @@ SEMAPHORE_TEST(semaphore_payload, .summary = "The payload follows signals and wa
         wait.payloads = round ? &ignored[1] : NULL;
         if (!execute(signal) ||
             !check_payload(&rule_semaphore_payload_value, PAYLOAD_QUERY,
-                           round ? "after a signal with a payload list" : "after a signal", semaphore, 1) ||
-            !execute(wait))
+                           round ? "after a signal with a payload list" : "after a signal", semaphore, 1))
+            return TEST_FAIL;
+        /* Only now, so that a signal which does nothing is named before any wait can hang. */
+        test_step(prepare_waits(side));
+        if (!execute(wait))
             return TEST_FAIL;
         check_payload(&rule_semaphore_payload_reset, PAYLOAD_QUERY, "after a wait", semaphore, 0);
     }
@@ -131,6 +134,8 @@ WAITING_TEST(semaphore_retain, .summary = "A semaphore that was retained survive
 WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a released semaphore alive")
 {
     struct side waiter;
+    if (!held_waits_end())
+        return TEST_FAIL;
     test_step(with_new_queue(side, 0, &waiter));
     cl_semaphore_khr semaphore = new_semaphore(side);
     struct command command = signal_of(side, &semaphore);
@@ -155,6 +160,7 @@ WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a releas
     }
     open_gate(gate);
     if (!held) {
+        log_info("the calls had not left a pending wait, so the semaphore was released after its signal was let go");
         task_join(signal->task);
         task_join(wait->task);
         error = destroy_semaphore(semaphore);

@@ -25,16 +25,15 @@ static int prepare_direction(struct side side, bool importing)
     return TEST_PASS;
 }
 
-/* The payload names the fault at once, where the wait could only hang. */
 static int check_signaled(const struct rule *rule, struct end *end, const char *situation)
 {
-    if (payload_is_reliable(end->party->side) && !check_payload(rule, TYPE_NAME, situation, opencl_semaphore(*end), 1))
-        return TEST_FAIL;
-    if (!attempt_begin(TYPE_NAME, text("waiting %s", situation)))
-        return TEST_FAIL;
-    int result = act(end, AWAIT);
-    attempt_end();
-    return result;
+    return check_signal_arrives(rule, end->party, end, situation);
+}
+
+static int check_import_is_signaled(const struct party *exporter, struct end *end, int fd)
+{
+    return check_signal_arrives(fd == -1 ? &rule_sync_fd_minus_one_signaled : &rule_external_semaphore_signal_arrives,
+                                exporter, end, "after importing a signaled sync fd");
 }
 
 static int import_minus_one(struct side side, struct end *end)
@@ -52,10 +51,28 @@ SHARING_TEST(sync_fd_minus_one, .summary = "The sync fd -1 stands for a signal t
     return import_minus_one(side, &end);
 }
 
-/* Passes two signals of one semaphore, each in a sync fd of its own. */
+/* Passes a signal that ran before the export. A lost one shows here without a timeout, so this comes first. */
+static int check_finished_signal(struct party *exporter, struct party *importer)
+{
+    struct end from;
+    struct end to;
+    int fd = -1;
+    test_step(export_after_signal(exporter, SYNC_FD, &from, &fd));
+    test_step(import_fd(importer, SYNC_FD, fd, &to));
+    test_step(check_import_is_signaled(exporter, &to, fd));
+    /* Where signals block, nothing else can show that the export took the signal. */
+    if (exporter->kind == OPENCL_PARTY && payload_is_reset(exporter->side) &&
+        !check_payload(&rule_sync_fd_export_consumes, TYPE_NAME, "after an export, as after a wait",
+                       opencl_semaphore(from), 0))
+        return TEST_FAIL;
+    return TEST_PASS;
+}
+
+/* Then passes two pending signals of one semaphore, each in a sync fd of its own. */
 static int check_between(struct side side, struct party *exporter, struct party *importer)
 {
     struct end from;
+    test_step(check_finished_signal(exporter, importer));
     test_step(new_exportable(exporter, SYNC_FD, &from));
     test_step(
         check_sync_fd_passes(&rule_external_semaphore_wait_waits, side, &from, &(struct end){ importer, SYNC_FD, 0 }));
@@ -90,8 +107,12 @@ SHARING_TEST(sync_fd_other_process, .cost = 2, .summary = "A sync fd carries a s
     struct party *importer = NULL;
     test_step(prepare_handle_type(side, SYNC_FD));
     test_step(exporting_party(side, SYNC_FD, &exporter));
-    test_step(
-        peer_party(side, imports_semaphores(side.device, SYNC_FD) ? OPENCL_PARTY : POLLING_PARTY, SYNC_FD, &importer));
+    bool imports = imports_semaphores(side.device, SYNC_FD);
+    if (imports) {
+        test_step(opencl_party(side, "this process", &importer));
+        test_step(check_finished_signal(exporter, importer));
+    }
+    test_step(peer_party(side, imports ? OPENCL_PARTY : POLLING_PARTY, SYNC_FD, &importer));
     return check_between(side, exporter, importer);
 }
 
@@ -115,6 +136,17 @@ SHARING_TEST(sync_fd_to_vulkan, .cost = 1, .summary = "A sync fd carries a signa
     return check_with_vulkan(side, false);
 }
 
+static int check_signal_stays(struct end *signaled, const struct end *bystander, const char *situation)
+{
+    cl_ulong before = payload_at(bystander);
+    test_step(signal_now(signaled));
+    cl_ulong after = payload_at(bystander);
+    return check_that(sync_fd_copy_independent, TYPE_NAME, after == before,
+                      text("%s, %s", payload_text(before), situation), payload_text(after))
+               ? TEST_PASS
+               : TEST_FAIL;
+}
+
 SHARING_TEST(sync_fd_copies, .cost = 1, .summary = "Two imports of one sync fd are independent semaphores")
 {
     struct party *exporter = NULL;
@@ -125,29 +157,24 @@ SHARING_TEST(sync_fd_copies, .cost = 1, .summary = "Two imports of one sync fd a
     test_step(prepare_direction(side, true));
     test_step(exporting_party(side, SYNC_FD, &exporter));
     test_step(opencl_party(side, "the importer", &importer));
-    test_step(new_exportable(exporter, SYNC_FD, &source));
-    test_step(signal_now(&source));
-    test_step(export_fd(&source, &fd));
+    test_step(export_after_signal(exporter, SYNC_FD, &source, &fd));
     test_step(import_fd(importer, SYNC_FD, fd_copy(fd), &copies[0]));
     test_step(import_fd(importer, SYNC_FD, fd, &copies[1]));
     if (!check_that(sync_fd_copy_independent, TYPE_NAME, copies[0].semaphore != copies[1].semaphore, "two objects",
                     "the same handle twice"))
         return TEST_FAIL;
-    test_step(check_signaled(fd == -1 ? &rule_sync_fd_minus_one_signaled : &rule_external_semaphore_imported,
-                             &copies[0], "after importing a signaled sync fd"));
+    test_step(check_import_is_signaled(exporter, &copies[0], fd));
     test_step(check_signaled(&rule_sync_fd_copy_independent, &copies[1], "after a wait on another import of its fd"));
 
     /* Provisional revisions made such an import temporary, with no word on what a signal then does. */
     if (!revision_reaches(side.device, EXTERNAL_SEMAPHORES, FINAL_REVISION) || !payload_is_reliable(side))
         return TEST_PASS;
-    const struct end *bystanders[] = { &copies[1], exporter->kind == OPENCL_PARTY ? &source : &copies[1] };
-    const cl_ulong before[] = { payload_of(opencl_semaphore(*bystanders[0])),
-                                payload_of(opencl_semaphore(*bystanders[1])) };
-    test_step(signal_now(&copies[0]));
-    for (size_t i = 0; i < ARRAY_COUNT(bystanders); i++)
-        check_payload(&rule_sync_fd_copy_independent, TYPE_NAME, "as before a signal of an imported copy",
-                      opencl_semaphore(*bystanders[i]), before[i]);
-    return TEST_PASS;
+    test_step(check_signal_stays(&copies[0], &copies[1], "as before a signal of another import"));
+    test_step(act(&copies[0], AWAIT));
+    if (exporter->kind != OPENCL_PARTY || payload_at(&source) != 0)
+        return TEST_PASS;
+    test_step(check_signal_stays(&copies[1], &source, "as before a signal of an imported copy"));
+    return check_signal_stays(&source, &copies[0], "as before the exporter's next signal");
 }
 
 static int prepare_reimport(struct side side, struct end *end)
@@ -178,6 +205,7 @@ SHARING_TEST(sync_fd_reimport, .summary = "A semaphore takes one sync fd after a
     struct party *exporter = NULL;
     struct end from;
     test_step(exporting_party(side, SYNC_FD, &exporter));
+    test_step(check_finished_signal(exporter, end.party));
     test_step(new_exportable(exporter, SYNC_FD, &from));
     test_step(
         check_sync_fd_passes(&rule_external_semaphore_wait_waits, side, &from, &(struct end){ end.party, SYNC_FD, 0 }));
@@ -207,5 +235,10 @@ SHARING_TEST(sync_fd_reimport_errors, .summary = "Re-import refuses other semaph
     if (plain)
         check_reimport_refused(&rule_sync_fd_reimport_needs_sync_fd, "a semaphore that was not imported", plain, -1,
                                CL_INVALID_SEMAPHORE_KHR);
+    if (!exports_semaphores(side.device, SYNC_FD))
+        return TEST_PASS;
+    test_step(new_exportable(end.party, SYNC_FD, &end));
+    check_reimport_refused(&rule_sync_fd_reimport_needs_sync_fd, "a semaphore that exports sync fds",
+                           opencl_semaphore(end), -1, CL_INVALID_SEMAPHORE_KHR);
     return TEST_PASS;
 }

@@ -17,6 +17,10 @@
 REFERENCE_FAULT(memory_copied_once, DATA, .expect = TYPES(external_memory_acquire_sees_data))
 REFERENCE_FAULT(release_loses_last_byte, .tests = "memory_buffer_*",
                 .expect = TYPES(external_memory_release_shows_data))
+REFERENCE_FAULT(acquire_forgets_last_object, .tests = "memory_several_*",
+                .expect = "external_memory_whole_list/clEnqueueAcquireExternalMemObjectsKHR")
+REFERENCE_FAULT(release_forgets_last_object, .tests = "memory_several_*",
+                .expect = "external_memory_whole_list/clEnqueueReleaseExternalMemObjectsKHR")
 REFERENCE_FAULT(memory_properties_forgotten, DATA, .expect = "external_memory_info/CL_MEM_PROPERTIES")
 REFERENCE_FAULT(second_import_gives_the_first, .tests = "memory_imported_twice_*",
                 .expect = TYPES(external_memory_import_distinct))
@@ -42,6 +46,8 @@ REFERENCE_FAULT(ordinary_buffer_acquired, ERRORS, .expect = COMMANDS(external_me
 REFERENCE_FAULT(memory_null_queue_code, ERRORS, .expect = COMMANDS(external_memory_null_queue_refused))
 REFERENCE_FAULT(memory_null_event_code, ERRORS, .expect = COMMANDS(external_memory_bad_wait_list_refused))
 REFERENCE_FAULT(memory_failed_event_code, ERRORS, .expect = COMMANDS(external_memory_failed_event_refused))
+REFERENCE_FAULT(memory_for_first_device_only, TWO,
+                .expect = "external_memory_every_device/clEnqueueReleaseExternalMemObjectsKHR")
 REFERENCE_FAULT(memory_acquired_on_any_device, TWO, .expect = COMMANDS(external_memory_other_device_refused))
 
 REFERENCE_FAULT(device_list_alone_code, ERRORS, .expect = CREATIONS(external_memory_list_needs_handle))

@@ -23,11 +23,13 @@ REFERENCE_FAULT(export_for_foreign_device, .tests = "semaphore_*two_devices", TW
 REFERENCE_FAULT(two_export_types_taken, CALLS, .expect = "external_semaphore_one_export_type" CREATE)
 REFERENCE_FAULT(imported_semaphore_exportable, CALLS, .expect = "external_semaphore_reexport_refused" CREATE)
 REFERENCE_FAULT(two_semaphore_handles_code, CALLS, .expect = "external_semaphore_one_handle" CREATE)
+REFERENCE_FAULT(repeated_semaphore_handle_code, CALLS, .expect = "semaphore_repeated_property_refused" CREATE)
 REFERENCE_VARIANT(unlisted_export_type_taken, CALLS,
                   .expect = "external_semaphore_unlisted_type_refused/CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR")
 REFERENCE_VARIANT(closed_semaphore_fd_taken, .tests = "semaphore_unusable_handles",
                   .expect = BOTH(external_semaphore_bad_handle_refused))
 REFERENCE_FAULT(reimport_into_any_semaphore, CALLS, .expect = "sync_fd_reimport_needs_sync_fd" REIMPORT)
+REFERENCE_FAULT(reimport_into_exportable_semaphore, CALLS, .expect = "sync_fd_reimport_needs_sync_fd" REIMPORT)
 REFERENCE_FAULT(reimport_bad_fd_code, CALLS, .expect = "sync_fd_reimport_bad_fd_refused" REIMPORT)
 
 REFERENCE_FAULT(imported_wait_does_not_wait, .tests = "*_fd_other_process",
@@ -38,16 +40,37 @@ REFERENCE_FAULT(exported_fd_is_a_file, .tests = "opaque_fd_to_vulkan",
                 .expect = "external_semaphore_handle_usable" OPAQUE)
 REFERENCE_FAULT(import_gives_the_exporter, .tests = "opaque_fd_same_context",
                 .expect = "external_semaphore_import_distinct" OPAQUE)
-REFERENCE_FAULT(import_not_connected, .tests = "opaque_fd_payload opaque_fd_other_context", .arguments = "--timeout 3",
-                .expect = "opaque_fd_payload_shared" OPAQUE " timeout" OPAQUE)
+/* A signal that is lost must be named without a timeout. */
+REFERENCE_FAULT(import_not_connected, .tests = "opaque_fd_payload opaque_fd_other_*",
+                .expect = "external_semaphore_signal_arrives" OPAQUE)
+REFERENCE_FAULT(opaque_fd_export_consumes, .tests = "opaque_fd_payload",
+                .expect = "external_semaphore_signal_arrives" OPAQUE)
+REFERENCE_FAULT(sync_fd_import_forgotten, .tests = "sync_fd_other_process",
+                .expect = "external_semaphore_signal_arrives" SYNC)
 
 REFERENCE_FAULT(minus_one_refused, CALLS, .expect = "external_semaphore_imported" SYNC)
 REFERENCE_FAULT(minus_one_unsignaled, CALLS, .expect = "sync_fd_minus_one_signaled" SYNC)
 REFERENCE_FAULT(sync_fd_signaled_at_export, SYNC_TESTS, .expect = "external_semaphore_wait_waits" SYNC)
 REFERENCE_FAULT(sync_fd_export_keeps_signal, SYNC_TESTS, .expect = "sync_fd_export_consumes" SYNC)
-REFERENCE_FAULT(sync_fd_imported_by_reference, SYNC_TESTS, .expect = "sync_fd_copy_independent" SYNC)
+REFERENCE_FAULT(sync_fd_imported_by_reference, SYNC_TESTS, .arguments = "--exclude sync_fd_reimport",
+                .expect = "sync_fd_copy_independent" SYNC)
 REFERENCE_FAULT(reimport_keeps_old_signal, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
 REFERENCE_FAULT(reimport_refuses_empty_properties, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
 
 REFERENCE_VARIANT(sync_fd_exported_as_minus_one, SYNC_TESTS)
 REFERENCE_VARIANT(sync_fd_export_blocks, SYNC_TESTS)
+REFERENCE_VARIANT(sync_fd_import_blocks, .tests = "sync_fd_other_context sync_fd_reimport")
+REFERENCE_VARIANT(imported_payload_not_shown, .tests = "opaque_fd_payload sync_fd_minus_one sync_fd_copies",
+                  .expect = "opaque_fd_payload_shared" OPAQUE " sync_fd_payload_copied" SYNC)
+
+FAULT(signal_blocks_and_export_keeps_it, .on = "signal_blocks", .tests = "sync_fd_poll",
+      .expect = "sync_fd_export_consumes" SYNC)
+{
+    switch_on();
+}
+
+FAULT(unable_importer_code, .on = "reference_exports_only", .tests = "*_fd_import",
+      .expect = "external_semaphore_unable_device_refused" CREATE)
+{
+    switch_on();
+}

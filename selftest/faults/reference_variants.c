@@ -50,6 +50,16 @@ LEGAL(provisional_imports_only, .on = "first_provisional_revision reference_impo
     switch_on();
 }
 
+/* Nothing but the semaphores, as a layer over a CPU driver may offer them. */
+LEGAL(reference_semaphores_alone, .on = "reference", BEHAVIOUR)
+{
+    remove_extension(PLATFORM | DEVICES, "cl_khr_device_uuid");
+    remove_extension(PLATFORM | DEVICES, "cl_khr_external_memory");
+    remove_extension(PLATFORM | DEVICES, "cl_khr_external_memory_opaque_fd");
+    remove_extension(PLATFORM | DEVICES, "cl_khr_external_memory_dma_buf");
+    refuse(DEVICES, CL_DEVICE_UUID_KHR);
+}
+
 LEGAL(vulkan_is_another_driver, .on = "reference", .tests = "opaque_fd_*_vulkan memory_image_opaque_fd")
 {
     set_bytes(DEVICES, CL_DRIVER_UUID_KHR, "some other driver", CL_UUID_SIZE_KHR);

@@ -64,6 +64,7 @@ REFERENCE_FAULT(wait_needs_queued_signal, ORDER, .expect = "semaphore_wait_befor
 REFERENCE_FAULT(wait_lets_later_work_pass, ORDER, .expect = "semaphore_wait_holds_later_work" WAIT)
 REFERENCE_FAULT(wait_keeps_signal, .tests = "semaphore_reuse semaphore_payload",
                 .expect = "semaphore_wait_consumes" WAIT " semaphore_payload_reset/CL_SEMAPHORE_PAYLOAD_KHR")
+REFERENCE_FAULT(wait_consumes_first_only, .tests = "semaphore_wait_several", .expect = "semaphore_wait_consumes" WAIT)
 REFERENCE_FAULT(wait_forgets_last_semaphore, ORDER, .expect = "semaphore_wait_all" WAIT)
 REFERENCE_FAULT(signal_forgets_last_semaphore, CALLS, .expect = "semaphore_signal_all" SIGNAL)
 REFERENCE_FAULT(wait_heeds_first_event_only, ORDER, .expect = "semaphore_after_event_list" WAIT)
@@ -74,9 +75,21 @@ REFERENCE_FAULT(signal_jumps_a_barrier, ORDER, .expect = "semaphore_after_earlie
 REFERENCE_FAULT(data_stale_after_wait, ORDER, .expect = "semaphore_data_visible" WAIT)
 REFERENCE_FAULT(signal_does_not_signal, .tests = "semaphore_* opaque_fd_* sync_fd_*", .arguments = "--timeout 3",
                 .expect = "timeout/cl_khr_semaphore semaphore_payload_value/CL_SEMAPHORE_PAYLOAD_KHR")
+/* Each of these hangs in many tests, and must cost one timeout. */
+REFERENCE_FAULT(signal_with_event_is_lost, .tests = "semaphore_order semaphore_reuse semaphore_relay",
+                .arguments = "--timeout 3", .expect = "timeout/cl_khr_semaphore")
+REFERENCE_FAULT(semaphore_works_once, .tests = "semaphore_reuse semaphore_relay semaphore_wait_several",
+                .arguments = "--timeout 3", .expect = "timeout/cl_khr_semaphore")
 
 REFERENCE_VARIANT(out_of_order_queue_runs_in_order, .tests = "semaphore_out_of_order")
 REFERENCE_VARIANT(wait_blocks, ORDER)
+REFERENCE_VARIANT(signal_blocks, ORDER)
+
+FAULT(signal_blocks_and_wait_keeps_it, .on = "signal_blocks", .tests = "semaphore_reuse",
+      .expect = "semaphore_wait_consumes" WAIT)
+{
+    switch_on();
+}
 
 FAULT(semaphore_function_missing, .on = "reference", CALLS, .expect = "extension_function_present" WAIT)
 {

@@ -159,7 +159,7 @@ cl_int submit_command(struct enqueuing call, cl_uint count, const void *objects,
 
     struct command *command = copy_of(&prepared, sizeof prepared);
     pthread_t thread;
-    if (is_semaphore_command(&call) && (does("enqueue_blocks") || (waits && does("wait_blocks"))))
+    if (is_semaphore_command(&call) && (does("enqueue_blocks") || does(waits ? "wait_blocks" : "signal_blocks")))
         run_command(command);
     else if (pthread_create(&thread, NULL, run_command, command) != 0 || pthread_detach(thread) != 0)
         layer_fail("cannot start a thread", "for a command");

@@ -32,13 +32,19 @@ cl_int import_handle(cl_semaphore_khr semaphore, cl_properties handle)
     if (is_sync && fd == -1) {
         if (does("minus_one_refused"))
             return CL_INVALID_VALUE;
-        fd = eventfd(!does("minus_one_unsignaled"), EFD_CLOEXEC);
+        fd = does("minus_one_unsignaled") ? -1 : eventfd(1, EFD_CLOEXEC);
     } else if (!is_eventfd(fd)) {
         return does("closed_semaphore_fd_taken") ? CL_SUCCESS : CL_INVALID_VALUE;
     } else if (!has_exported && does("handle_is_process_local")) {
         crash();
     } else if (!is_sync && does("import_not_connected")) {
         replace_fd(&fd, eventfd(0, EFD_CLOEXEC));
+    } else if (is_sync && does("sync_fd_import_forgotten")) {
+        replace_fd(&fd, -1);
+    } else if (is_sync && does("sync_fd_import_blocks")) {
+        poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, -1);
+    } else if (is_sync && does("sync_fd_imported_by_reference")) {
+        is_sync = false;
     }
     lock_semaphores();
     replace_fd(is_sync ? &semaphore->fence : &semaphore->payload, fd);
@@ -60,7 +66,7 @@ static int export_sync_fd(cl_semaphore_khr semaphore)
                  : eventfd(signaled || does("sync_fd_signaled_at_export"), EFD_CLOEXEC);
     if (!signaled)
         replace_fd(&semaphore->claim, duplicate(fd));
-    else if (!does("sync_fd_export_keeps_signal"))
+    else if (!does("sync_fd_export_keeps_signal") && !does("signal_blocks_and_export_keeps_it"))
         clear_eventfd(semaphore->payload);
     unlock_semaphores();
     return fd;
@@ -70,6 +76,8 @@ static int export_opaque_fd(cl_semaphore_khr semaphore)
 {
     if (does("exported_fd_not_open"))
         return -1;
+    if (is_signaled(semaphore) && does("opaque_fd_export_consumes"))
+        clear_eventfd(semaphore->payload);
     return does("exported_fd_is_a_file") ? open("/dev/null", O_RDONLY | O_CLOEXEC) : duplicate(semaphore->payload);
 }
 
@@ -103,6 +111,8 @@ static cl_int CL_API_CALL reimport(cl_semaphore_khr semaphore, const cl_properti
 {
     if (!semaphore)
         return CL_INVALID_SEMAPHORE_KHR;
+    if (semaphore->export_type == SYNC_FD && does("reimport_into_exportable_semaphore"))
+        return CL_SUCCESS;
     if (semaphore->import_type != SYNC_FD)
         return does("reimport_into_any_semaphore") ? CL_SUCCESS : CL_INVALID_SEMAPHORE_KHR;
     if (properties && (properties[0] || does("reimport_refuses_empty_properties")))

@@ -251,7 +251,11 @@ static cl_int enqueue(struct enqueuing call, cl_uint count, const cl_mem *object
         if (import->context != call.context ||
             (!has_device(import->devices, call.device) && !does("memory_acquired_on_any_device")))
             return CL_INVALID_COMMAND_QUEUE;
+        if (call.device != import->devices.items[0] && does("memory_for_first_device_only"))
+            return CL_INVALID_COMMAND_QUEUE;
     }
+    if (count > 1 && does(action == acquire_one ? "acquire_forgets_last_object" : "release_forgets_last_object"))
+        count--;
     for (cl_uint i = 0; i < count; i++)
         driver.clRetainMemObject(objects[i]);
     return submit_command(call, count, objects, action, drop_object);

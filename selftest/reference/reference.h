@@ -50,12 +50,15 @@ cl_int submit_command(struct enqueuing call, cl_uint count, const void *objects,
 struct _cl_semaphore_khr { /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the headers name it */
     _Atomic cl_uint references; /* the application's */
     _Atomic cl_uint holders;    /* those, and queued commands */
+    _Atomic cl_uint signals;    /* calls that have returned */
+    _Atomic cl_uint waits;
     cl_context context;
     struct devices devices;
     cl_properties *properties;
     size_t properties_size;
     cl_uint export_type;
     cl_uint import_type;
+    bool keeps_signal; /* for a fault */
     int payload;
     int fence; /* an imported sync fd, which the next wait waits for in place of the payload; or -1 */
     int claim; /* an exported sync fd, which the next signal goes to in place of the payload; or -1 */

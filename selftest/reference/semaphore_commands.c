@@ -74,10 +74,9 @@ static void wait_for_one(void *object)
         is_readable(fence != -1 ? fence : semaphore->payload, -1);
 
     lock_semaphores();
-    if (fence == -1 && !does("wait_keeps_signal"))
+    if (fence == -1 && !does("wait_keeps_signal") && !does("signal_blocks_and_wait_keeps_it") &&
+        !semaphore->keeps_signal)
         clear_eventfd(semaphore->payload);
-    if (fence != -1 && does("sync_fd_imported_by_reference"))
-        clear_eventfd(fence);
     if (fence != -1)
         close(fence);
     unlock_semaphores();
@@ -125,6 +124,13 @@ static cl_int CL_API_CALL enqueue_wait(cl_command_queue queue, cl_uint count, co
     cl_int error = check_semaphores(&call, count, semaphores);
     if (error != CL_SUCCESS)
         return error;
+    for (cl_uint i = 0; i < count; i++) {
+        cl_semaphore_khr semaphore = semaphores[i];
+        bool is_shared = semaphore->import_type || semaphore->export_type;
+        if (++semaphore->waits > semaphore->signals && semaphore->waits > 1 && !is_shared)
+            undefined_behaviour("another wait before the call of its signal has returned");
+        semaphore->keeps_signal = i > 0 && does("wait_consumes_first_only");
+    }
     last_waiter = queue;
     if (count > 1 && does("wait_forgets_last_semaphore"))
         count--;
@@ -146,7 +152,12 @@ static cl_int CL_API_CALL enqueue_signal(cl_command_queue queue, cl_uint count, 
         return error;
     if (count > 1 && does("signal_forgets_last_semaphore"))
         count--;
-    return submit(call, count, semaphores, signal_one);
+    bool is_lost = (event && does("signal_with_event_is_lost")) ||
+                   (semaphores[0]->waits > 0 && semaphores[0]->signals > 0 && does("semaphore_works_once"));
+    error = submit(call, count, semaphores, is_lost ? do_nothing : signal_one);
+    for (cl_uint i = 0; i < count; i++)
+        semaphores[i]->signals++;
+    return error;
 }
 
 static cl_int CL_API_CALL copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,

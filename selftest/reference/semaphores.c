@@ -50,6 +50,8 @@ static cl_int read_wishes(const cl_properties *properties, cl_device_id device, 
             while (properties[at++])
                 wishes->export_count++;
         } else if (is_handle_type(name)) {
+            if (name == wishes->import_type)
+                return refusal("repeated_semaphore_handle_code", CL_INVALID_PROPERTY);
             wishes->import_count++;
             wishes->import_type = name;
             wishes->handle = properties[at++];
@@ -97,7 +99,7 @@ static cl_int check_handles(const struct wishes *wishes)
         !(wishes->export_type == CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR && does("unlisted_export_type_taken")))
         return CL_INVALID_PROPERTY;
     if (wishes->import_count && !device_lists(device, CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, wishes->import_type))
-        return CL_INVALID_DEVICE;
+        return wishes->device_lists ? refusal("unable_importer_code", CL_INVALID_DEVICE) : CL_INVALID_DEVICE;
     if (!wishes->import_count && does("provisional_imports_only"))
         return CL_INVALID_VALUE;
     return CL_SUCCESS;
@@ -257,7 +259,8 @@ static cl_int CL_API_CALL get_info(cl_semaphore_khr semaphore, cl_uint query, si
     if (query != CL_SEMAPHORE_PAYLOAD_KHR)
         return answer_lists(semaphore, request);
     lock_semaphores();
-    cl_ulong payload = is_signaled(semaphore) && !does("payload_always_zero");
+    cl_ulong payload = is_signaled(semaphore) && !does("payload_always_zero") &&
+                       !(semaphore->import_type && does("imported_payload_not_shown"));
     unlock_semaphores();
     return answer_with(&payload, does("payload_of_four_bytes") ? sizeof(cl_uint) : sizeof payload, request);
 }

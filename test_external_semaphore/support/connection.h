@@ -6,6 +6,14 @@
 #include "party.h"
 
 DECLARE_RULE(external_semaphore_wait_waits);
+DECLARE_RULE(external_semaphore_signal_arrives);
+
+/* Begins the attempt that all tests share in which a signal passes by that type, with Vulkan or without. Ends that are
+   not connected may hang, and that then costs one timeout, whose finding names the type. */
+bool begin_passing(cl_uint type, bool with_vulkan);
+
+/* Waits at an end whose signal has run. If that signal was lost, it breaks `rule`. */
+int check_signal_arrives(const struct rule *rule, const struct party *from, struct end *to, const char *situation);
 
 /* For a shared payload that has not been used yet. Signals at `first`, then at `second`. */
 int check_both_ways(struct side side, struct end *first, struct end *second);

@@ -40,7 +40,7 @@ bool fd_await_readable(int fd)
     struct pollfd watched = { .fd = fd, .events = POLLIN };
     while (poll(&watched, 1, -1) == -1 && errno == EINTR)
         continue;
-    return watched.revents & POLLIN;
+    return watched.revents != 0 && !(watched.revents & (POLLERR | POLLNVAL));
 }
 
 #else

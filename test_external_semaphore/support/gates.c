@@ -111,6 +111,27 @@ bool is_complete(cl_event event)
            status == CL_COMPLETE;
 }
 
+bool begin_held_wait(void)
+{
+    return attempt_begin_shared(SEMAPHORES, "waiting for a signal that was held back");
+}
+
+bool held_waits_end(void)
+{
+    if (!begin_held_wait())
+        return false;
+    attempt_end();
+    return true;
+}
+
+bool may_wait_again(bool signal_returned, cl_ulong payload_before)
+{
+    if (signal_returned || payload_before == 1)
+        return true;
+    log_info("the signal's call blocks, so the next wait came after it, and was not seen to be held back");
+    return false;
+}
+
 bool check_command_is_held(const struct rule *rule, struct side side, enum gating gating, struct command command)
 {
     struct pacer *pacer = new_pacer(side);

@@ -46,6 +46,15 @@ struct pacer *new_pacer(struct side side); /* NULL, with a finding, on an error 
 void let_device_run(struct pacer *pacer);
 bool is_complete(cl_event event);
 
+/* Begins the attempt that all tests share in which a wait is ended by a signal that was held back. */
+bool begin_held_wait(void);
+/* False, and the test is blocked, if that attempt has hung already. */
+bool held_waits_end(void);
+
+/* Whether a semaphore that was waited on before may get its next wait while the signal is held back. That is safe only
+   once the signal's call has returned, or if the driver itself says that the last wait left it signaled. */
+bool may_wait_again(bool signal_returned, cl_ulong payload_before);
+
 /* Checks that a command which only a gate holds back does not complete before the gate opens. */
 bool check_command_is_held(const struct rule *rule, struct side side, enum gating gating, struct command command);
 

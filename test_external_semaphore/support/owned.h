@@ -1,5 +1,5 @@
-/* Handles that the harness does not know, destroyed when the test ends unless it does so earlier. Use these only on
-   the thread that the test began on. */
+/* Handles that the harness does not know, destroyed when the test ends unless it does so earlier. Use these from
+   one thread at a time. */
 #ifndef EXTERNAL_SEMAPHORE_OWNED_H
 #define EXTERNAL_SEMAPHORE_OWNED_H
 

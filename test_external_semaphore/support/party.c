@@ -60,6 +60,7 @@ int judge_request(const struct party *party, const struct request *request)
         [IMPORT] = { "importing", &rule_external_semaphore_imported },
         [REIMPORT] = { "importing again", &rule_sync_fd_reimported },
         [DESTROY] = { "releasing a shared semaphore", NULL },
+        [READ_PAYLOAD] = { "reading a shared semaphore's payload", NULL },
         [BEGIN_SIGNAL] = { "enqueueing the signal of a shared semaphore", NULL },
         [END_SIGNAL] = { "signaling a shared semaphore", NULL },
         [AWAIT] = { "waiting on a shared semaphore", NULL },
@@ -137,10 +138,16 @@ int signal_now(struct end *end)
     return act(end, END_SIGNAL);
 }
 
-int signaled_fd(struct party *exporter, cl_uint type, int *fd)
+cl_ulong payload_at(const struct end *end)
 {
-    struct end end;
-    test_step(new_exportable(exporter, type, &end));
-    test_step(signal_now(&end));
-    return export_fd(&end, fd);
+    struct request request = { .action = READ_PAYLOAD, .semaphore = end->semaphore, .fd = -1, .payload = UINT64_MAX };
+    end->party->perform(end->party, &request);
+    return request.payload;
+}
+
+int export_after_signal(struct party *exporter, cl_uint type, struct end *source, int *fd)
+{
+    test_step(new_exportable(exporter, type, source));
+    test_step(signal_now(source));
+    return export_fd(source, fd);
 }

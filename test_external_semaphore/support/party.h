@@ -15,6 +15,7 @@ enum action {
     IMPORT,            /* takes `fd`, even on failure, and gives `semaphore` */
     REIMPORT,          /* takes `fd` into `semaphore` */
     DESTROY,
+    READ_PAYLOAD, /* gives `payload`, if the party has such a query */
     BEGIN_SIGNAL, /* enqueues a signal that is held back, if the party can, and gives `pending` if that call returned */
     END_SIGNAL,   /* lets it go, or signals if none was begun, and returns once the signal has run */
     AWAIT,        /* returns once a wait has run */
@@ -26,6 +27,7 @@ struct request {
     uint64_t semaphore;
     int fd;
     bool pending;
+    cl_ulong payload;
     cl_int error; /* Vulkan's is a VkResult */
 };
 
@@ -36,6 +38,7 @@ enum party_kind { OPENCL_PARTY, VULKAN_PARTY, POLLING_PARTY };
 
 struct party {
     enum party_kind kind;
+    bool is_remote; /* in another process, which serves one request at a time */
     const char *name;
     void (*perform)(struct party *party, struct request *request);
     struct side side;
@@ -72,8 +75,10 @@ int import_fd(struct party *party, cl_uint type, int fd, struct end *end);
 /* Exports from one end and imports into a new one. */
 int share(struct end *from, struct party *party, struct end *to);
 int signal_now(struct end *end);
-/* An fd that is ready to be imported, and that a wait would not wait for. */
-int signaled_fd(struct party *exporter, cl_uint type, int *fd);
+/* UINT64_MAX if there is none. */
+cl_ulong payload_at(const struct end *end);
+/* Gives a new semaphore, and an fd of it that a wait would not wait for. */
+int export_after_signal(struct party *exporter, cl_uint type, struct end *source, int *fd);
 
 cl_semaphore_khr opencl_semaphore(struct end end);
 

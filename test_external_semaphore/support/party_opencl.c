@@ -80,6 +80,9 @@ static void perform(struct party *party, struct request *request)
     case DESTROY:
         request->error = destroy_semaphore(semaphore);
         break;
+    case READ_PAYLOAD:
+        request->payload = payload_of(semaphore);
+        break;
     case BEGIN_SIGNAL:
         held->semaphore = semaphore;
         request->error = begin_signal(side, held, &request->pending);

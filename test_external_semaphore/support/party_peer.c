@@ -46,6 +46,7 @@ static void perform(struct party *party, struct request *request)
 {
     static const char *const calls[] = {
         [IMPORT] = CREATE_SEMAPHORE,
+        [READ_PAYLOAD] = GET_SEMAPHORE_INFO,
         [BEGIN_SIGNAL] = "clEnqueueSignalSemaphoresKHR",
         [END_SIGNAL] = "clEnqueueSignalSemaphoresKHR",
         [AWAIT] = "clEnqueueWaitSemaphoresKHR",
@@ -84,6 +85,8 @@ int peer_party(struct side side, enum party_kind kind, cl_uint type, struct part
     if (result != TEST_PASS)
         return skip_test("a second process could not use the device");
     *party = scratch(sizeof **party);
-    **party = (struct party){ .kind = kind, .name = names[kind], .perform = perform, .side = side, .state = channel };
+    **party = (struct party){
+        .kind = kind, .is_remote = true, .name = names[kind], .perform = perform, .side = side, .state = channel
+    };
     return TEST_PASS;
 }

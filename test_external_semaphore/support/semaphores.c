@@ -4,6 +4,8 @@ SHARED_RULE(semaphore_created, .level = MUST, .spec = "api#clCreateSemaphoreWith
             .text = "Valid properties give a semaphore and CL_SUCCESS.");
 SHARED_RULE(semaphore_refused_is_null, .level = MUST, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
             .text = "A creation that fails gives NULL.");
+SHARED_RULE(semaphore_repeated_property_refused, .level = MUST, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
+            .text = "Creation with a property that is named twice fails with CL_INVALID_PROPERTY.");
 SHARED_RULE(semaphore_null_refused, .level = MUST, .spec = "api#CL_INVALID_SEMAPHORE_KHR",
             .text = "A function that is given a NULL semaphore fails with CL_INVALID_SEMAPHORE_KHR.");
 SHARED_RULE(semaphore_payload_reset, .level = SHOULD, .spec = "api#CL_SEMAPHORE_PAYLOAD_KHR",
@@ -138,17 +140,33 @@ cl_ulong payload_of(cl_semaphore_khr semaphore)
     return error == CL_SUCCESS ? payload : UINT64_MAX;
 }
 
+const char *payload_text(cl_ulong payload)
+{
+    return payload == UINT64_MAX ? "no payload" : text("payload %llu", (unsigned long long)payload);
+}
+
 bool check_payload(const struct rule *rule, const char *subject, const char *situation, cl_semaphore_khr semaphore,
                    cl_ulong expected)
 {
     cl_ulong payload = payload_of(semaphore);
     return check_rule(rule, subject, payload == expected, text("payload %u %s", (unsigned)expected, situation),
-                      payload == UINT64_MAX ? "no payload" : text("payload %llu", (unsigned long long)payload));
+                      payload_text(payload));
+}
+
+static bool payload_follows(struct side side, bool to_the_wait)
+{
+    cl_semaphore_khr semaphore = create_semaphore(side.context, PROPERTIES(BINARY_TYPE), NULL);
+    return semaphore && payload_of(semaphore) == 0 && execute(signal_of(side, &semaphore)) &&
+           payload_of(semaphore) == 1 &&
+           (!to_the_wait || (execute(wait_for(side, &semaphore)) && payload_of(semaphore) == 0));
 }
 
 bool payload_is_reliable(struct side side)
 {
-    cl_semaphore_khr semaphore = create_semaphore(side.context, PROPERTIES(BINARY_TYPE), NULL);
-    return semaphore && payload_of(semaphore) == 0 && execute(signal_of(side, &semaphore)) &&
-           payload_of(semaphore) == 1;
+    return payload_follows(side, false);
+}
+
+bool payload_is_reset(struct side side)
+{
+    return payload_follows(side, true);
 }

@@ -14,6 +14,7 @@
 #define OPAQUE_FD CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR
 #define SYNC_FD CL_SEMAPHORE_HANDLE_SYNC_FD_KHR
 
+DECLARE_RULE(semaphore_repeated_property_refused);
 DECLARE_RULE(semaphore_null_refused);
 DECLARE_RULE(semaphore_payload_reset);
 
@@ -53,9 +54,12 @@ struct command signal_of(struct side side, const cl_semaphore_khr *semaphore);
 
 /* UINT64_MAX if the query fails. */
 cl_ulong payload_of(cl_semaphore_khr semaphore);
+const char *payload_text(cl_ulong payload);
 bool check_payload(const struct rule *rule, const char *subject, const char *situation, cl_semaphore_khr semaphore,
                    cl_ulong expected);
 /* Whether the payload query follows an ordinary semaphore, so that it can stand witness for other rules. */
 bool payload_is_reliable(struct side side);
+/* The same, and it goes back to 0 after a wait. */
+bool payload_is_reset(struct side side);
 
 #endif

@@ -71,7 +71,11 @@ bool submit(struct command command)
 
 bool execute(struct command command)
 {
-    return submit(command) && succeeded(clFinish(command.queue), "finishing its queue");
+    /* The specification ties the state of a semaphore to the command's event. */
+    cl_event event = NULL;
+    return succeeded(enqueue(command, &event), "enqueueing a valid command") &&
+           succeeded(clFinish(command.queue), "finishing its queue") &&
+           (!event || succeeded(clWaitForEvents(1, &event), "waiting for a valid command"));
 }
 
 void fill_words(cl_uint *words, size_t size, cl_uint seed)

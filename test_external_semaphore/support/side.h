@@ -55,7 +55,7 @@ int in_new_context(cl_device_id device, struct side *result);
 /* `pair` gets the device and another of its platform that has the extension, in one context. */
 int in_two_device_context(cl_device_id device, const char *extension, struct side pair[2]);
 
-/* One command without events. False, with a finding, on an error. */
+/* One command without a wait list. False, with a finding, on an error. */
 bool submit(struct command command);  /* and flushes its queue */
 bool execute(struct command command); /* and finishes its queue */
 

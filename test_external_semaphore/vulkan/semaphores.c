@@ -81,6 +81,7 @@ static void perform(struct party *party, struct request *request)
     case DESTROY:
         request->error = destroy_handle(destroy, request->semaphore);
         break;
+    case READ_PAYLOAD:
     case BEGIN_SIGNAL: /* Vulkan allows no submitted work to depend on the host. */
         break;
     case END_SIGNAL:
