@@ -34,10 +34,13 @@ function(add_python_test name script)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT CLCONFORM_BUILD_DIR=${PROJECT_BINARY_DIR})
 endfunction()
 
-foreach(driver IN ITEMS pocl-3.1 rusticl oclgrind clover)
-    add_python_test(driver_${driver} ${CMAKE_CURRENT_SOURCE_DIR}/real_drivers.py ${driver})
-    set_tests_properties(driver_${driver} PROPERTIES LABELS drivers)
-endforeach()
+# The baselines record what each driver does in an ordinary process. A sanitizer ends it at the driver's own errors.
+if(NOT CLCONFORM_SANITIZE)
+    foreach(driver IN ITEMS pocl-3.1 rusticl oclgrind clover)
+        add_python_test(driver_${driver} ${CMAKE_CURRENT_SOURCE_DIR}/real_drivers.py ${driver})
+        set_tests_properties(driver_${driver} PROPERTIES LABELS drivers)
+    endforeach()
+endif()
 
 foreach(page IN ITEMS rule driver)
     add_python_test(${page}_docs_are_fresh ${PROJECT_SOURCE_DIR}/scripts/generate_${page}_docs.py --check
