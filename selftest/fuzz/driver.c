@@ -51,7 +51,10 @@ static void mutate(struct buffer *input)
         splice(input, at, 0, (const char *)&(unsigned char){ (unsigned char)random_below(256) }, 1);
         break;
     case 1:
-        input->data[random_below(input->size)] ^= (char)(input->size ? 1 << random_below(7) : 0);
+        if (input->size) {
+            unsigned char *byte = (unsigned char *)input->data + random_below(input->size);
+            *byte ^= (unsigned char)(1U << random_below(8));
+        }
         break;
     case 2:
         splice(input, at, random_below(4) ? length : input->size - at, "", 0);

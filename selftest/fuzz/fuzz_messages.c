@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     receive((const char *)data, size, &run, result);
     receive(buffer_string(&stream), stream.size, &run, result);
     for (size_t i = 0; i < size && stream.size; i += 16)
-        stream.data[(i * 31 + data[i]) % stream.size] ^= (char)(data[i] & 0x7F);
+        ((unsigned char *)stream.data)[(i * 31 + data[i]) % stream.size] ^= data[i] & 0x7FU;
     receive(buffer_string(&stream), stream.size, &run, result);
     accepted_inputs += result->findings.count != 0;
     lose_worker_with(data, size, &run, result);
