@@ -75,16 +75,33 @@ static struct trial report_properties(struct rig rig, cl_context context, const 
     return TRIAL_HELD;
 }
 
-static struct trial keep_properties(struct rig rig)
+static struct trial create_with(struct rig rig, const property *given, cl_context *context)
+{
+    cl_int error;
+    *context = clCreateContext(given, 1, &rig.device, NULL, NULL, &error);
+    return trial_of(error);
+}
+
+static struct trial keep_properties(struct rig rig, cl_context context, const property *given, size_t count)
+{
+    if (!context)
+        TRY_PART(create_with(rig, given, &context));
+    return report_properties(rig, context, given, count);
+}
+
+/* A driver that refuses CL_CONTEXT_INTEROP_USER_SYNC must still report its platform. */
+static bool prove_properties(struct rig rig)
 {
     /* Not in the order of their values, and with a value of 0 that does not end the list. */
     const property given[] = { CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_CONTEXT_PLATFORM,
                                (property)device_platform(rig.device), 0 };
-    size_t first = api_version(rig) >= OPENCL_VERSION(1, 2) ? 0 : 2;
-    cl_int error;
-    cl_context context = clCreateContext(given + first, 1, &rig.device, NULL, NULL, &error);
-    TRY(error);
-    return report_properties(rig, context, given + first, ARRAY_COUNT(given) - 1 - first);
+    cl_context context = NULL;
+    bool has_both = api_version(rig) >= OPENCL_VERSION(1, 2) &&
+                    prove(rig, context_properties_kept, "CL_CONTEXT_INTEROP_USER_SYNC",
+                          "a context with this property set to CL_FALSE", create_with(rig, given, &context));
+    size_t first = has_both ? 0 : 2;
+    return prove(rig, context_properties_kept, "CL_CONTEXT_PROPERTIES", "the properties that a context was made with",
+                 keep_properties(rig, has_both ? context : NULL, given + first, ARRAY_COUNT(given) - 1 - first));
 }
 
 static void prove_no_properties(struct rig rig)
@@ -154,8 +171,7 @@ static cl_device_type own_type(struct rig rig)
 TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and from a type report what they were given")
 {
     struct rig rig = { device, context, queue };
-    if (prove(rig, context_properties_kept, "CL_CONTEXT_PROPERTIES", "the properties that a context was made with",
-              keep_properties(rig)))
+    if (prove_properties(rig))
         prove_no_properties(rig);
     (void)prove(rig, context_ignores_repeated_device, CREATE, "one device, where it is given twice",
                 create_with_repeat(rig));

@@ -56,6 +56,12 @@ CREATION(FAULT, context_drops_a_property, .expect = PROPERTIES_LOST)
         call->properties += 2;
 }
 
+CREATION(FAULT, context_refuses_user_sync, .expect = "context_properties_kept/CL_CONTEXT_INTEROP_USER_SYNC")
+{
+    if (is_property(call, 0, CL_CONTEXT_INTEROP_USER_SYNC))
+        call->refusal = CL_INVALID_VALUE;
+}
+
 CREATION(FAULT, context_sorts_its_properties, .expect = PROPERTIES_LOST)
 {
     static cl_context_properties sorted[] = { CL_CONTEXT_PLATFORM, 0, CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, 0 };
