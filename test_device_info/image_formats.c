@@ -250,7 +250,8 @@ static struct trial use_format(struct rig rig, cl_kernel kernel, const struct ch
     return same_bytes(sent, received, size, "the pixels read back");
 }
 
-TEST(image_formats_work, .cost = 2, .summary = "A kernel reads and writes the required image formats")
+TEST(image_formats_work, .cost = 2, .shares_builds = true,
+     .summary = "A kernel reads and writes the required image formats")
 {
     struct rig rig = { device, context, queue };
     if (!has_images(rig))

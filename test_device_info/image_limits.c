@@ -177,7 +177,7 @@ static void add_image_extensions(struct name_set *extensions)
     name_set_split(extensions, "cl_khr_image2d_from_buffer", " ");
 }
 
-TEST(image_limits, .exercises = add_image_extensions, .cost = 2,
+TEST(image_limits, .exercises = add_image_extensions, .cost = 2, .shares_builds = true,
      .summary = "Each image type works at the limit of each dimension, and not past it")
 {
     struct reader reader = { .rig = { device, context, queue } };

@@ -125,7 +125,8 @@ static cl_int create_sub_buffer(struct rig rig, size_t origin)
     return error;
 }
 
-TEST(memory_buffers, .cost = 2, .summary = "Data makes the round trip through buffers, mappings and sub-buffers")
+TEST(memory_buffers, .cost = 2, .shares_builds = true,
+     .summary = "Data makes the round trip through buffers, mappings and sub-buffers")
 {
     static const struct kind kinds[] = {
         { MEMORY_BUFFER, "clCreateBuffer", "a buffer that is written and read" },
@@ -155,7 +156,7 @@ static struct trial create_nothing(struct rig rig, enum memory_kind kind)
     return error == CL_SUCCESS ? TRIAL_WRONG("an allocation") : TRIAL_HELD;
 }
 
-TEST(memory_svm, .needs = "CL_VERSION_2_0", .cost = 2,
+TEST(memory_svm, .needs = "CL_VERSION_2_0", .cost = 2, .shares_builds = true,
      .summary = "Data makes the round trip through each SVM level claimed, and other levels are refused")
 {
     static const struct kind kinds[] = {
@@ -177,7 +178,8 @@ TEST(memory_svm, .needs = "CL_VERSION_2_0", .cost = 2,
     return TEST_PASS;
 }
 
-TEST(memory_usm, .needs = USM, .cost = 2, .summary = "Data makes the round trip through each kind of USM claimed")
+TEST(memory_usm, .needs = USM, .cost = 2, .shares_builds = true,
+     .summary = "Data makes the round trip through each kind of USM claimed")
 {
     static const struct kind kinds[] = {
         { MEMORY_USM_DEVICE, "CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL", "a device allocation" },

@@ -216,7 +216,8 @@ TEST(refusals, .summary = "The functions of absent SVM, pipes, device queues, im
     return checked ? TEST_PASS : skip_test(NOTHING_IS_ABSENT);
 }
 
-TEST(image3d_refusal, .cost = 2, .summary = "An embedded device without 3D images compiles no kernel that takes one")
+TEST(image3d_refusal, .cost = 2, .shares_builds = true,
+     .summary = "An embedded device without 3D images compiles no kernel that takes one")
 {
     struct rig rig = { device, context, queue };
     if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
@@ -267,7 +268,7 @@ static void refuse_il_of_program(struct rig rig, cl_program program, cl_kernel k
                                              sizeof(size_t), &zero, NULL));
 }
 
-TEST(program_refusals, .needs = "CL_VERSION_3_0", .cost = 1,
+TEST(program_refusals, .needs = "CL_VERSION_3_0", .cost = 1, .shares_builds = true,
      .summary = "Programs and kernels refuse absent SVM, IL, sub-groups and program-scope variables")
 {
     struct rig rig = { device, context, queue };

@@ -172,7 +172,8 @@ static void check_sub_group_count(const struct launcher *launcher)
                    text("CL_KERNEL_MAX_NUM_SUB_GROUPS from 1 to %llu", (unsigned long long)limit), text("%zu", count));
 }
 
-TEST(work_group_limits, .cost = 2, .summary = "The largest work-groups run in each dimension, and larger are refused")
+TEST(work_group_limits, .cost = 2, .shares_builds = true,
+     .summary = "The largest work-groups run in each dimension, and larger are refused")
 {
     struct launcher launcher = { .rig = { device, context, queue } };
     if (!has_compiler(launcher.rig))

@@ -287,8 +287,10 @@ void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_
     for (size_t next = 0; !must_stop(pool);) {
         bool pending = next < count || pool->put_back.count;
         struct slot *slot = pending ? free_slot(pool, workers) : NULL;
-        if (slot)
-            start_job(slot, pool->put_back.count ? pool->put_back.items[--pool->put_back.count] : jobs[next++]);
+        if (slot && pool->put_back.count)
+            start_job(slot, pool->put_back.items[--pool->put_back.count]);
+        else if (slot)
+            start_job(slot, slot == pool->slots && jobs[count - 1].for_first_worker ? jobs[--count] : jobs[next++]);
         else if (!attend_busy_workers(pool))
             return;
     }
@@ -298,7 +300,7 @@ void pool_finish(struct pool *pool, struct place place)
 {
     for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS && !must_stop(pool); slot++)
         if (slot->open)
-            start_job(slot, (struct pool_job){ JOB_FINISH, place, NULL });
+            start_job(slot, (struct pool_job){ .kind = JOB_FINISH, .place = place });
     pool_do(pool, NULL, 0, 0);
     pool_free(pool);
 }

@@ -12,6 +12,7 @@ struct pool_job {
     enum message_kind kind;
     struct place place;
     struct result *result; /* of a JOB_TEST */
+    bool for_first_worker; /* such jobs end a list: that worker takes them first, and the others last */
 };
 
 struct pool_options {

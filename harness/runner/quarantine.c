@@ -44,7 +44,7 @@ static const struct finding *try_loading(struct trial *trial)
     trial->spoiled |= !drivers_apply(&trial->quarantine->drivers);
     struct pool *pool = pool_create(&trial->run, (struct pool_options){ .timeout = trial->timeout });
     pool_add_setting(pool, &(struct message){ .kind = SET_UP, .name = trial->loader });
-    pool_do(pool, &(struct pool_job){ JOB_LOAD, { 0, NOWHERE }, NULL }, 1, 1);
+    pool_do(pool, &(struct pool_job){ .kind = JOB_LOAD, .place = { 0, NOWHERE } }, 1, 1);
     pool_free(pool);
     trial->spoiled |= trial->run.trouble || trial->run.interrupt;
     return first_loss(&trial->run);

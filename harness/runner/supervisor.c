@@ -41,7 +41,7 @@ static void discover_in_new_pool(struct supervisor *supervisor)
     FOR_EACH (char *const, name, options->required)
         pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
     baseline_watched_rules(options->baseline, watch_rule, pool);
-    pool_do(pool, &(struct pool_job){ JOB_DISCOVER, { 0, NOWHERE }, NULL }, 1, 1);
+    pool_do(pool, &(struct pool_job){ .kind = JOB_DISCOVER, .place = { 0, NOWHERE } }, 1, 1);
 }
 
 void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options)
@@ -80,7 +80,7 @@ static void visit_selected(struct supervisor *supervisor, enum message_kind job)
         if (target->selected && target->platform && job == JOB_DESCRIBE)
             assume_extensions(supervisor, target);
         if (target->selected && !target->load_failure)
-            array_push(jobs, (struct pool_job){ job, target->place, NULL });
+            array_push(jobs, (struct pool_job){ .kind = job, .place = target->place });
     }
     pool_do(supervisor->pool, jobs.items, jobs.count, 1);
     array_free(jobs);
@@ -115,8 +115,16 @@ static int compare_by_cost(const void *left_job, const void *right_job)
 {
     const struct pool_job *left = left_job;
     const struct pool_job *right = right_job;
-    int order = compare_numbers((long)right->result->test->cost, (long)left->result->test->cost);
+    int order = compare_numbers(left->for_first_worker, right->for_first_worker);
+    order = order ? order : compare_numbers((long)right->result->test->cost, (long)left->result->test->cost);
     return order ? order : compare_by_place(left, right);
+}
+
+static void order_for_several_workers(job_list *jobs)
+{
+    FOR_EACH (struct pool_job, job, *jobs)
+        job->for_first_worker = job->result->test->shares_builds;
+    qsort(jobs->items, jobs->count, sizeof *jobs->items, compare_by_cost);
 }
 
 /* A job's rank depends on nothing but the seed and the job, so leaving tests out keeps the order of the rest. */
@@ -176,7 +184,7 @@ void supervisor_run_cases(struct supervisor *supervisor)
             struct result *result = *each;
             job_list *list = result->test->alone ? &alone : &shared;
             if (result->selected && !result->skipped_by_baseline && !target->load_failure)
-                array_push(*list, (struct pool_job){ JOB_TEST, target->place, result });
+                array_push(*list, (struct pool_job){ .kind = JOB_TEST, .place = target->place, .result = result });
             else if (result->selected && listener->on_end)
                 listener->on_end(listener->data, result);
         }
@@ -187,7 +195,7 @@ void supervisor_run_cases(struct supervisor *supervisor)
         shuffle(supervisor, &shared);
         shuffle(supervisor, &alone);
     } else if (workers > 1 && shared.count) {
-        qsort(shared.items, shared.count, sizeof *shared.items, compare_by_cost);
+        order_for_several_workers(&shared);
     }
     pool_do(supervisor->pool, shared.items, shared.count, workers);
     pool_do(supervisor->pool, alone.items, alone.count, 1);

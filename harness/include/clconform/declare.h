@@ -31,10 +31,11 @@ struct test {
     int (*on_device)(cl_device_id device, cl_context context, cl_command_queue queue, int num_elements);
     int (*on_platform)(cl_platform_id platform);
     const char *summary;
-    const char *needs; /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
-    bool queries_only; /* gets no context or queue, so it runs even where none can be made */
-    unsigned cost;     /* 0, or its rough time in kernel builds: --quick leaves it out, the dearest start first */
-    bool alone;        /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
+    const char *needs;  /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
+    bool queries_only;  /* gets no context or queue, so it runs even where none can be made */
+    unsigned cost;      /* 0, or its rough time in kernel builds: --quick leaves it out, the dearest start first */
+    bool alone;         /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
+    bool shares_builds; /* uses build_source_once(): one worker takes such tests, if it can, to build only once */
     enum host hosts;
     /* For `list`: adds every extension, beside those it needs, for which the test may call note_exercised(). */
     void (*exercises)(struct name_set *extensions);
