@@ -15,19 +15,28 @@ struct named_rules {
     ARRAY_OF(rule_list) lists;
 };
 
+static rule_list rules_matching(const char *glob)
+{
+    rule_list list = { 0 };
+    const struct rule *exact = catalog_rule(glob);
+    if (exact) {
+        array_push(list, exact);
+        return list;
+    }
+    size_t count;
+    const struct rule *const *rules = catalog_rules(&count);
+    for (size_t i = 0; i < count; i++)
+        if (glob_matches(glob, rules[i]->id))
+            array_push(list, rules[i]);
+    return list;
+}
+
 static rule_list rules_named_by(struct named_rules *named, const struct entry *entry)
 {
     char *glob = copy_bytes(entry->pattern, strcspn(entry->pattern, "/"));
     size_t index = string_map_add(&named->index, glob, named->lists.count)->value;
-    if (index == named->lists.count) {
-        size_t count;
-        const struct rule *const *rules = catalog_rules(&count);
-        rule_list list = { 0 };
-        for (size_t i = 0; i < count; i++)
-            if (glob_matches(glob, rules[i]->id))
-                array_push(list, rules[i]);
-        array_push(named->lists, list);
-    }
+    if (index == named->lists.count)
+        array_push(named->lists, rules_matching(glob));
     free(glob);
     return named->lists.items[index];
 }
@@ -40,14 +49,28 @@ static void named_rules_free(struct named_rules *named)
     string_map_free(&named->index);
 }
 
-void baseline_watched_rules(const struct baseline *baseline, void (*visit)(void *data, const struct rule *rule),
-                            void *data)
+static bool applies_somewhere(const struct baseline *baseline, const struct entry *entry, const struct run *run)
+{
+    FOR_EACH_TARGET (target, run)
+        if (entry_applies(baseline, entry, target))
+            return true;
+    return false;
+}
+
+void baseline_watched_rules(const struct baseline *baseline, const struct run *run,
+                            void (*visit)(void *data, const struct rule *rule), void *data)
 {
     struct named_rules named = { 0 };
     struct string_map seen = { 0 };
-    FOR_EACH (const struct entry, entry, baseline->entries)
-        if (entry->action == ACTION_FAIL && entry_names_findings(entry))
+    size_t section = SIZE_MAX;
+    bool applies = true;
+    FOR_EACH (const struct entry, entry, baseline->entries) {
+        if (run && entry->section != section)
+            applies = applies_somewhere(baseline, entry, run);
+        section = entry->section;
+        if (applies && entry->action == ACTION_FAIL && entry_names_findings(entry))
             rules_named_by(&named, entry);
+    }
     FOR_EACH (rule_list, list, named.lists)
         FOR_EACH (const struct rule *, rule, *list)
             if (string_map_add_new(&seen, (*rule)->id))

@@ -19,7 +19,7 @@ enum message_kind {
     SET_AVOID,   /* text: the key of an attempt that lost a worker; name and subject: the finding for it */
     SET_ASSUME,  /* place; name: an extension */
     SET_REQUIRE, /* name: an extension */
-    SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of */
+    SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of, or "" to forget those named so far */
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
     SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */

@@ -40,7 +40,7 @@ static void discover_in_new_pool(struct supervisor *supervisor)
         pool_add_setting(pool, &(struct message){ .kind = SET_CAPTURE });
     FOR_EACH (char *const, name, options->required)
         pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
-    baseline_watched_rules(options->baseline, watch_rule, pool);
+    baseline_watched_rules(options->baseline, NULL, watch_rule, pool);
     pool_do(pool, &(struct pool_job){ .kind = JOB_DISCOVER, .place = { 0, NOWHERE } }, 1, 1);
 }
 
@@ -88,6 +88,9 @@ static void visit_selected(struct supervisor *supervisor, enum message_kind job)
 
 void supervisor_describe(struct supervisor *supervisor)
 {
+    /* Each pass of a watched rule costs a message, and now the sections for other drivers can be told. */
+    pool_add_setting(supervisor->pool, &(struct message){ .kind = SET_WATCH, .name = "" });
+    baseline_watched_rules(supervisor->options->baseline, supervisor->run, watch_rule, supervisor->pool);
     visit_selected(supervisor, JOB_DESCRIBE);
 }
 

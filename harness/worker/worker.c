@@ -95,7 +95,10 @@ void worker_obey(const struct message *command)
         require_extension(command->name);
         break;
     case SET_WATCH:
-        string_map_add_new(&worker.watched_rules, command->name);
+        if (*command->name)
+            string_map_add_new(&worker.watched_rules, command->name);
+        else
+            string_map_free(&worker.watched_rules);
         break;
     case SET_CAPTURE:
         capturing_begin();
