@@ -36,7 +36,7 @@ static void check_feature(cl_device_id device, const char *extension, bool prese
                    evidence);
     else if (device_version(device) >= exact_since && !(device_type(device) & CL_DEVICE_TYPE_CUSTOM))
         check_that(capability_has_extension, extension, !present, text("%s, as %s", extension, evidence),
-                   "it is not listed");
+                   "a list without it");
 }
 
 /* Gives false, and blocks the test if need be, where the device has no such answer to judge. */
@@ -57,7 +57,7 @@ TEST(doubles, .needs = "CL_VERSION_1_2,cl_khr_fp64", .queries_only = true,
     check_feature(device, "cl_khr_fp64", config != 0, evidence, OPENCL_VERSION(1, 2));
     if (config != 0 && device_is_embedded(device) && device_version(device) >= OPENCL_VERSION(1, 1))
         check_that(embedded_doubles_need_int64, "cles_khr_int64", lists(device, "cles_khr_int64"),
-                   text("cles_khr_int64, as %s", evidence), "it is not listed");
+                   text("cles_khr_int64, as %s", evidence), "a list without it");
     return TEST_PASS;
 }
 

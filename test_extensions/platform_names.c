@@ -24,7 +24,7 @@ static void check_common_names(const struct record *platform, struct device_list
             continue;
         bool is_common = count_devices_listing(devices, name) == devices.count;
         check_rule(rule, name_as_subject(name, QUERY), !is_common || lists_extension(platform, name),
-                   text("%s in " QUERY ", as every device lists it", quoted(name)), "it is not there");
+                   text("%s in " QUERY ", as every device lists it", quoted(name)), "a list without it");
     }
 }
 

@@ -65,7 +65,7 @@ TEST(required_names, .queries_only = true, .hosts = HOSTS_REQUIRED,
         check_rule(is_plainly_required(device, row->purpose) ? &rule_extension_required_by_version
                                                              : &rule_extension_required_unclear,
                    row->name, lists_extension(device_record(device), row->name),
-                   text("%s on a device of %s", row->name, version_name(version)), "it is not listed");
+                   text("%s on a device of %s", row->name, version_name(version)), "a list without it");
     }
     return TEST_PASS;
 }

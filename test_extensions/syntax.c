@@ -28,7 +28,7 @@ static int check_syntax(const struct record *record, cl_uint query)
         if (!odd_name && !is_identifier(name))
             odd_name = name;
         check_that(extension_string_repeats, name_as_subject(name, subject), is_first_of_its_name(names, i),
-                   text("%s once in %s", quoted(name), subject), "it is there more than once");
+                   text("%s once in %s", quoted(name), subject), "a list that repeats it");
     }
     check_that(extension_name_characters, subject, !odd_name, "letters, digits and underscores", quoted(odd_name));
     return TEST_PASS;

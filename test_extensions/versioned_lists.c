@@ -92,7 +92,7 @@ static void check_all_in(const struct list_pair *pair, struct side from, struct 
         const char *name = from.names->items[i].name;
         if (is_first_of_its_name(from.names, i))
             check_rule(pair->agree, subject_of(pair, name, array_query), name_set_has(other.names, name),
-                       text("%s in %s too", quoted(name), other.query), text("it is only in %s", from.query));
+                       text("%s in %s too", quoted(name), other.query), text("it in %s alone", from.query));
     }
 }
 
@@ -114,7 +114,7 @@ static int check_pair(const struct record *record, const struct list_pair *pair)
     for (size_t i = 0; i < in_array.names->count; i++) {
         const char *name = in_array.names->items[i].name;
         check_rule(pair->repeats, subject_of(pair, name, array_query), is_first_of_its_name(in_array.names, i),
-                   text("%s once in %s", quoted(name), array_query), "it is there more than once");
+                   text("%s once in %s", quoted(name), array_query), "a list that repeats it");
     }
     if (!in_string.names)
         return skip_test("%s is malformed, so the two lists cannot be compared", in_string.query);

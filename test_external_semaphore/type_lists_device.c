@@ -57,7 +57,7 @@ static void check_handle_extensions(cl_device_id device, struct type_set first, 
     for (const struct token *type = group->tokens; type < group->tokens + group->count; type++) {
         bool listed = device_has_extension(device, type->extension);
         if (type_set_has(first, (cl_uint)type->value) || type_set_has(second, (cl_uint)type->value))
-            check_that(handle_type_has_extension, type->name, listed, type->extension, "it is not listed");
+            check_that(handle_type_has_extension, type->name, listed, type->extension, "a list without it");
         else if (listed)
             check_that(extension_has_handle_type, type->extension, offers_type_of(type->extension, first, second),
                        text("a handle type of %s, such as %s", type->extension, type->name), "none of them");
