@@ -173,6 +173,7 @@ void run_drop_platforms(struct run *run);
 bool run_is_incomplete(const struct run *run);
 void run_free(struct run *run);
 void target_free(struct target *target);
+void result_free(struct result *result);
 void finding_free(struct finding *finding);
 void entry_note_free(struct entry_note *note);
 
