@@ -131,6 +131,17 @@ WAITING_TEST(semaphore_retain, .summary = "A semaphore that was retained survive
     return TEST_PASS;
 }
 
+struct last_release {
+    cl_semaphore_khr semaphore;
+    cl_int error;
+};
+
+static void release_last(void *argument)
+{
+    struct last_release *release = argument;
+    release->error = destroy_semaphore(release->semaphore);
+}
+
 WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a released semaphore alive")
 {
     struct side waiter;
@@ -151,21 +162,27 @@ WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a releas
 
     /* A call that blocks still needs the handle, and a wait that did not wait is another test's finding. */
     bool held = is_enqueued(signal) && is_enqueued(wait) && !is_complete(wait->event);
-    cl_int error = CL_SUCCESS;
+    struct last_release *release = scratch(sizeof *release);
+    release->semaphore = semaphore;
+    /* Nothing forbids the release to block until those commands have run. */
+    struct task *releasing = held ? task_start(release_last, release) : NULL;
     if (held) {
-        error = destroy_semaphore(semaphore);
+        task_ends_within(releasing, PATIENCE_MILLISECONDS);
         let_device_run(pacer);
         check_that(semaphore_outlives_release, RELEASE_SEMAPHORE, !is_complete(wait->event),
                    "a wait that still waits for its signal", "the release completed it");
     }
     open_gate(gate);
-    if (!held) {
+    if (held) {
+        task_join(releasing);
+    } else {
         log_info("the calls had not left a pending wait, so the semaphore was released after its signal was let go");
         task_join(signal->task);
         task_join(wait->task);
-        error = destroy_semaphore(semaphore);
+        release_last(release);
     }
-    check_error(semaphore_outlives_release, RELEASE_SEMAPHORE, "a semaphore with queued commands", error, CL_SUCCESS);
+    check_error(semaphore_outlives_release, RELEASE_SEMAPHORE, "a semaphore with queued commands", release->error,
+                CL_SUCCESS);
     bool finished = finish_background(signal);
     return finish_background(wait) && finished ? TEST_PASS : TEST_FAIL;
 }

@@ -84,6 +84,7 @@ REFERENCE_FAULT(semaphore_works_once, .tests = "semaphore_reuse semaphore_relay 
 REFERENCE_VARIANT(out_of_order_queue_runs_in_order, .tests = "semaphore_out_of_order")
 REFERENCE_VARIANT(wait_blocks, ORDER)
 REFERENCE_VARIANT(signal_blocks, ORDER)
+REFERENCE_VARIANT(release_blocks, .tests = "semaphore_release_in_use")
 
 FAULT(signal_blocks_and_wait_keeps_it, .on = "signal_blocks", .tests = "semaphore_reuse",
       .expect = "semaphore_wait_consumes" WAIT)

@@ -1,4 +1,5 @@
 /* Creating semaphores, their queries and their lifetime. */
+#include <poll.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,6 +163,8 @@ static cl_int CL_API_CALL release(cl_semaphore_khr semaphore)
         return CL_INVALID_SEMAPHORE_KHR;
     if (--semaphore->references == 0 && semaphore->holders > 1 && does("release_frees_the_waiters"))
         raise_eventfd(semaphore->payload);
+    while (semaphore->references == 0 && semaphore->holders > 1 && does("release_blocks"))
+        poll(NULL, 0, 1);
     drop_semaphore(semaphore);
     return CL_SUCCESS;
 }
