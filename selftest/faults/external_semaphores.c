@@ -63,6 +63,13 @@ REFERENCE_VARIANT(sync_fd_import_blocks, .tests = "sync_fd_other_context sync_fd
 REFERENCE_VARIANT(imported_payload_not_shown, .tests = "opaque_fd_payload sync_fd_minus_one sync_fd_copies",
                   .expect = "opaque_fd_payload_shared" OPAQUE " sync_fd_payload_copied" SYNC)
 
+/* Neither the payload nor the time may be taken for a lost signal. */
+LEGAL(waits_take_seconds, .on = "imported_payload_not_shown", .tests = "sync_fd_minus_one",
+      .expect = "sync_fd_payload_copied" SYNC)
+{
+    switch_on();
+}
+
 FAULT(signal_blocks_and_export_keeps_it, .on = "signal_blocks", .tests = "sync_fd_poll",
       .expect = "sync_fd_export_consumes" SYNC)
 {

@@ -65,7 +65,10 @@ static void signal_one(void *object)
 
 static void wait_for_one(void *object)
 {
+    enum { SLOW_MILLISECONDS = 2500 };
     cl_semaphore_khr semaphore = object;
+    if (does("waits_take_seconds"))
+        poll(NULL, 0, SLOW_MILLISECONDS);
     lock_semaphores();
     int fence = semaphore->fence;
     semaphore->fence = -1;

@@ -16,6 +16,8 @@ SHARED_RULE(sync_fd_payload_copied, .level = SHOULD, .spec = "api#_importing_sem
 
 /* Of a millisecond each, which load stretches. */
 enum { GRACE_PAUSES = 1500 };
+/* How many times as long as an ordinary signal and wait a shared wait may take on top of that. */
+enum { GRACE_FACTOR = 10 };
 
 struct errand {
     struct party *party;
@@ -62,10 +64,18 @@ static bool is_at_hand(const struct end *end)
     return end->party->kind == OPENCL_PARTY && !end->party->is_remote;
 }
 
-/* That alone proves nothing: a signal counts as lost only if the payload says so too. */
-static bool outlasts_grace(const struct errand *wait)
+/* On a simulator, any command may take seconds. */
+static unsigned grace_on(struct side side)
 {
-    for (int i = 0; i < GRACE_PAUSES; i++) {
+    double start = host_seconds();
+    payload_is_reset(side);
+    return GRACE_PAUSES + (unsigned)((host_seconds() - start) * 1000 * GRACE_FACTOR);
+}
+
+/* That alone proves nothing: a signal counts as lost only if the payload says so too. */
+static bool outlasts_grace(const struct errand *wait, unsigned pauses)
+{
+    for (unsigned i = 0; i < pauses; i++) {
         if (task_ends_within(wait->task, 1))
             return false;
     }
@@ -90,8 +100,9 @@ static int await_signal(const struct rule *rule, struct end *end, const char *si
 {
     bool has_witness = is_at_hand(end) && payload_is_reliable(end->party->side);
     cl_ulong payload = has_witness ? payload_at(end) : UINT64_MAX;
+    unsigned grace = payload == 0 ? grace_on(end->party->side) : 0;
     struct errand *wait = start_errand(end, AWAIT, -1);
-    test_step(finish_wait(rule, wait, end, payload == 0 && outlasts_grace(wait), situation));
+    test_step(finish_wait(rule, wait, end, payload == 0 && outlasts_grace(wait, grace), situation));
     if (has_witness)
         check_rule(end->type == SYNC_FD ? &rule_sync_fd_payload_copied : &rule_opaque_fd_payload_shared,
                    semaphore_type_text(end->type), payload == 1, text("payload 1 %s", situation),
@@ -116,8 +127,8 @@ static int check_wait_is_held(const struct rule *rule, struct pacer *pacer, stru
     bool early = task_ends_within(wait->task, PATIENCE_MILLISECONDS / (to->party->is_remote ? 1U : 5U));
     int signaled = act(from, END_SIGNAL);
     /* One semaphore cannot go from 0 to 1 now that its signal has run, hence the order of the two queries. */
-    bool lost =
-        to->type == OPAQUE_FD && is_at_hand(to) && outlasts_grace(wait) && payload_at(to) == 0 && payload_at(from) == 1;
+    bool lost = to->type == OPAQUE_FD && is_at_hand(to) && outlasts_grace(wait, GRACE_PAUSES) && payload_at(to) == 0 &&
+                payload_at(from) == 1;
     test_step(finish_wait(&rule_external_semaphore_signal_arrives, wait, to, lost,
                           text("once %s has signaled", from->party->name)));
     test_step(signaled);
