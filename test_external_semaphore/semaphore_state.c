@@ -6,6 +6,8 @@ RULE(semaphore_query_unknown, .level = MUST, .spec = "api#clGetSemaphoreInfoKHR"
      .text = "An unknown semaphore query fails with CL_INVALID_VALUE.");
 RULE(semaphore_payload_value, .level = MUST, .spec = "api#CL_SEMAPHORE_PAYLOAD_KHR",
      .text = "A binary semaphore's payload is 0 when it is new and 1 once it is signaled.");
+RULE(semaphore_signaled_on_completion, .level = MUST, .spec = "api#clEnqueueSignalSemaphoresKHR",
+     .text = "A semaphore stays unsignaled, with the payload 0, while its signal waits for events or earlier work.");
 RULE(semaphore_reference_count, .level = SHOULD, .spec = "api#CL_SEMAPHORE_REFERENCE_COUNT_KHR",
      .text = "An unused semaphore's reference count begins at 1 and follows each retain and release.");
 RULE(semaphore_outlives_release, .level = MUST, .spec = "api#clReleaseSemaphoreKHR",
@@ -105,6 +107,53 @@ SEMAPHORE_TEST(semaphore_payload, .summary = "The payload follows signals and wa
         check_payload(&rule_semaphore_payload_reset, PAYLOAD_QUERY, "after a wait", semaphore, 0);
     }
     return TEST_PASS;
+}
+
+struct payload_reading {
+    cl_semaphore_khr semaphore;
+    cl_ulong payload;
+};
+
+static void read_payload(void *argument)
+{
+    struct payload_reading *reading = argument;
+    reading->payload = payload_of(reading->semaphore);
+}
+
+static int check_pending_signal(struct side side, struct pacer *pacer, enum gating gating)
+{
+    struct payload_reading *reading = scratch(sizeof *reading);
+    reading->semaphore = new_semaphore(side);
+    struct command command = signal_of(side, &reading->semaphore);
+    cl_event gate = reading->semaphore ? shut_gate(side, gating, &command) : NULL;
+    if (!gate)
+        return TEST_FAIL;
+    struct background *signal = enqueue_in_background((struct background){ .command = command });
+    let_device_run(pacer);
+    /* A signal's call that blocks may keep the query waiting. */
+    struct task *query = task_start(read_payload, reading);
+    if (!task_ends_within(query, PATIENCE_MILLISECONDS))
+        log_info("the query had not returned, so the payload was not seen while the signal was held back");
+    /* A signal that has completed by now is another test's finding. */
+    else if (!is_enqueued(signal) || !is_complete(signal->event))
+        check_that(semaphore_signaled_on_completion, command_function(SIGNAL), reading->payload != 1,
+                   gating == BY_EVENT_LIST ? "payload 0 while an event in the signal's wait list is incomplete"
+                                           : "payload 0 while the work before the signal is incomplete",
+                   payload_text(reading->payload));
+    open_gate(gate);
+    task_join(query);
+    return finish_background(signal) ? TEST_PASS : TEST_FAIL;
+}
+
+WAITING_TEST(semaphore_payload_pending, .cost = 1, .summary = "The payload stays 0 until the signal has run")
+{
+    if (!payload_is_reliable(side))
+        return skip_test("the payload query does not follow an ordinary semaphore");
+    struct pacer *pacer = held_waits_end() ? new_pacer(side) : NULL;
+    if (!pacer)
+        return TEST_FAIL;
+    test_step(check_pending_signal(side, pacer, BY_EARLIER_WORK));
+    return check_pending_signal(side, pacer, BY_EVENT_LIST);
 }
 
 static void check_references(cl_semaphore_khr semaphore, const char *situation, cl_uint expected)

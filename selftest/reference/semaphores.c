@@ -265,6 +265,8 @@ static cl_int CL_API_CALL get_info(cl_semaphore_khr semaphore, cl_uint query, si
     cl_ulong payload = is_signaled(semaphore) && !does("payload_always_zero") &&
                        !(semaphore->import_type && does("imported_payload_not_shown"));
     unlock_semaphores();
+    if (semaphore->signals > semaphore->waits && does("payload_set_by_the_call"))
+        payload = 1;
     return answer_with(&payload, does("payload_of_four_bytes") ? sizeof(cl_uint) : sizeof payload, request);
 }
 
