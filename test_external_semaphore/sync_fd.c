@@ -8,6 +8,9 @@ RULE(sync_fd_export_consumes, .level = MUST, .spec = "api#_exporting_semaphore_e
      .text = "Exporting a sync fd uses up the signal as a wait does, so the next export stands for the next signal.");
 RULE(sync_fd_copy_independent, .level = MUST, .spec = "api#_importing_semaphore_external_handles",
      .text = "Waits and signals on a semaphore imported from a sync fd affect no other semaphore.");
+RULE(sync_fd_wait_consumes, .level = MUST, .spec = "api#_importing_semaphore_external_handles",
+     .text = "A wait uses up the signal that a sync fd brought, so the next wait needs a signal of its own.",
+     .binds = "cl_khr_external_semaphore 1.0.0 and later");
 RULE(sync_fd_reimport_needs_sync_fd, .level = MUST, .spec = "api#clReImportSemaphoreSyncFdKHR",
      .text = "Re-import into a semaphore that was not imported from a sync fd fails with CL_INVALID_SEMAPHORE_KHR.",
      .binds = "cl_khr_external_semaphore_sync_fd 0.9.2 and later");
@@ -167,7 +170,10 @@ SHARING_TEST(sync_fd_copies, .cost = 1, .summary = "Two imports of one sync fd a
     test_step(check_signaled(&rule_sync_fd_copy_independent, &copies[1], "after a wait on another import of its fd"));
 
     /* Provisional revisions made such an import temporary, with no word on what a signal then does. */
-    if (!revision_reaches(side.device, EXTERNAL_SEMAPHORES, FINAL_REVISION) || !payload_is_reliable(side))
+    if (!revision_reaches(side.device, EXTERNAL_SEMAPHORES, FINAL_REVISION))
+        return TEST_PASS;
+    test_step(check_needs_new_signal(&rule_sync_fd_wait_consumes, &copies[1]));
+    if (!payload_is_reliable(side))
         return TEST_PASS;
     test_step(check_signal_stays(&copies[0], &copies[1], "as before a signal of another import"));
     test_step(act(&copies[0], AWAIT));

@@ -54,6 +54,7 @@ REFERENCE_FAULT(sync_fd_signaled_at_export, SYNC_TESTS, .expect = "external_sema
 REFERENCE_FAULT(sync_fd_export_keeps_signal, SYNC_TESTS, .expect = "sync_fd_export_consumes" SYNC)
 REFERENCE_FAULT(sync_fd_imported_by_reference, SYNC_TESTS, .arguments = "--exclude sync_fd_reimport",
                 .expect = "sync_fd_copy_independent" SYNC)
+REFERENCE_FAULT(imported_sync_fd_stays_signaled, SYNC_TESTS, .expect = "sync_fd_wait_consumes" SYNC)
 REFERENCE_FAULT(reimport_keeps_old_signal, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
 REFERENCE_FAULT(reimport_refuses_empty_properties, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
 

@@ -71,7 +71,7 @@ static void wait_for_one(void *object)
         poll(NULL, 0, SLOW_MILLISECONDS);
     lock_semaphores();
     int fence = semaphore->fence;
-    semaphore->fence = -1;
+    semaphore->fence = fence != -1 && does("imported_sync_fd_stays_signaled") ? dup(fence) : -1;
     unlock_semaphores();
     if (!does("wait_does_not_wait") && !(semaphore->import_type && does("imported_wait_does_not_wait")))
         is_readable(fence != -1 ? fence : semaphore->payload, -1);

@@ -139,7 +139,7 @@ static int check_wait_is_held(const struct rule *rule, struct pacer *pacer, stru
                : TEST_FAIL;
 }
 
-static int check_one_way(struct side side, struct end *from, struct end *to, bool used)
+static int check_one_way(const struct rule *rule, struct side side, struct end *from, struct end *to, bool used)
 {
     struct request signal = { .fd = -1 };
     /* Vulkan forbids a wait whose signal still depends on the host. */
@@ -150,7 +150,7 @@ static int check_one_way(struct side side, struct end *from, struct end *to, boo
         cl_ulong payload = used ? payload_at(to) : 0;
         test_step(request_of(from, BEGIN_SIGNAL, &signal));
         if (!used || may_wait_again(signal.pending, payload))
-            return check_wait_is_held(&rule_external_semaphore_wait_waits, pacer, from, to);
+            return check_wait_is_held(rule, pacer, from, to);
     }
     test_step(act(from, END_SIGNAL));
     return await_signal(&rule_external_semaphore_signal_arrives, to, text("after %s has signaled", from->party->name));
@@ -160,9 +160,20 @@ int check_both_ways(struct side side, struct end *first, struct end *second)
 {
     if (!begin_passing_between(first->party, second))
         return TEST_FAIL;
-    int result = check_one_way(side, first, second, false);
+    int result = check_one_way(&rule_external_semaphore_wait_waits, side, first, second, false);
     if (result == TEST_PASS)
-        result = check_one_way(side, second, first, true);
+        result = check_one_way(&rule_external_semaphore_wait_waits, side, second, first, true);
+    attempt_end();
+    return result;
+}
+
+int check_needs_new_signal(const struct rule *rule, struct end *end)
+{
+    struct end signaler = *end;
+    test_step(opencl_party(end->party->side, "a second queue", &signaler.party));
+    if (!begin_passing_between(signaler.party, end))
+        return TEST_FAIL;
+    int result = check_one_way(rule, end->party->side, &signaler, end, true);
     attempt_end();
     return result;
 }

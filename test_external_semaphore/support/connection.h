@@ -18,6 +18,9 @@ int check_signal_arrives(const struct rule *rule, const struct party *from, stru
 /* For a shared payload that has not been used yet. Signals at `first`, then at `second`. */
 int check_both_ways(struct side side, struct end *first, struct end *second);
 
+/* For an end in this process that was last waited on. Signals it from another queue. An early wait breaks `rule`. */
+int check_needs_new_signal(const struct rule *rule, struct end *end);
+
 /* For a sync fd: signals at `from`, exports while that signal is pending if it can, and imports at `to`, which is a new
    end unless it has a semaphore already. An early wait breaks `rule`. */
 int check_sync_fd_passes(const struct rule *rule, struct side side, struct end *from, struct end *to);
