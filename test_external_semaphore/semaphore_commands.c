@@ -78,6 +78,13 @@ WAITING_TEST(semaphore_other_context, .summary = "Waits and signals refuse semap
         command.queue = side.queue;
         check_command_refused(&rule_semaphore_other_context_refused, "a semaphore of another context", command,
                               CL_INVALID_CONTEXT, CL_INVALID_CONTEXT);
+        struct command foreign;
+        if (!make_command(other, kinds[i], &foreign) || !make_command(side, kinds[i], &command))
+            return TEST_FAIL;
+        command.semaphores = (const cl_semaphore_khr[]){ command.semaphores[0], foreign.semaphores[0] };
+        command.count = 2;
+        check_command_refused(&rule_semaphore_other_context_refused, "a semaphore of another context after a valid one",
+                              command, CL_INVALID_CONTEXT, CL_INVALID_CONTEXT);
         if (!make_command(side, kinds[i], &command))
             return TEST_FAIL;
         command.event_count = 1;

@@ -56,6 +56,7 @@ REFERENCE_FAULT(second_null_semaphore_code, CALLS, .expect = BOTH(semaphore_null
 REFERENCE_FAULT(semaphore_null_event_code, CALLS, .expect = BOTH(semaphore_bad_wait_list_refused))
 REFERENCE_FAULT(semaphore_takes_event_list_without_count, CALLS, .expect = BOTH(semaphore_bad_wait_list_refused))
 REFERENCE_FAULT(foreign_semaphore_taken, CALLS, .expect = BOTH(semaphore_other_context_refused))
+REFERENCE_FAULT(second_foreign_semaphore_taken, CALLS, .expect = BOTH(semaphore_other_context_refused))
 REFERENCE_FAULT(semaphore_foreign_event_code, CALLS, .expect = BOTH(semaphore_other_context_event_refused))
 REFERENCE_FAULT(semaphore_failed_event_code, CALLS, .expect = BOTH(semaphore_failed_event_refused))
 REFERENCE_FAULT(semaphore_works_on_any_device, TWO, .expect = BOTH(semaphore_other_device_refused))

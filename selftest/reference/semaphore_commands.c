@@ -102,7 +102,8 @@ static cl_int check_semaphores(struct enqueuing *call, cl_uint count, const cl_s
     for (cl_uint i = 0; i < count; i++) {
         if (!semaphores || !semaphores[i])
             return i > 0 ? refusal("second_null_semaphore_code", CL_INVALID_SEMAPHORE_KHR) : CL_INVALID_SEMAPHORE_KHR;
-        if (semaphores[i]->context != call->context && !does("foreign_semaphore_taken"))
+        if (semaphores[i]->context != call->context && !does("foreign_semaphore_taken") &&
+            !(i > 0 && does("second_foreign_semaphore_taken")))
             return CL_INVALID_CONTEXT;
         if (!has_device(semaphores[i]->devices, call->device) && !does("semaphore_works_on_any_device"))
             return CL_INVALID_COMMAND_QUEUE;
