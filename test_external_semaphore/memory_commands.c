@@ -8,7 +8,7 @@ RULE(external_memory_event_info, .level = MUST, .spec = "api#CL_COMMAND_ACQUIRE_
 RULE(external_memory_empty_list_succeeds, .level = MUST, .spec = "api#acquiring-external-memory",
      .text = "An acquire or a release with a count of 0 and a NULL list succeeds.");
 RULE(external_memory_command_order, .level = MUST, .spec = "api#acquiring-external-memory",
-     .text = "An acquire or a release completes after its wait list, and after earlier commands of an in-order queue.");
+     .text = "An acquire or a release completes after its wait list, and keeps its place in an in-order queue.");
 RULE(external_memory_bad_count_refused, .level = MUST, .spec = "api#acquiring-external-memory",
      .text = "An acquire or a release whose count and list disagree fails with CL_INVALID_VALUE.");
 RULE(external_memory_bad_object_refused, .level = MUST, .spec = "api#acquiring-external-memory",
@@ -89,6 +89,11 @@ MEMORY_TEST(memory_acquire_nothing, .summary = "An acquire or a release of no ob
 MEMORY_TEST(memory_acquire, .cost = 1, .summary = "Acquire and release keep their order, and their events are right")
 {
     test_step(any_allocation(side, &allocation));
+    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
+        struct command command;
+        if (make_command(side, kinds[i], &command))
+            check_later_work_is_held(&rule_external_memory_command_order, side, command);
+    }
     return check_events_and_order(side, make_command);
 }
 

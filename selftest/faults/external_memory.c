@@ -41,6 +41,7 @@ REFERENCE_FAULT(acquire_is_a_marker, ORDER, .expect = COMMANDS(external_memory_e
 REFERENCE_FAULT(empty_acquire_refused, ORDER, .expect = COMMANDS(external_memory_empty_list_succeeds))
 REFERENCE_FAULT(acquire_heeds_first_event_only, ORDER, .expect = COMMANDS(external_memory_command_order))
 REFERENCE_FAULT(acquire_jumps_the_queue, ORDER, .expect = COMMANDS(external_memory_command_order))
+REFERENCE_FAULT(acquire_lets_later_work_pass, ORDER, .expect = COMMANDS(external_memory_command_order))
 REFERENCE_FAULT(acquire_takes_list_without_count, ERRORS, .expect = COMMANDS(external_memory_bad_count_refused))
 REFERENCE_FAULT(ordinary_buffer_acquired, ERRORS, .expect = COMMANDS(external_memory_bad_object_refused))
 REFERENCE_FAULT(memory_null_queue_code, ERRORS, .expect = COMMANDS(external_memory_null_queue_refused))

@@ -137,13 +137,14 @@ cl_int submit_command(struct enqueuing call, cl_uint count, const void *objects,
     bool jumps_queue =
         does(by_type(&call, "wait_jumps_the_queue", "signal_jumps_the_queue", "acquire_jumps_the_queue")) ||
         (!waits && is_out_of_order(call.queue) && does("signal_jumps_a_barrier"));
-    bool holds_queue = !waits || !does("wait_lets_later_work_pass");
+    bool holds_queue = is_semaphore_command(&call) ? !waits || !does("wait_lets_later_work_pass")
+                                                   : !call.event_count || !does("acquire_lets_later_work_pass");
     struct command prepared = { .done = driver.clCreateUserEvent(call.context, NULL),
                                 .objects = copy_of(objects, count * sizeof(void *)),
                                 .count = count,
                                 .action = action,
                                 .drop = drop };
-    await_turn(&call, jumps_queue, &prepared);
+    await_turn(&call, jumps_queue || (!holds_queue && !waits), &prepared);
 
     cl_event event = prepared.done;
     if (jumps_queue || !holds_queue)

@@ -8,18 +8,19 @@ struct pacer {
     cl_mem buffer;
 };
 
-static cl_int enqueue_small_fill(const struct pacer *pacer, const cl_event *gate)
+static cl_int enqueue_small_fill(const struct pacer *pacer, const cl_event *gate, cl_event *event)
 {
     const cl_uint word = 0;
     return clEnqueueFillBuffer(pacer->side.queue, pacer->buffer, &word, sizeof word, 0, sizeof word, gate ? 1 : 0, gate,
-                               NULL);
+                               event);
 }
 
 static bool prepare_small_fill(struct pacer *pacer)
 {
     cl_int error = CL_SUCCESS;
     pacer->buffer = clCreateBuffer(pacer->side.context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, &error);
-    return succeeded(error, "creating a buffer") && succeeded(enqueue_small_fill(pacer, NULL), "filling a buffer") &&
+    return succeeded(error, "creating a buffer") &&
+           succeeded(enqueue_small_fill(pacer, NULL, NULL), "filling a buffer") &&
            succeeded(clFinish(pacer->side.queue), "finishing its queue");
 }
 
@@ -37,7 +38,8 @@ cl_event shut_gate(struct side side, enum gating gating, struct command *command
         return NULL;
     if (gating == BY_EARLIER_WORK) {
         struct pacer work = { .side = side };
-        return prepare_small_fill(&work) && succeeded(enqueue_small_fill(&work, &events[1]), "enqueueing earlier work")
+        return prepare_small_fill(&work) &&
+                       succeeded(enqueue_small_fill(&work, &events[1], NULL), "enqueueing earlier work")
                    ? events[1]
                    : NULL;
     }
@@ -91,7 +93,7 @@ struct pacer *new_pacer(struct side side)
 static void run_free_work(void *argument)
 {
     const struct pacer *pacer = argument;
-    if (enqueue_small_fill(pacer, NULL) == CL_SUCCESS)
+    if (enqueue_small_fill(pacer, NULL, NULL) == CL_SUCCESS)
         clFinish(pacer->side.queue);
 }
 
@@ -147,4 +149,33 @@ bool check_command_is_held(const struct rule *rule, struct side side, enum gatin
                       gating == BY_EVENT_LIST ? "no completion while an event in its wait list is incomplete"
                                               : "no completion before the command in front of it in an in-order queue",
                       "its event completed");
+}
+
+struct follower {
+    struct pacer work;
+    cl_event event;
+};
+
+static cl_int enqueue_follower(struct background *held)
+{
+    struct follower *follower = held->data;
+    return enqueue_small_fill(&follower->work, NULL, &follower->event);
+}
+
+bool check_later_work_is_held(const struct rule *rule, struct side side, struct command command)
+{
+    struct follower *follower = scratch(sizeof *follower);
+    follower->work.side = side;
+    struct pacer *pacer = new_pacer(side);
+    cl_event gate = pacer && prepare_small_fill(&follower->work) ? shut_gate(side, BY_EVENT_LIST, &command) : NULL;
+    if (!gate)
+        return false;
+    struct background *held =
+        enqueue_in_background((struct background){ .command = command, .then = enqueue_follower, .data = follower });
+    let_device_run(pacer);
+    bool early = is_enqueued(held) && is_complete(follower->event);
+    open_gate(gate);
+    return finish_background(held) && succeeded(clFinish(side.queue), "finishing the later work") &&
+           check_rule(rule, command_function(command.kind), !early,
+                      "no later command of an in-order queue runs while it waits for an event", "one completed");
 }

@@ -57,5 +57,7 @@ bool may_wait_again(bool signal_returned, cl_ulong payload_before);
 
 /* Checks that a command which only a gate holds back does not complete before the gate opens. */
 bool check_command_is_held(const struct rule *rule, struct side side, enum gating gating, struct command command);
+/* Checks that work behind a command in an in-order queue waits for that command's events too. */
+bool check_later_work_is_held(const struct rule *rule, struct side side, struct command command);
 
 #endif
