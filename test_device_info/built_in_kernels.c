@@ -51,8 +51,9 @@ TEST(built_in_kernels, .needs = "CL_VERSION_1_2", .cost = 1, .summary = "Each li
         attempt_end();
         wanted_build |= was_built && error == CL_SUCCESS;
         const char *first = was_built ? "CL_INVALID_PROGRAM_EXECUTABLE from clCreateKernel, then " : "";
-        created += error != CL_BLOCKED && check_that(built_in_kernel_created, name, error == CL_SUCCESS, "CL_SUCCESS",
-                                                     text("%s%s from %s", first, error_text(error), call));
+        created += error != CL_BLOCKED &&
+                   check_rule(rule_after_error(&rule_built_in_kernel_created, error), name, error == CL_SUCCESS,
+                              "CL_SUCCESS", text("%s%s from %s", first, error_text(error), call));
     }
     if (created > 0)
         check_that(built_in_kernel_needs_no_build, SUBJECT, !wanted_build, "CL_SUCCESS from clCreateKernel",

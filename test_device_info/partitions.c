@@ -192,13 +192,13 @@ static struct trial use_sub_device(cl_device_id part, bool with_kernel)
     return word == 42 ? TRIAL_HELD : TRIAL_WRONG("a kernel on a sub-device gave %u, not 42", word);
 }
 
-/* What all sub-devices have in common is checked with the first partition that works. */
-static void check_partition(struct rig rig, cl_uint claim, struct partition partition, bool *first)
+/* What all sub-devices have in common is checked with the first partition that works. Gives whether this one did. */
+static bool check_partition(struct rig rig, cl_uint claim, struct partition partition, bool *first)
 {
     const char *subject = claim_name(rig, claim);
     partition.devices = scratch(device_compute_units(rig.device) * sizeof(cl_device_id));
     if (!prove(rig, capability_works, subject, partition.step, create(rig, &partition)))
-        return;
+        return false;
     cl_device_id last = partition.devices[partition.count - 1];
     if (attempt_begin(subject, text("the answers of %s", partition.step))) {
         check_sub_devices(rig, &partition);
@@ -209,25 +209,29 @@ static void check_partition(struct rig rig, cl_uint claim, struct partition part
     (void)prove(rig, capability_works, subject, text("commands on one of %s", partition.step),
                 use_sub_device(last, *first && has_compiler(rig)));
     *first = false;
+    return true;
 }
 
 static void check_counts(struct rig rig, cl_uint units, cl_uint most_parts, bool *first)
 {
-    check_partition(rig, CL_DEVICE_PARTITION_PROPERTIES,
-                    by_counts("two sub-devices by counts, of all compute units", 2, (property)units - 1), first);
+    bool works =
+        check_partition(rig, CL_DEVICE_PARTITION_PROPERTIES,
+                        by_counts("two sub-devices by counts, of all compute units", 2, (property)units - 1), first);
     if (most_parts > 2)
         check_partition(rig, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
                         by_counts("the most sub-devices by counts", most_parts, 1), first);
-    /* Such counts are also values that are not valid. */
+    /* Such counts are also values that are not valid, and a device that cannot be partitioned may say just that. */
+    cl_int or_failed = works ? CL_SUCCESS : CL_DEVICE_PARTITION_FAILED;
     prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_MAX_COMPUTE_UNITS", "one compute unit too many",
                   create_any(rig, by_counts(NULL, 2, (property)units)), CL_INVALID_DEVICE_PARTITION_COUNT,
-                  CL_INVALID_VALUE);
+                  CL_INVALID_VALUE, or_failed);
     prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_PARTITION_BY_COUNTS", "a count of -1",
-                  create_any(rig, by_counts(NULL, 2, -1)), CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_VALUE);
+                  create_any(rig, by_counts(NULL, 2, -1)), CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_VALUE,
+                  or_failed);
     if (most_parts == device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES))
         prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES", "one sub-device too many",
                       create_any(rig, by_counts(NULL, most_parts + 1, 1)), CL_INVALID_DEVICE_PARTITION_COUNT,
-                      CL_INVALID_VALUE);
+                      CL_INVALID_VALUE, or_failed);
 }
 
 static void check_affinity(struct rig rig, bool *first)

@@ -11,9 +11,6 @@ SHARED_RULE(capability_works, .level = MUST, .spec = "api#device-queries-table",
 SHARED_RULE(absent_capability_refused, .level = MUST, .spec = "api#opencl-3.0-backwards-compatibility",
             .text = "Where a device reports that it lacks an optional capability, the functions of that capability "
                     "give the specified error or empty answer.");
-SHARED_RULE(claim_unproven, .level = SHOULD, .spec = "api#CL_OUT_OF_RESOURCES",
-            .text = "A device should have the resources for what it claims. Running out of them is legal, as is any "
-                    "error from a custom device, but it leaves the claim unproven.");
 
 cl_int create_rig(cl_device_id device, struct rig *rig)
 {
@@ -45,9 +42,7 @@ any_function find_function(cl_device_id device, const char *name)
 
 static bool is_always_legal(struct rig rig, cl_int error)
 {
-    return error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY ||
-           error == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-           (error != CL_SUCCESS && (device_type(rig.device) & CL_DEVICE_TYPE_CUSTOM));
+    return is_out_of_resources(error) || (error != CL_SUCCESS && (device_type(rig.device) & CL_DEVICE_TYPE_CUSTOM));
 }
 
 bool end_trial(struct rig rig, const struct rule *rule, const char *subject, const char *step, struct trial trial,

@@ -34,8 +34,8 @@ TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1,
 
     cl_uint reported = bytes[0] | (cl_uint)bytes[1] << 8 | (cl_uint)bytes[2] << 16 | (cl_uint)bytes[3] << 24;
     cl_uint expected = version_macro_value((cl_version)version);
-    check_that(cxx_for_opencl_works, subject, build.error == CL_SUCCESS && reported == expected,
-               text("a kernel reports version %u", expected),
+    check_rule(rule_after_error(&rule_cxx_for_opencl_works, build.error), subject,
+               build.error == CL_SUCCESS && reported == expected, text("a kernel reports version %u", expected),
                build.error != CL_SUCCESS ? build_failure_text(build) : text("version %u", reported));
     return TEST_PASS;
 }

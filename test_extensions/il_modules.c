@@ -175,8 +175,8 @@ static bool check_module(cl_device_id device, cl_context context, cl_command_que
     struct attempt attempt = error != CL_SUCCESS ? failed_with(error) : run_program(device, context, queue, program);
     attempt_end();
     return attempt.error != CL_BLOCKED &&
-           check_that(il_module_runs, subject, !attempt.failure, "a kernel that inverts each word of a buffer runs",
-                      attempt.failure);
+           check_rule(rule_after_error(&rule_il_module_runs, attempt.error), subject, !attempt.failure,
+                      "a kernel that inverts each word of a buffer runs", attempt.failure);
 }
 
 static void add_il_extension(struct name_set *extensions)

@@ -160,6 +160,6 @@ void check_image_sample(cl_device_id device, cl_context context, cl_command_queu
 
     const char *wrong = memcmp(result.bytes, expected.bytes, sizeof result.bytes) != 0 ? pixel_text(result) : NULL;
     if (error != CL_BLOCKED)
-        check_sample(line, text("%s from: %s", pixel_text(expected), line->probe.name),
+        check_sample(line, error, text("%s from: %s", pixel_text(expected), line->probe.name),
                      error != CL_SUCCESS ? error_text(error) : wrong);
 }

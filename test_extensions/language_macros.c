@@ -272,6 +272,7 @@ static void judge(cl_device_id device, const struct question *question, size_t i
         struct owed owed = question->owed(device, question, version_to_judge(device, reading, index));
         if (!owed.rule || !probe_was_judged(probe))
             continue;
+        owed.rule = rule_after_error(owed.rule, probe->error);
         if (is_as_owed(probe, owed)) {
             shown = wrong ? shown : owed;
             continue;

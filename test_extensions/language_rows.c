@@ -297,6 +297,7 @@ static size_t check_subject_built(const struct line *lines, size_t count)
         if (probe->outcome == PROBE_NOT_BUILT && (!shown || !lines[length].loose)) {
             shown = probe;
             rule = lines[length].loose ? &rule_language_claim_expected : &rule_language_claim_builds;
+            rule = rule_after_error(rule, probe->error);
         }
     }
     log_detail("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
@@ -329,9 +330,9 @@ void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, 
         i += check_subject_built(lines.items + i, lines.count - i);
 }
 
-void check_sample(const struct line *line, const char *expected, const char *actual)
+void check_sample(const struct line *line, cl_int error, const char *expected, const char *actual)
 {
-    check_that(language_claim_runs, line->probe.subject, actual == NULL, expected, actual);
-    if (line->probe.subject == claims[line->claim].extension)
+    check_rule(rule_after_error(&rule_language_claim_runs, error), line->probe.subject, !actual, expected, actual);
+    if (line->probe.subject == claims[line->claim].extension && !is_out_of_resources(error))
         note_exercised(line->probe.subject);
 }

@@ -40,7 +40,7 @@ void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, 
                struct probe_batch batch);
 
 /* Records that a line's kernel ran and gave the right result. `actual` is NULL if it did. */
-void check_sample(const struct line *line, const char *expected, const char *actual);
+void check_sample(const struct line *line, cl_int error, const char *expected, const char *actual);
 
 void add_overload_lines(struct line_list *lines, cl_device_id device);
 void add_enqueue_lines(struct line_list *lines, cl_device_id device);

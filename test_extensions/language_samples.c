@@ -130,7 +130,7 @@ static void check_results(const struct line *line)
     const struct probe *probe = &line->probe;
     const char *expected = text("got equals want after: %s", probe->name);
     if (probe->outcome == PROBE_NOT_RUN)
-        check_sample(line, expected, probe->failure);
+        check_sample(line, probe->error, expected, probe->failure);
     if (probe->outcome != PROBE_DONE)
         return;
 
@@ -143,7 +143,7 @@ static void check_results(const struct line *line)
         if (result[0] != ~result[1])
             wrong = text("got 0x%X for 0x%X in work-item %zu of %zu", result[0], ~result[1], item, items);
     }
-    check_sample(line, expected, wrong);
+    check_sample(line, CL_SUCCESS, expected, wrong);
 }
 
 static size_t run_samples(cl_device_id device, cl_context context, cl_command_queue queue, struct line_list lines,

@@ -9,6 +9,19 @@
 
 HARNESS_RULE(call_succeeds, .level = MUST, .spec = "api#valid-usage",
              .text = "A valid call, which meets none of its function's error conditions, succeeds.");
+HARNESS_RULE(claim_unproven, .level = SHOULD, .spec = "api#CL_OUT_OF_RESOURCES",
+             .text = "A device should have the resources for what it claims. Running out of them is legal, as is any "
+                     "error from a custom device, but it leaves the claim unproven.");
+
+bool is_out_of_resources(cl_int error)
+{
+    return error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY || error == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+const struct rule *rule_after_error(const struct rule *rule, cl_int error)
+{
+    return is_out_of_resources(error) ? &rule_claim_unproven : rule;
+}
 
 static bool checks_count(void)
 {

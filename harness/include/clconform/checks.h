@@ -46,6 +46,11 @@ void log_error(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same, but the console shows it only with -v. */
 void log_detail(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Running out of resources is legal, so after such an error a claim is judged by the warning claim_unproven. */
+DECLARE_RULE(claim_unproven);
+bool is_out_of_resources(cl_int error);
+const struct rule *rule_after_error(const struct rule *rule, cl_int error);
+
 /* Strings that last until the test ends. */
 const char *text(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *quoted(const char *driver_text);              /* in double quotes, shortened if long */
