@@ -11,12 +11,9 @@ RULE(built_in_kernel_needs_no_build, .level = SHOULD, .spec = "api#clBuildProgra
 static const char SUBJECT[] = "CL_DEVICE_BUILT_IN_KERNELS";
 
 /* Gives the error, and tells whether the driver wanted a build first. */
-static cl_int create_kernel(cl_device_id device, cl_context context, const char *name, bool *wanted_build)
+static cl_int create_kernel(cl_device_id device, cl_program program, const char *name, bool *wanted_build)
 {
     cl_int error = CL_SUCCESS;
-    cl_program program = clCreateProgramWithBuiltInKernels(context, 1, &device, name, &error);
-    if (error != CL_SUCCESS)
-        return error;
     clCreateKernel(program, name, &error);
     if (error != CL_INVALID_PROGRAM_EXECUTABLE)
         return error;
@@ -26,6 +23,31 @@ static cl_int create_kernel(cl_device_id device, cl_context context, const char 
     if (error == CL_SUCCESS)
         clCreateKernel(program, name, &error);
     return error;
+}
+
+static bool check_created(const char *subject, cl_int error, const char *before)
+{
+    return error != CL_BLOCKED &&
+           check_rule(rule_after_error(&rule_built_in_kernel_created, error), subject, error == CL_SUCCESS,
+                      "CL_SUCCESS", text("%s%s from %s", before, error_text(error), current_subject()));
+}
+
+static bool check_kernel(cl_device_id device, cl_context context, const char *name, bool *wanted_build)
+{
+    if (!attempt_begin(name, "creating the built-in kernel"))
+        return false;
+    cl_int error = CL_SUCCESS;
+    bool was_built = false;
+    cl_program program = clCreateProgramWithBuiltInKernels(context, 1, &device, name, &error);
+    bool created = check_created(text("%s:program", name), error, "");
+    if (created) {
+        error = create_kernel(device, program, name, &was_built);
+        created =
+            check_created(name, error, was_built ? "CL_INVALID_PROGRAM_EXECUTABLE from clCreateKernel, then " : "");
+    }
+    attempt_end();
+    *wanted_build |= was_built && created;
+    return created;
 }
 
 TEST(built_in_kernels, .needs = "CL_VERSION_1_2", .cost = 1, .summary = "Each listed built-in kernel can be created")
@@ -43,17 +65,7 @@ TEST(built_in_kernels, .needs = "CL_VERSION_1_2", .cost = 1, .summary = "Each li
         const char *name = text("%.*s", (int)length, rest);
         rest += length;
         listed++;
-        if (!attempt_begin(name, "creating the built-in kernel"))
-            continue;
-        bool was_built = false;
-        cl_int error = create_kernel(device, context, name, &was_built);
-        const char *call = text("%s", current_subject());
-        attempt_end();
-        wanted_build |= was_built && error == CL_SUCCESS;
-        const char *first = was_built ? "CL_INVALID_PROGRAM_EXECUTABLE from clCreateKernel, then " : "";
-        created += error != CL_BLOCKED &&
-                   check_rule(rule_after_error(&rule_built_in_kernel_created, error), name, error == CL_SUCCESS,
-                              "CL_SUCCESS", text("%s%s from %s", first, error_text(error), call));
+        created += check_kernel(device, context, name, &wanted_build);
     }
     if (created > 0)
         check_that(built_in_kernel_needs_no_build, SUBJECT, !wanted_build, "CL_SUCCESS from clCreateKernel",

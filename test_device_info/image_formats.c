@@ -1,4 +1,4 @@
-/* The image formats that a device must list, those that it must not, and that the required ones work. */
+/* The image formats that a device must list, those that it must not, and that the listed ones work. */
 #include <string.h>
 
 #include "shared_kernels.h"
@@ -10,6 +10,9 @@ RULE(image_format_required, .level = MUST, .spec = "api#minimum-list-of-supporte
 
 RULE(image_format_works, .level = MUST, .spec = "api#clGetSupportedImageFormats",
      .text = "An image of a listed format keeps its pixels, and a kernel reads and writes them in the right channels.");
+
+RULE(image_format_created, .level = MUST, .spec = "api#clGetSupportedImageFormats",
+     .text = "A format that is listed for an image type and a kind of access gives such an image.");
 
 enum reading { AS_FLOAT, AS_INT, AS_UINT };
 
@@ -183,6 +186,77 @@ TEST(image_format_lists, .summary = "The required image formats are listed, and 
     return TEST_PASS;
 }
 
+static const char *format_subject(cl_image_format format)
+{
+    return text("%s:%s", token_text("cl_channel_order", format.image_channel_order),
+                token_text("cl_channel_type", format.image_channel_data_type));
+}
+
+/* An extension's format may ask more of an image, and one with a stencil comes only from OpenGL. */
+static bool is_core_format(cl_image_format format)
+{
+    return format.image_channel_order >= CL_R && format.image_channel_order <= CL_ABGR &&
+           format.image_channel_order != CL_DEPTH_STENCIL && format.image_channel_data_type >= CL_SNORM_INT8 &&
+           format.image_channel_data_type <= CL_UNORM_INT_101010_2 && format.image_channel_data_type != CL_UNORM_INT24;
+}
+
+static struct trial create_and_release(struct rig rig, cl_mem_flags access, cl_image_format format,
+                                       struct image_shape shape)
+{
+    cl_mem image;
+    TRY(create_image(rig, access == CL_MEM_KERNEL_READ_AND_WRITE ? CL_MEM_READ_WRITE : access, format, shape, &image));
+    return trial_of(clReleaseMemObject(image));
+}
+
+/* Gives whether any format was tried. */
+static bool create_listed(struct rig rig, cl_mem_flags access, struct image_shape shape)
+{
+    struct format_list listed;
+    bool tried = false;
+    if (!succeeded(list_formats(rig, access, shape.type, &listed), "listing image formats"))
+        return true;
+    const char *step = text("a small %s", use_text(shape.type, access));
+    for (size_t i = 0; i < listed.count; i++) {
+        if (!is_core_format(listed.items[i]))
+            continue;
+        tried = true;
+        (void)prove(rig, image_format_created, format_subject(listed.items[i]), step,
+                    create_and_release(rig, access, listed.items[i], shape));
+    }
+    return tried;
+}
+
+static struct image_shape small_shape(cl_mem_object_type type, cl_mem buffer)
+{
+    bool solid = type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    bool line = type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+    return (struct image_shape){ .type = type,
+                                 .extent = { 4, line ? 1 : 2, solid ? 2 : 1 },
+                                 .buffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? buffer : NULL };
+}
+
+TEST(image_formats_created, .cost = 1, .summary = "Each listed format gives an image, for each type and access")
+{
+    /* Far more than the pixels need, since a driver may pad them. */
+    enum { BUFFER_SIZE = 1 << 16 };
+    struct rig rig = { device, context, queue };
+    if (!has_images(rig))
+        return skip_test(NO_IMAGES);
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, BUFFER_SIZE, NULL, &error);
+    test_error(error, "creating a small buffer");
+
+    bool has_read_and_write = device_fact(device, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) > 0;
+    bool tried = false;
+    for (size_t i = 0; i < ARRAY_COUNT(image_types); i++) {
+        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(rig, image_types[i]); j++) {
+            if (accesses[j] != CL_MEM_KERNEL_READ_AND_WRITE || has_read_and_write)
+                tried |= create_listed(rig, accesses[j], small_shape(image_types[i], buffer));
+        }
+    }
+    return tried ? TEST_PASS : skip_test("the device lists no core format");
+}
+
 /* In a row of four pixels, pixel n has channel n at 1 and the others at 0: values that every format holds exactly. */
 enum { PIXELS = 4, LARGEST_ROW = PIXELS * sizeof(cl_uint4) };
 
@@ -276,8 +350,7 @@ TEST(image_formats_work, .cost = 2, .shares_builds = true,
                 !format_list_has(writable, written_format(format)))
                 continue;
             tried = true;
-            (void)prove(rig, image_format_works, token_text("cl_channel_order", order),
-                        text("an image of %s", format_text(format)),
+            (void)prove(rig, image_format_works, format_subject(format), text("an image of %s", format_text(format)),
                         use_format(rig, kernel, &orders[i], &data_types[j]));
         }
     }

@@ -38,23 +38,37 @@ static struct trial invert(struct rig rig, cl_kernel kernel, const struct memory
     return TRIAL_HELD;
 }
 
+/* A read must leave the bytes around its destination alone. */
+static struct trial read_and_compare(const struct memory *memory, size_t offset, const void *expected, size_t size,
+                                     const char *what)
+{
+    enum { MARGIN = 16 };
+    unsigned char margin[MARGIN];
+    unsigned char *seen = (unsigned char *)scratch(size + 2 * MARGIN) + MARGIN;
+    fill_pattern(margin, MARGIN, 1000);
+    memcpy(seen - MARGIN, margin, MARGIN);
+    memcpy(seen + size, margin, MARGIN);
+    TRY(memory_read(memory, offset, seen, size));
+    TRY_PART(same_bytes(expected, seen, size, what));
+    TRY_PART(same_bytes(margin, seen - MARGIN, MARGIN, text("the host memory before a read of %zu bytes", size)));
+    return same_bytes(margin, seen + size, MARGIN, text("the host memory after a read of %zu bytes", size));
+}
+
 /* Every other access goes through the sub-buffer, so only its parent shows where it lies. */
-static struct trial read_through_parent(struct memory part, const void *expected, void *seen, size_t size)
+static struct trial read_through_parent(struct memory part, const void *expected, size_t size)
 {
     size_t origin = (size_t)device_fact(part.device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
     struct memory whole = part;
     TRY(clGetMemObjectInfo(part.buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &whole.buffer, NULL));
     if (!whole.buffer)
         return TRIAL_WRONG("the sub-buffer's CL_MEM_ASSOCIATED_MEMOBJECT is NULL");
-    TRY(memory_read(&whole, origin, seen, size));
-    return same_bytes(expected, seen, size, "the sub-buffer, as its parent has it");
+    return read_and_compare(&whole, origin, expected, size, "the sub-buffer, as its parent has it");
 }
 
 /* The whole of it makes the trip. Then a part, at an odd offset and of an odd size, is written and read. */
 static struct trial round_trip(struct rig rig, cl_kernel kernel, enum memory_kind kind, size_t size)
 {
     unsigned char *expected = scratch(size);
-    unsigned char *seen = scratch(size);
     struct memory memory;
     TRY(memory_create(rig.device, rig.context, rig.queue, kind, size, &memory));
     fill_pattern(expected, size, kind);
@@ -67,14 +81,13 @@ static struct trial round_trip(struct rig rig, cl_kernel kernel, enum memory_kin
 
     size_t offset = size / 4 | 1;
     size_t part = (size / 2 - 1) | 1;
-    TRY(memory_read(&memory, offset, seen, part));
-    TRY_PART(
-        same_bytes(expected + offset, seen, part, text("a part of %zu bytes, read from offset %zu", size, offset)));
+    TRY_PART(read_and_compare(&memory, offset, expected + offset, part,
+                              text("a part of %zu bytes, read from offset %zu", size, offset)));
     fill_pattern(expected + offset, part, kind + 100);
     TRY(memory_write(&memory, offset, expected + offset, part));
-    TRY(memory_read(&memory, 0, seen, size));
-    TRY_PART(same_bytes(expected, seen, size, text("after %zu bytes were written at offset %zu", part, offset)));
-    return kind == MEMORY_SUB_BUFFER ? read_through_parent(memory, expected, seen, size) : TRIAL_HELD;
+    TRY_PART(
+        read_and_compare(&memory, 0, expected, size, text("after %zu bytes were written at offset %zu", part, offset)));
+    return kind == MEMORY_SUB_BUFFER ? read_through_parent(memory, expected, size) : TRIAL_HELD;
 }
 
 static struct trial round_trips(struct rig rig, cl_kernel kernel, enum memory_kind kind, size_t words)
@@ -114,6 +127,33 @@ static bool check_kinds(struct rig rig, const struct kind *kinds, size_t count, 
     return claimed;
 }
 
+static struct trial start_with_data(struct rig rig, cl_mem_flags flags)
+{
+    enum { ODD_SIZE = 4099 };
+    unsigned char *expected = scratch(ODD_SIZE);
+    unsigned char *given = aligned_scratch(ODD_SIZE, sizeof(cl_long16));
+    fill_pattern(expected, ODD_SIZE, (cl_uint)flags);
+    memcpy(given, expected, ODD_SIZE);
+    cl_int error;
+    struct memory memory = { .kind = MEMORY_BUFFER, .device = rig.device, .queue = rig.queue };
+    memory.buffer = clCreateBuffer(rig.context, flags, ODD_SIZE, given, &error);
+    TRY(error);
+    /* The memory that was copied is the application's again. */
+    if (flags & CL_MEM_COPY_HOST_PTR)
+        memset(given, 0, ODD_SIZE);
+    return read_and_compare(&memory, 0, expected, ODD_SIZE, "its first contents");
+}
+
+static void check_first_contents(struct rig rig)
+{
+    static const cl_mem_flags sources[] = { CL_MEM_USE_HOST_PTR, CL_MEM_COPY_HOST_PTR,
+                                            CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR };
+    for (size_t i = 0; i < ARRAY_COUNT(sources); i++)
+        (void)prove(rig, memory_round_trip, "clCreateBuffer",
+                    text("a buffer that gets its data by %s", bits_text("cl_mem_flags", sources[i])),
+                    start_with_data(rig, sources[i]));
+}
+
 static cl_int create_sub_buffer(struct rig rig, size_t origin)
 {
     cl_int error;
@@ -137,6 +177,7 @@ TEST(memory_buffers, .cost = 2, .shares_builds = true,
     };
     struct rig rig = { device, context, queue };
     check_kinds(rig, kinds, ARRAY_COUNT(kinds), num_elements, MOST_BUFFER_WORDS);
+    check_first_contents(rig);
 
     size_t alignment = (size_t)device_fact(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
     if (memory_kind_is_claimed(device, MEMORY_SUB_BUFFER) && alignment > 1) {

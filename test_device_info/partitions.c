@@ -65,6 +65,12 @@ static struct trial create(struct rig rig, struct partition *partition)
     TRY(clCreateSubDevices(rig.device, partition->properties, announced, partition->devices, &partition->count));
     if (partition->count != announced)
         return TRIAL_WRONG("%u sub-devices were announced and %u created", announced, partition->count);
+    for (cl_uint i = 1; i < partition->count; i++) {
+        for (cl_uint earlier = 0; earlier < i; earlier++) {
+            if (partition->devices[earlier] == partition->devices[i])
+                return TRIAL_WRONG("sub-devices %u and %u are one device", earlier, i);
+        }
+    }
     return TRIAL_HELD;
 }
 

@@ -74,7 +74,12 @@ bool end_refusal(struct rig rig, const struct rule *rule, const char *subject, c
     for (; allowed[count] != CL_SUCCESS; count++)
         listed |= allowed[count] == code;
     if (!listed && is_always_legal(rig, code))
-        rule = &rule_claim_unproven;
+        return check_error_among(&rule_claim_unproven, subject, step, code, allowed, count, file, line);
+    /* The wrong error has an id of its own, so that a baseline which accepts it does not accept a success too. */
+    if (code != CL_SUCCESS && code != CL_BLOCKED) {
+        check_passed(rule, subject);
+        subject = text("%s:code", subject);
+    }
     return check_error_among(rule, subject, step, code, allowed, count, file, line);
 }
 

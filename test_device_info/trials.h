@@ -49,7 +49,7 @@ struct trial trial_of(cl_int error);
 #define prove_limit(rig, query, step, trial) \
     (attempt_begin(claim_name(rig, query), step) && end_limit_trial(rig, query, step, trial, __FILE__, __LINE__))
 
-/* Makes a call, as one attempt, that must give one of the listed errors. */
+/* Makes a call, as one attempt, that must give one of the listed errors. Another error is SUBJECT:code. */
 #define prove_refusal(rig, rule, subject, step, call, ...)                                                            \
     (void)(attempt_begin(subject, step) &&                                                                            \
            end_refusal(rig, &rule_##rule, subject, step, call, (const cl_int[]){ __VA_ARGS__, CL_SUCCESS }, __FILE__, \

@@ -262,8 +262,8 @@ static const char *answer_of(const struct question *question, const struct probe
 }
 
 /* One check for each question. It shows the gravest wrong answer, and every build that broke the same rule. */
-static void judge(cl_device_id device, const struct question *question, size_t index, const struct reading *readings,
-                  size_t reading_count)
+static void judge(cl_device_id device, const char *subject, const struct question *question, size_t index,
+                  const struct reading *readings, size_t reading_count)
 {
     struct owed shown = { 0 };
     const char *wrong = NULL;
@@ -287,7 +287,7 @@ static void judge(cl_device_id device, const struct question *question, size_t i
         }
     }
     if (shown.rule)
-        check_rule(shown.rule, question->subject, !wrong, owed_text(question, shown), wrong);
+        check_rule(shown.rule, subject, !wrong, owed_text(question, shown), wrong);
 }
 
 TEST(language_macros, .cost = 4,
@@ -312,8 +312,12 @@ TEST(language_macros, .cost = 4,
     struct question_list questions = questions_for(device);
     for (size_t i = 0; i < reading_count; i++)
         take_reading(device, context, queue, questions, &readings[i]);
-    for (size_t i = 0; i < questions.count; i++)
-        judge(device, &questions.items[i], i, readings, reading_count);
+    /* Many drivers take the wrong version by default. Accepting that must not accept an ignored -cl-std too. */
+    const struct question *version = &questions.items[C_VERSION_QUESTION];
+    judge(device, version->subject, version, C_VERSION_QUESTION, readings, 1);
+    judge(device, "__OPENCL_C_VERSION__:option", version, C_VERSION_QUESTION, readings + 1, reading_count - 1);
+    for (size_t i = C_VERSION_QUESTION + 1; i < questions.count; i++)
+        judge(device, questions.items[i].subject, &questions.items[i], i, readings, reading_count);
     return TEST_PASS;
 }
 

@@ -59,11 +59,17 @@ static const struct row solo_samples[] = {
       "ulong c = clock_read_$S(); got = a <= b || b <= c; want = 1;",
       "S,V=device,|work_group,|sub_group,cl_khr_subgroups;" },
 
-    /* In OpenCL 1.0 these take no pointer to volatile. */
-    { "$W: volatile $P $T *p = ($P $T *)$X; *p = 5; got = atom_add(($P $T *)p, ($T)3) * 100; got += *p; want = 508;",
+    /* In OpenCL 1.0 these take no pointer to volatile. Each value that a function finds is one digit of the result. */
+    { "$W: $P $T *p = ($P $T *)$X; *(volatile $P $T *)p = 5; got = atom_add(p, ($T)3); "
+      "got = got * 16 + atom_sub(p, ($T)2); got = got * 16 + atom_inc(p); got = got * 16 + atom_cmpxchg(p, ($T)7, "
+      "($T)4); "
+      "got = got * 16 + atom_cmpxchg(p, ($T)7, ($T)1); got = got * 16 + atom_dec(p); got = got * 16 + atom_xchg(p, "
+      "($T)9); "
+      "got = got * 16 + *(volatile $P $T *)p; want = 0x58674439;",
       LEGACY("base") },
-    { "$W: volatile $P $T *p = ($P $T *)$X; *p = -5; got = atom_max(($P $T *)p, ($T)3) * -100; got += *p; "
-      "want = 503;",
+    { "$W: $P $T *p = ($P $T *)$X; *(volatile $P $T *)p = -5; got = -atom_max(p, ($T)3); "
+      "got = got * 16 + atom_or(p, ($T)6); got = got * 16 + atom_xor(p, ($T)9); got = got * 16 + atom_and(p, ($T)7); "
+      "got = got * 16 + atom_min(p, ($T)-2); got = got * 16 - *(volatile $P $T *)p; want = 0x537E62;",
       LEGACY("extended") },
     { "cl_khr_int64_base_atomics: volatile global ulong *p = (global ulong *)cell; *p = 0xFFFFFFFFUL; "
       "atom_inc((global ulong *)p); got = *p >> 32; want = 1;",

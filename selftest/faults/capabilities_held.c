@@ -196,6 +196,25 @@ FAULT(every_partition_accepted, .tests = "partitions", .environment = FOUR_UNITS
     HOOK(clCreateSubDevices, accept_any_partition);
 }
 
+static cl_int CL_API_CALL repeat_a_sub_device(cl_device_id device, const cl_device_partition_property *properties,
+                                              cl_uint capacity, cl_device_id *devices, cl_uint *count)
+{
+    cl_int error = below.clCreateSubDevices(device, properties, capacity, devices, count);
+    if (error != CL_SUCCESS || !devices || *count < 2 || properties[0] != CL_DEVICE_PARTITION_EQUALLY)
+        return error;
+    FIRED(clCreateSubDevices);
+    layer_dispatch.clReleaseDevice(devices[1]);
+    devices[1] = devices[0];
+    return layer_dispatch.clRetainDevice(devices[0]);
+}
+
+FAULT(one_sub_device_given_twice, .tests = "partitions",
+      .environment = "POCL_MAX_PTHREAD_COUNT=2;POCL_CPU_MAX_CU_COUNT=2",
+      .expect = "capability_works/CL_DEVICE_PARTITION_PROPERTIES")
+{
+    HOOK(clCreateSubDevices, repeat_a_sub_device);
+}
+
 FAULT(affinity_domain_only_claimed, .tests = "partitions", .environment = FOUR_UNITS,
       .expect = "capability_works/CL_DEVICE_PARTITION_AFFINITY_DOMAIN")
 {
@@ -282,7 +301,39 @@ static cl_mem CL_API_CALL treat_bgra_as_rgba(cl_context context, cl_mem_flags fl
     return below.clCreateImage(context, flags, &used, description, host, error);
 }
 
-FAULT(bgra_channels_swapped, .tests = "image_formats_work", .expect = "image_format_works/CL_BGRA")
+FAULT(bgra_channels_swapped, .tests = "image_formats_work", .expect = "image_format_works/CL_BGRA:CL_UNORM_INT8")
 {
     HOOK(clCreateImage, treat_bgra_as_rgba);
+}
+
+static cl_mem CL_API_CALL refuse_one_format(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                                            const cl_image_desc *description, void *host, cl_int *error)
+{
+    if (description->image_type != CL_MEM_OBJECT_IMAGE3D || !(flags & CL_MEM_READ_WRITE) ||
+        format->image_channel_order != CL_RGBA || format->image_channel_data_type != CL_SNORM_INT8)
+        return below.clCreateImage(context, flags, format, description, host, error);
+    FIRED(clCreateImage);
+    *error = CL_IMAGE_FORMAT_NOT_SUPPORTED;
+    return NULL;
+}
+
+FAULT(format_only_listed_for_one_use, .tests = "image_formats_created",
+      .expect = "image_format_created/CL_RGBA:CL_SNORM_INT8")
+{
+    HOOK(clCreateImage, refuse_one_format);
+}
+
+static cl_int CL_API_CALL list_a_stencil_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                                                cl_uint capacity, cl_image_format *formats, cl_uint *count)
+{
+    cl_int error = below.clGetSupportedImageFormats(context, flags, type, capacity, formats, count);
+    FIRED(clGetSupportedImageFormats);
+    if (formats && capacity > 0)
+        formats[0] = (cl_image_format){ CL_DEPTH_STENCIL, CL_FLOAT };
+    return error;
+}
+
+LEGAL(format_only_for_opengl, .tests = "image_formats_created")
+{
+    HOOK(clGetSupportedImageFormats, list_a_stencil_format);
 }

@@ -103,7 +103,7 @@ CREATION(FAULT, context_ignores_stray_user_data, .expect = "context_invalid_valu
     call->user_data = NULL;
 }
 
-CREATION(FAULT, context_calls_a_bad_property_a_value, .expect = "context_invalid_property/clCreateContext")
+CREATION(FAULT, context_calls_a_bad_property_a_value, .expect = "context_invalid_property/clCreateContext:code")
 {
     if (is_property(call, 1, CL_DEVICE_NAME))
         call->refusal = CL_INVALID_VALUE;
@@ -116,7 +116,7 @@ LEGAL(opencl_1_0_calls_a_bad_property_a_value, .on = "opencl_1_0 context_calls_a
 }
 
 CREATION(FAULT, context_mistakes_null_handles,
-         .expect = "context_invalid_handle/clCreateContext context_invalid_handle/CL_CONTEXT_PLATFORM")
+         .expect = "context_invalid_handle/clCreateContext:code context_invalid_handle/CL_CONTEXT_PLATFORM:code")
 {
     if ((call->devices && !call->devices[0]) || (is_property(call, 0, CL_CONTEXT_PLATFORM) && !call->properties[1]))
         call->refusal = CL_INVALID_VALUE;

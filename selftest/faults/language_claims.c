@@ -80,8 +80,20 @@ FAULT(overload_missing_without_a_log, .tests = "language_overloads",
 FAULT(samples_give_wrong_results, .tests = "language_samples",
       .expect = "language_claim_runs/cl_khr_fp64 language_claim_runs/cl_khr_int64_base_atomics")
 {
-    add_prologue(
-        "#define double float\n#undef atom_inc\n#define atom_inc(p) atomic_inc((volatile global uint *)(p))\n");
+    add_prologue("#define double float\n#undef atom_inc\n"
+                 "#define atom_inc(p) _Generic(p, global ulong *: atomic_inc((global uint *)(size_t)(p)), default: "
+                 "atom_add(p, 1))\n");
+}
+
+FAULT(one_atomic_of_each_level_wrong, .tests = "language_samples",
+      .expect =
+          "language_claim_runs/cl_khr_global_int32_base_atomics language_claim_runs/cl_khr_local_int32_base_atomics "
+          "language_claim_runs/cl_khr_global_int32_extended_atomics "
+          "language_claim_runs/cl_khr_local_int32_extended_atomics "
+          "language_claim_runs/cl_khr_int64_base_atomics language_claim_runs/cl_khr_int64_extended_atomics")
+{
+    add_prologue("#undef atom_cmpxchg\n#define atom_cmpxchg(p, old, new) atom_xchg(p, new)\n"
+                 "#undef atom_xor\n#define atom_xor atom_or\n");
 }
 
 FAULT(image_writes_do_nothing, .tests = "language_samples",

@@ -28,6 +28,9 @@ MACRO_FAULT(predefined_macros_wrong,
             "embedded_profile_macro/__EMBEDDED_PROFILE__",
             "#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ 120\n#undef CL_VERSION_3_0\n"
             "#undef __IMAGE_SUPPORT__\n#define __EMBEDDED_PROFILE__ 1\n")
+MACRO_FAULT(c_version_option_ignored, "predefined_macro/__OPENCL_C_VERSION__:option",
+            "#if __OPENCL_C_VERSION__ == 300\n#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 120\n"
+            "#undef cl_khr_depth_images\n#endif\n")
 
 /* Before OpenCL C 3.0 a feature's macro means nothing, and a later version may raise its value. */
 LEGAL(macro_liberties, .tests = "language_macros")

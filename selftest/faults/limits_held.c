@@ -358,3 +358,20 @@ LEGAL(trials_without_compiler, .on = "no_compiler", .tests = "image_formats_work
 {
     set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
 }
+
+static cl_mem CL_API_CALL misname_large_buffers(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                                                cl_int *error)
+{
+    cl_mem buffer = below.clCreateBuffer(context, flags, size, host, error);
+    if (*error == CL_INVALID_BUFFER_SIZE) {
+        FIRED(clCreateBuffer);
+        *error = CL_INVALID_VALUE;
+    }
+    return buffer;
+}
+
+FAULT(large_buffer_gets_the_wrong_error, .tests = "allocation_limits",
+      .expect = "buffer_size_enforced/CL_DEVICE_MAX_MEM_ALLOC_SIZE:code")
+{
+    HOOK(clCreateBuffer, misname_large_buffers);
+}

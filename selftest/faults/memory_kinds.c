@@ -16,6 +16,36 @@ FAULT(odd_bytes_not_written, .tests = "memory_buffers",
     HOOK(clEnqueueWriteBuffer, write_whole_words);
 }
 
+static cl_int CL_API_CALL read_one_byte_more(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                             size_t size, void *bytes, cl_uint wait_count, const cl_event *waits,
+                                             cl_event *event)
+{
+    FIRED(clEnqueueReadBuffer);
+    if (size % 2)
+        ((unsigned char *)bytes)[size] = 0;
+    return below.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, bytes, wait_count, waits, event);
+}
+
+FAULT(odd_reads_overrun, .tests = "memory_buffers",
+      .expect = "memory_round_trip/clCreateBuffer memory_round_trip/CL_DEVICE_MEM_BASE_ADDR_ALIGN")
+{
+    HOOK(clEnqueueReadBuffer, read_one_byte_more);
+}
+
+static cl_mem CL_API_CALL copy_odd_end_wrongly(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                                               cl_int *error)
+{
+    FIRED(clCreateBuffer);
+    if ((flags & CL_MEM_COPY_HOST_PTR) && size % 2)
+        ((unsigned char *)host)[size - 1] ^= 1;
+    return below.clCreateBuffer(context, flags, size, host, error);
+}
+
+FAULT(last_byte_not_copied_at_creation, .tests = "memory_buffers", .expect = "memory_round_trip/clCreateBuffer")
+{
+    HOOK(clCreateBuffer, copy_odd_end_wrongly);
+}
+
 static void *CL_API_CALL map_from_start(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
                                         size_t offset, size_t size, cl_uint wait_count, const cl_event *waits,
                                         cl_event *event, cl_int *error)

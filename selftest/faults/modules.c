@@ -131,7 +131,7 @@ LEGAL(built_in_kernels_want_a_build, .tests = "built_in_kernels",
 }
 
 FAULT(built_in_kernels_only_listed, .tests = "built_in_kernels",
-      .expect = "built_in_kernel_created/unknown built_in_kernel_created/nameless")
+      .expect = "built_in_kernel_created/unknown:program built_in_kernel_created/nameless")
 {
     list_built_in("unknown;blur;nameless");
 }

@@ -59,7 +59,7 @@ static cl_program CL_API_CALL call_il_invalid(cl_context context, const void *il
     return NULL;
 }
 
-FAULT(il_refused_with_wrong_error, .tests = "refusals", .expect = REFUSED("clCreateProgramWithIL"))
+FAULT(il_refused_with_wrong_error, .tests = "refusals", .expect = REFUSED("clCreateProgramWithIL:code"))
 {
     set_string(DEVICES, CL_DEVICE_IL_VERSION, "");
     set_empty(DEVICES, CL_DEVICE_ILS_WITH_VERSION);
