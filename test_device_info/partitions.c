@@ -1,4 +1,4 @@
-/* Each way to partition a device, and what the sub-devices say of themselves. */
+/* Each way to partition a device, what the sub-devices say of themselves, and a linked kernel on one. */
 #include <string.h>
 
 #include "trial_kernels.h"
@@ -177,7 +177,7 @@ static void check_like_parent(struct rig rig, cl_device_id part)
     }
 }
 
-static struct trial use_sub_device(cl_device_id part, bool with_kernel)
+static struct trial use_sub_device(cl_device_id part)
 {
     struct rig rig;
     TRY(create_rig(part, &rig));
@@ -188,14 +188,7 @@ static struct trial use_sub_device(cl_device_id part, bool with_kernel)
     TRY(clGetCommandQueueInfo(rig.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &named, NULL));
     check_that(sub_device_answer, "CL_QUEUE_DEVICE", named == part, "the sub-device", "another device");
 
-    TRY_PART(pass_through_queue(rig, NULL));
-    if (!with_kernel)
-        return TRIAL_HELD;
-    cl_kernel kernel;
-    cl_uint word = 20;
-    TRY_PART(build_trial_kernel(rig, "kernel void trial(global uint *word) { *word += 22; }", &kernel));
-    TRY_PART(run_on_words(rig, kernel, &word, 1));
-    return word == 42 ? TRIAL_HELD : TRIAL_WRONG("a kernel on a sub-device gave %u, not 42", word);
+    return pass_through_queue(rig, NULL);
 }
 
 /* What all sub-devices have in common is checked with the first partition that works. Gives whether this one did. */
@@ -212,8 +205,7 @@ static bool check_partition(struct rig rig, cl_uint claim, struct partition part
             check_like_parent(rig, last);
         attempt_end();
     }
-    (void)prove(rig, capability_works, subject, text("commands on one of %s", partition.step),
-                use_sub_device(last, *first && has_compiler(rig)));
+    (void)prove(rig, capability_works, subject, text("commands on one of %s", partition.step), use_sub_device(last));
     *first = false;
     return true;
 }
@@ -313,7 +305,7 @@ static struct trial partition_again(struct rig rig, struct partition first_level
     partition.devices = scratch(units * sizeof(cl_device_id));
     TRY_PART(create(rig, &partition));
     check_sub_devices(rig, &partition);
-    return use_sub_device(partition.devices[0], false);
+    return use_sub_device(partition.devices[0]);
 }
 
 static void check_second_level(struct rig rig, struct answer schemes, cl_uint units)
@@ -329,7 +321,7 @@ static void check_second_level(struct rig rig, struct answer schemes, cl_uint un
                 partition_again(rig, first_level));
 }
 
-TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 2,
+TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 1,
      .summary = "Each listed partition gives sub-devices that work and describe themselves, and others are refused")
 {
     struct rig rig = { device, context, queue };
@@ -359,5 +351,78 @@ TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 2,
                                     CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0));
     if (!first && most_parts >= 2)
         check_second_level(rig, schemes, units);
+    return TEST_PASS;
+}
+
+/* Any one sub-device, or else the device itself. Whether its schemes work is for the test of partitions to judge. */
+static cl_device_id find_part(struct rig rig)
+{
+    struct answer schemes;
+    cl_uint units = device_compute_units(rig.device);
+    cl_ulong most_parts = device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+    if (most_parts < 2 || most_parts > units ||
+        record_answer(device_record(rig.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes) != CL_SUCCESS)
+        return rig.device;
+    cl_device_affinity_domain domains = device_fact(rig.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
+    struct partition partition;
+    if (lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY))
+        partition = most_equal_parts(units, 2);
+    else if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+        partition = by_counts(NULL, 2, 1);
+    else if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
+        partition = by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)(domains & (~domains + 1)), 0);
+    else
+        return rig.device;
+    partition.devices = scratch(units * sizeof(cl_device_id));
+    return create(rig, &partition).seen ? rig.device : partition.devices[partition.count - 1];
+}
+
+static struct trial compile_and_link(struct rig rig, const char *options, cl_kernel *kernel)
+{
+    const char *source = "kernel void trial(global uint *word) { *word += 22; }";
+    cl_int error;
+    cl_program object = clCreateProgramWithSource(rig.context, 1, &source, NULL, &error);
+    TRY(error);
+    TRY(clCompileProgram(object, 1, &rig.device, options, 0, NULL, NULL, NULL, NULL));
+    cl_program linked = clLinkProgram(rig.context, 1, &rig.device, NULL, 1, &object, NULL, NULL, &error);
+    TRY(error);
+    *kernel = clCreateKernel(linked, "trial", &error);
+    return trial_of(error);
+}
+
+static struct trial add_in_kernel(struct rig rig, cl_kernel kernel)
+{
+    cl_uint word = 20;
+    TRY_PART(run_on_words(rig, kernel, &word, 1));
+    return word == 42 ? TRIAL_HELD : TRIAL_WRONG("it gave %u, not 42", word);
+}
+
+/* A build is most of what a test costs, so one program proves both the linker and that a sub-device runs kernels. */
+TEST(linked_kernel, .needs = "CL_VERSION_1_2", .cost = 2,
+     .summary = "A program that is compiled and then linked runs, on a sub-device if there is one")
+{
+    const char *linker = "CL_DEVICE_LINKER_AVAILABLE";
+    const char *schemes = "CL_DEVICE_PARTITION_PROPERTIES";
+    struct rig rig = { device, context, queue };
+    if (!has_compiler(rig))
+        return skip_test(NO_COMPILER);
+    if (!device_fact(device, CL_DEVICE_LINKER_AVAILABLE))
+        return skip_test("the device has no linker");
+    const char *options = newest_c_option(rig);
+    cl_device_id part = device;
+    if (attempt_begin(schemes, "making a sub-device for a kernel")) {
+        part = find_part(rig);
+        attempt_end();
+    }
+    if (part != device && !prove(rig, capability_works, schemes, "a context and a queue for a sub-device",
+                                 trial_of(create_rig(part, &rig))))
+        return TEST_PASS;
+
+    const char *where = part == device ? "the device" : "a sub-device";
+    cl_kernel kernel = NULL;
+    if (prove(rig, capability_works, linker, text("a program compiled and then linked for %s", where),
+              compile_and_link(rig, options, &kernel)))
+        (void)prove(rig, capability_works, part == device ? linker : schemes, text("a linked kernel on %s", where),
+                    add_in_kernel(rig, kernel));
     return TEST_PASS;
 }

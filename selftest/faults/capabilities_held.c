@@ -215,6 +215,40 @@ FAULT(one_sub_device_given_twice, .tests = "partitions",
     HOOK(clCreateSubDevices, repeat_a_sub_device);
 }
 
+static cl_program CL_API_CALL lack_a_linker(cl_context context, cl_uint count, const cl_device_id *devices,
+                                            const char *options, cl_uint input_count, const cl_program *inputs,
+                                            void(CL_CALLBACK *notify)(cl_program, void *), void *data, cl_int *error)
+{
+    (void)context, (void)count, (void)devices, (void)options, (void)input_count, (void)inputs, (void)notify, (void)data;
+    FIRED(clLinkProgram);
+    *error = CL_LINKER_NOT_AVAILABLE;
+    return NULL;
+}
+
+FAULT(linker_only_claimed, .on = "not_partitionable", .tests = "linked_kernel",
+      .expect = "capability_works/CL_DEVICE_LINKER_AVAILABLE")
+{
+    HOOK(clLinkProgram, lack_a_linker);
+}
+
+static cl_int CL_API_CALL idle_on_sub_devices(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                              const size_t *offset, const size_t *global, const size_t *local,
+                                              cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    cl_device_id device = NULL;
+    layer_dispatch.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    if (!is_sub_device(device))
+        return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count, waits, event);
+    FIRED(clEnqueueNDRangeKernel);
+    return layer_dispatch.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
+}
+
+FAULT(sub_devices_run_no_kernel, .tests = "linked_kernel", .environment = FOUR_UNITS,
+      .expect = "capability_works/CL_DEVICE_PARTITION_PROPERTIES")
+{
+    HOOK(clEnqueueNDRangeKernel, idle_on_sub_devices);
+}
+
 FAULT(affinity_domain_only_claimed, .tests = "partitions", .environment = FOUR_UNITS,
       .expect = "capability_works/CL_DEVICE_PARTITION_AFFINITY_DOMAIN")
 {
