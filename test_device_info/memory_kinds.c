@@ -45,7 +45,7 @@ static struct trial read_and_compare(const struct memory *memory, size_t offset,
     enum { MARGIN = 16 };
     unsigned char margin[MARGIN];
     unsigned char *seen = (unsigned char *)scratch(size + 2 * MARGIN) + MARGIN;
-    fill_pattern(margin, MARGIN, 1000);
+    fill_pattern(margin, MARGIN, (cl_uint)size);
     memcpy(seen - MARGIN, margin, MARGIN);
     memcpy(seen + size, margin, MARGIN);
     TRY(memory_read(memory, offset, seen, size));
