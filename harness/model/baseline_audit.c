@@ -108,6 +108,15 @@ static bool ran_whole(const struct result *result)
     return result && result->ending == ENDING_RAN && !result->blockers.count && !result->too_many_findings;
 }
 
+/* The check that ran out of resources may be the one that an entry names. */
+static bool left_a_claim_unproven(const struct result *result)
+{
+    FOR_EACH (const struct finding, finding, result->findings)
+        if (strcmp(finding->rule, "claim_unproven") == 0)
+            return true;
+    return false;
+}
+
 enum reach_state { SOME_LEFT_OUT, ALL_SELECTED, ALL_RAN };
 
 /* What became of the tests that can raise the rule. */
@@ -129,7 +138,7 @@ static enum reach_state reach_state(struct view *view, const struct rule *rule)
         if (!result || result->ending == ENDING_NOT_RUN || result->skipped_by_baseline ||
             result->ending == ENDING_NOT_REPLAYED)
             state = SOME_LEFT_OUT;
-        else if (!ran_whole(result))
+        else if (!ran_whole(result) || left_a_claim_unproven(result))
             state = ALL_SELECTED;
     }
     return (enum reach_state)string_map_add(&view->reach, rule->id, any ? state : SOME_LEFT_OUT)->value;

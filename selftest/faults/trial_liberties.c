@@ -198,10 +198,12 @@ FAULT(local_memory_wraps_around, .tests = "kernel_limits", .expect = "limit_hold
     replace_lines("arena[i]", "~i", "for (uint i = count - 1; i < count; i -= stride) arena[i % 4096] = ~i;");
 }
 
+static bool images_lack_room; /* of every type, and not only in 3D */
+
 static cl_mem CL_API_CALL have_no_room_for_images(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                                                   const cl_image_desc *description, void *host, cl_int *error)
 {
-    if (description->image_type != CL_MEM_OBJECT_IMAGE3D)
+    if (!images_lack_room && description->image_type != CL_MEM_OBJECT_IMAGE3D)
         return below.clCreateImage(context, flags, format, description, host, error);
     FIRED(clCreateImage);
     *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -210,6 +212,12 @@ static cl_mem CL_API_CALL have_no_room_for_images(cl_context context, cl_mem_fla
 
 LEGAL(no_room_for_a_sample_image, .tests = "language_samples", .expect = "claim_unproven/cl_khr_3d_image_writes")
 {
+    HOOK(clCreateImage, have_no_room_for_images);
+}
+
+FIXTURE(no_room_for_images)
+{
+    images_lack_room = true;
     HOOK(clCreateImage, have_no_room_for_images);
 }
 
