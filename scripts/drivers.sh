@@ -4,7 +4,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 build_dir=${BUILD_DIR:-$root/build}
-known=(pocl-3.1 rusticl oclgrind clover pocl-7.1 intel-cpu)
+known=(pocl-3.1 rusticl oclgrind clover pocl-5.0 pocl-6.0 pocl-7.1 intel-cpu)
 drivers=("${@:-${known[@]}}")
 
 for driver in "${drivers[@]}"; do
@@ -15,7 +15,7 @@ for driver in "${drivers[@]}"; do
 done
 for driver in "${drivers[@]}"; do
     case $driver in
-    pocl-7.1 | intel-cpu) "$root/scripts/install-conda.sh" "$driver" ;;
+    pocl-5.0 | pocl-6.0 | pocl-7.1 | intel-cpu) "$root/scripts/install-conda.sh" "$driver" ;;
     esac
 done
 "$root/scripts/install-packages.sh" drivers

@@ -6,12 +6,12 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 
 for name in "${@:-}"; do
     case $name in
-    pocl-7.1) wanted=(pocl-cpu=7.1) ;;
+    pocl-5.0 | pocl-6.0 | pocl-7.1) wanted=("pocl-cpu=${name#pocl-}") ;;
     intel-cpu) wanted=(intel-opencl-rt=2026.2) ;;
     khronos-loader) wanted=(--no-deps cuda-opencl=13.2) ;;
     headers) wanted=(--no-deps opencl-headers=2025.06.13) ;;
     *)
-        echo "usage: $0 pocl-7.1|intel-cpu|khronos-loader|headers..." >&2
+        echo "usage: $0 pocl-5.0|pocl-6.0|pocl-7.1|intel-cpu|khronos-loader|headers..." >&2
         exit 2
         ;;
     esac

@@ -34,6 +34,8 @@ DRIVERS = {
     "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
     "oclgrind": Driver(Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), "Oclgrind 21.10"),
     "clover": Driver(SYSTEM_VENDORS / "mesa.icd", None),
+    "pocl-5.0": from_conda("pocl-5.0", "pocl.icd", "5.0"),
+    "pocl-6.0": from_conda("pocl-6.0", "pocl.icd", "6.0"),
     "pocl-7.1": from_conda("pocl-7.1", "pocl.icd", "7.1"),
     "intel-cpu": from_conda("intel-cpu", "intel-ocl-cpu.icd", "2026."),
 }
