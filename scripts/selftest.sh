@@ -15,4 +15,11 @@ options=(-DCLCONFORM_SELFTESTS=ON)
 "$root/scripts/build.sh" "$build_dir" "${options[@]}" "$@"
 
 cd "$build_dir"
-ctest --label-exclude conformance --parallel "$(nproc)" --output-on-failure --no-tests=error
+ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)
+devices=$(./clconform devices --icd "${CLCONFORM_POCL_ICD:-/etc/OpenCL/vendors/pocl.icd}")
+if [[ $devices == *"PoCL 3.1"* ]]; then
+    exec "${ctest[@]}" --label-exclude conformance
+fi
+"${ctest[@]}" --label-exclude 'conformance|pocl-3.1'
+echo "Those passed, but the self-tests of faults did not run. They need PoCL 3.1, as Debian 12 has it." >&2
+exit 77

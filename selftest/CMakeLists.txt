@@ -52,3 +52,7 @@ foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
     add_python_test(${name} ${script})
 endforeach()
+
+# These expect exact findings on top of faults/mended.c, which knows one release.
+set_tests_properties(test_baselines test_cts_habits test_explain test_faults test_html test_isolation test_language
+                     test_repeat test_result_file PROPERTIES LABELS pocl-3.1)
