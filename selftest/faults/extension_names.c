@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fault.h"
+#include "personas.h"
 
 #define ONE VERSION(1, 0, 0)
 #define TEN "abcdefghij"
@@ -173,18 +173,6 @@ FAULT(built_in_kernel_twice_in_the_array, .on = "built_in_kernels_in_another_ord
       .expect = "built_in_kernel_array_repeats/CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION")
 {
     add_name(DEVICES, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, "vendor.copy", VERSION(2, 0, 0));
-}
-
-static void give_spirv_up_to(unsigned last_minor)
-{
-    set_string(DEVICES, CL_DEVICE_IL_VERSION, "");
-    set_empty(DEVICES, CL_DEVICE_ILS_WITH_VERSION);
-    for (unsigned minor = 0; minor <= last_minor; minor++) {
-        char word[32];
-        snprintf(word, sizeof word, "SPIR-V_1.%u", minor);
-        add_word(DEVICES, CL_DEVICE_IL_VERSION, word);
-        add_name(DEVICES, CL_DEVICE_ILS_WITH_VERSION, "SPIR-V", CL_MAKE_VERSION(1U, minor, minor));
-    }
 }
 
 #define IL_TESTS .tests = "extensions", .arguments = "--quick"

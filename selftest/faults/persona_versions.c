@@ -123,18 +123,23 @@ LEGAL(opencl_2_0, .on = "opencl_3_0 has_pipes has_device_queues")
     become_opencl_2(0);
 }
 
-static void offer_spirv(unsigned last_minor)
+void give_spirv_up_to(unsigned last_minor)
 {
-    add_extension(DEVICES, "cl_khr_il_program", VERSION(1, 0, 0));
-    supply_stub("clCreateProgramWithILKHR");
     set_string(DEVICES, CL_DEVICE_IL_VERSION, "");
     set_empty(DEVICES, CL_DEVICE_ILS_WITH_VERSION);
     for (unsigned minor = 0; minor <= last_minor; minor++) {
         char word[32];
         snprintf(word, sizeof word, "SPIR-V_1.%u", minor);
         add_word(DEVICES, CL_DEVICE_IL_VERSION, word);
-        add_name(DEVICES, CL_DEVICE_ILS_WITH_VERSION, "SPIR-V", CL_MAKE_VERSION(1U, minor, 0U));
+        add_name(DEVICES, CL_DEVICE_ILS_WITH_VERSION, "SPIR-V", CL_MAKE_VERSION(1U, minor, minor));
     }
+}
+
+static void offer_spirv(unsigned last_minor)
+{
+    add_extension(DEVICES, "cl_khr_il_program", VERSION(1, 0, 0));
+    supply_stub("clCreateProgramWithILKHR");
+    give_spirv_up_to(last_minor);
 }
 
 LEGAL(opencl_2_1, .on = "opencl_3_0 has_pipes has_device_queues has_sub_groups")

@@ -28,6 +28,8 @@ static inline void remove_feature(const char *name)
 
 /* Sets the string and the number, on the platform, the devices or both. */
 void claim_version(targets whose, unsigned major, unsigned minor);
+/* In both lists of intermediate languages. The patch numbers are not 0, since no text fixes them. */
+void give_spirv_up_to(unsigned last_minor);
 /* Every limit that images have, as in a device without them. */
 void zero_image_limits(void);
 
