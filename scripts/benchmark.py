@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the suite on PoCL against two minimal programs, and measures its memory. See docs/benchmarks.md."""
+"""Times the suite on PoCL against two minimal programs, and measures its memory. See docs/develop/benchmarks.md."""
 
 import argparse
 import fcntl

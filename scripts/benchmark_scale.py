@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shows how time and memory grow with the input, on constructed captures. See docs/benchmarks.md."""
+"""Shows how time and memory grow with the input, on constructed captures. See docs/develop/benchmarks.md."""
 
 import argparse
 import json

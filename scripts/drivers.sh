@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs real drivers, builds, and holds each to its baseline. Usage: drivers.sh [DRIVER...]. See docs/drivers.md.
+# Installs real drivers, builds, and holds each to its baseline. Usage: drivers.sh [DRIVER...]. See docs/user/drivers.md.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)

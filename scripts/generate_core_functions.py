@@ -6,12 +6,12 @@ import re
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-OUTPUT = Path(__file__).resolve().parent.parent / "harness/worker/generated/core_functions.inc"
+OUTPUT = Path(__file__).resolve().parent.parent / "harness/worker/dispatch/generated/core_functions.inc"
 
 # Newer functions are not declared by the oldest headers that the project supports.
 NEWEST_VERSION = (3, 0)
 
-# These need more than a row can say, so harness/worker/loader.c spells them out.
+# These need more than a row can say, so harness/worker/dispatch/loader.c spells them out.
 WRITTEN_OUT = {"clCreateSubDevices", "clCreateKernelsInProgram", "clSVMFree"}
 
 OBJECT_KINDS = {

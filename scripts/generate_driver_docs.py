@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
-"""Writes the tables of docs/drivers.md from baselines/, with each rule's level from a built clconform."""
+"""Writes the tables of docs/user/drivers.md from baselines/, with each rule's level from a built clconform."""
 
 from pathlib import Path
 from typing import Any, Dict, List, NamedTuple
 
 from generate_rule_docs import ROOT, as_text, generate, table
 
-PAGE = ROOT / "docs" / "drivers.md"
+PAGE = ROOT / "docs" / "user" / "drivers.md"
 MARK = "<!-- The rest is written by scripts/generate_driver_docs.py. Edit baselines/, not this part. -->\n"
 TITLES = {"pocl-3.1": "PoCL 3.1", "pocl-5-6": "PoCL 5.0 and 6.0", "pocl-7.1": "PoCL 7.1",
           "intel-cpu": "Intel CPU runtime", "rusticl": "rusticl", "oclgrind": "Oclgrind", "nvidia": "NVIDIA"}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes docs/rules.md, the catalogue of tests and rules, from a built clconform."""
+"""Writes docs/reference/rules.md, the catalogue of tests and rules, from a built clconform."""
 
 import argparse
 import json
@@ -82,4 +82,4 @@ def generate(description: str, output: Path, page_of: Callable[[Any], str]) -> N
 
 
 if __name__ == "__main__":
-    generate(__doc__, ROOT / "docs" / "rules.md", render)
+    generate(__doc__, ROOT / "docs" / "reference" / "rules.md", render)

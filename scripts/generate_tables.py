@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the C tables of tokens, queries and extensions from the Khronos registry. See docs/registry.md."""
+"""Writes the C tables of tokens, queries and extensions from the Khronos registry. See docs/develop/registry.md."""
 
 import argparse
 import re

@@ -25,9 +25,9 @@ endif()
 
 add_subdirectory(benchmark)
 add_subdirectory(fuzz)
-add_subdirectory(layer)
+add_subdirectory(drivers/layer layer)
 add_subdirectory(probe)
-add_subdirectory(mock_icd)
+add_subdirectory(drivers/mock_icd mock_icd)
 
 function(add_python_test name script)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} ${ARGN})
@@ -53,6 +53,6 @@ foreach(script IN LISTS scripts)
     add_python_test(${name} ${script})
 endforeach()
 
-# These expect exact findings on top of faults/mended.c, which knows one release.
+# These expect exact findings on top of faults/support/fixed.c, which knows one release.
 set_tests_properties(test_baselines test_cts_habits test_explain test_faults test_html test_isolation test_language
                      test_repeat test_result_file PROPERTIES LABELS pocl-3.1)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the whole suite on real drivers, which must give exactly what baselines/ knows. See docs/drivers.md."""
+"""Runs the whole suite on real drivers, which must give exactly what baselines/ knows. See docs/user/drivers.md."""
 
 import argparse
 import json

@@ -74,7 +74,7 @@ class Citations(unittest.TestCase):
 
     def test_the_coverage_page_names_real_rules(self):
         rules = {rule["id"] for rule in support.run("list").result["rules"]}
-        page = (support.SOURCE_DIR / "docs" / "coverage.md").read_text(encoding="utf-8")
+        page = (support.SOURCE_DIR / "docs" / "reference" / "coverage.md").read_text(encoding="utf-8")
         named = set(re.findall(r"`((?!cl_|cles_)[a-z][a-z0-9]*_[a-z0-9_]+)`", page))
         self.assertTrue(named)
         self.assertEqual(named - rules, set())

@@ -46,7 +46,7 @@ class Usage(unittest.TestCase):
 
     def test_help_and_version(self):
         self.assertRegex(support.run("--version", result=False).stdout, r"^clconform \d+\.\d+\.\d+\n$")
-        manual = (support.SOURCE_DIR / "docs" / "usage.md").read_text()
+        manual = (support.SOURCE_DIR / "docs" / "user" / "usage.md").read_text()
         options = set(re.findall(r"--[a-z-]+", support.run("--help", result=False).stdout))
         self.assertIn("--baseline", options)
         self.assertEqual({option for option in options if f"`{option}" not in manual}, set())

@@ -47,7 +47,7 @@ def every_rule_is_triggered():
     rules = {rule["id"] for rule in support.run("list").result["rules"]}
     untriggered = rules - set(map(support.rule_of, findings)) - support.TRIGGERED_RULES
     for rule in sorted(untriggered):
-        print(f"no fault triggers the rule {rule}: see docs/writing-tests.md")
+        print(f"no fault triggers the rule {rule}: see docs/develop/writing-tests.md")
     print(f"{len(rules) - len(untriggered)} of {len(rules)} rules have a fault")
     return bool(rules) and not untriggered
 
@@ -58,7 +58,7 @@ def base_is_green():
     if not run.result["platforms"][0]["devices"][0]["driver_version"].startswith("3.1"):
         return True
     for finding in sorted(run.finding_ids):
-        print(f"selftest/faults/mended.c leaves {finding} unmended")
+        print(f"selftest/faults/support/fixed.c leaves {finding} unmended")
     return run.status == 0 and not run.findings
 
 

@@ -37,7 +37,7 @@ class Verdicts(unittest.TestCase):
         run, case = probe("goes_on_after_failing")
         finding = case["findings"][0]
         path, line = finding["source"].split(":")
-        source = (support.SOURCE_DIR / "selftest" / path).read_text().splitlines()[int(line) - 1]
+        source = (support.SOURCE_DIR / path).read_text().splitlines()[int(line) - 1]
         self.assertIn("check(probe_error, type == 0", source)
         self.assertRegex(finding["spec"], r"^https://registry\.khronos\.org/.*#clGetDeviceInfo$")
         for field in ("id", "expected", "actual", "spec", "source", "command"):

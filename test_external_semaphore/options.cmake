@@ -8,6 +8,7 @@ if(CLCONFORM_VULKAN AND VULKAN_INCLUDE_DIR)
     target_include_directories(suite_external_semaphore SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
     if(CLCONFORM_SELFTESTS) # so that the other choice keeps compiling
         add_library(vulkan_absent OBJECT ${CMAKE_CURRENT_LIST_DIR}/vulkan/absent.c)
+        target_include_directories(vulkan_absent PRIVATE ${CMAKE_CURRENT_LIST_DIR})
         target_link_libraries(vulkan_absent PRIVATE clconform_include)
     endif()
 else()

@@ -1,4 +1,4 @@
-/* A capture: what drivers did in each call of the query tests, as docs/captures.md describes it. */
+/* A capture: what drivers did in each call of the query tests, as docs/user/captures.md describes it. */
 #ifndef CLCONFORM_CAPTURE_H
 #define CLCONFORM_CAPTURE_H
 

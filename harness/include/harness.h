@@ -1,4 +1,4 @@
-/* Everything a test may use. docs/writing-tests.md shows how. */
+/* Everything a test may use. docs/develop/writing-tests.md shows how. */
 #ifndef CLCONFORM_HARNESS_H
 #define CLCONFORM_HARNESS_H
 
@@ -14,5 +14,7 @@
 #include "clconform/record.h"
 #include "clconform/registry.h"
 #include "clconform/system.h"
+
+#include "clconform/released_names.h"
 
 #endif

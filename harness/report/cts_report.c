@@ -68,7 +68,7 @@ void cts_case_ended(struct cts_report *report, struct console *console, const st
     FOR_EACH (struct target *, platform, report->run->platforms)
         platforms += (*platform)->selected;
     console->cases_ended++;
-    if (result->test->hosts == HOSTS_NOTHING && platforms == 1)
+    if (result->test->owns_findings == FROM_TEST && platforms == 1)
         announce(report, console, outcome_of(result));
 }
 

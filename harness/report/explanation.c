@@ -72,7 +72,7 @@ static void print_own_rules(FILE *stream, const struct test *test)
     const struct rule *const *rules = catalog_rules(&count);
     const char *label = "rules";
     for (size_t i = 0; i < count; i++) {
-        if (!strings_equal(rules[i]->file, test->file))
+        if (rules[i]->unit != test->unit)
             continue;
         print_made_field(stream, label,
                          format_string("%s (%s): %s", rules[i]->id, level_name(rules[i]->level), rules[i]->text));

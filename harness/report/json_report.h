@@ -1,4 +1,4 @@
-/* The result file and the catalogue, as docs/formats.md describes them. Each takes a `const struct run *`. */
+/* The result file and the catalogue, as docs/reference/formats.md describes them. Each takes a `const struct run *`. */
 #ifndef CLCONFORM_JSON_REPORT_H
 #define CLCONFORM_JSON_REPORT_H
 

@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* A job is repeated around each attempt that loses a worker, until this much has been spent on it. */
+/* A job is repeated around each step that loses a worker, until this much has been spent on it. */
 enum { MOST_CRASHES = 400, MOST_HANGS = 8, MOST_OUTPUT = 64 << 20 };
 
 struct slot {
@@ -86,8 +86,8 @@ static void end_job(struct slot *slot, enum ending ending, const char *reason, u
 /* A device in an exclusive mode gives a context to one process only, which is no fault. */
 static bool may_be_contention(const struct slot *slot, const struct message *event)
 {
-    return event->kind == EVENT_FINDING && event->host == HOSTS_CONTEXT && starts_with(event->subject, "clCreate") &&
-           open_slots(slot->pool) > 1;
+    return event->kind == EVENT_FINDING && event->origin == FROM_CONTEXT_SETUP &&
+           starts_with(event->subject, "clCreate") && open_slots(slot->pool) > 1;
 }
 
 static void note_replayed_loss(struct slot *slot, const struct message *event)
@@ -173,10 +173,10 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
         pool_add_setting(pool, &(struct message){ .kind = SET_FATAL_CALL, .bytes = call, .size = sizeof *call });
     }
 
-    char *key = loss.trail.attempt.key;
-    key[sizeof loss.trail.attempt.key - 1] = '\0';
+    char *key = loss.trail.isolated.key;
+    key[sizeof loss.trail.isolated.key - 1] = '\0';
     bool avoidable = key[0] && string_map_add_new(&pool->avoided, key);
-    /* Workers that run side by side can each meet the same fatal attempt, so a repeat is no reason to give up. */
+    /* Workers that run side by side can each meet the same fatal step, so a repeat is no reason to give up. */
     bool within_budget = rule == &rule_crash ? ++slot->crashes < MOST_CRASHES : ++slot->hangs < MOST_HANGS;
     loss.will_retry = key[0] && within_budget && slot->job.kind != JOB_FINISH;
     const char *subject = record_loss(pool->run, result, slot->job.place, &loss);

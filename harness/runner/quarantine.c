@@ -33,7 +33,7 @@ struct trial {
     struct quarantine *quarantine;
     const char *loader;
     double timeout;
-    bool spoiled; /* some attempt could not be made, so the others prove nothing */
+    bool spoiled; /* some step could not be made, so the others prove nothing */
     struct run run;
 };
 
@@ -145,7 +145,7 @@ void report_broken_drivers(const broken_driver_list *drivers, struct run *run)
         record_event(run, NULL,
                      &(struct message){ .kind = EVENT_FINDING,
                                         .place = platform->place,
-                                        .host = HOSTS_DISCOVERY,
+                                        .origin = FROM_DISCOVERY,
                                         .name = broken->rule->id,
                                         .subject = broken->subject,
                                         .expected = "the driver to load",

@@ -21,18 +21,18 @@ static struct target *target_for_finding(struct run *run, struct place place)
 static struct target *file_finding(struct run *run, struct result *result, const struct rule *rule,
                                    const struct message *event)
 {
-    if (event->host == HOSTS_NOTHING && result) {
+    if (event->origin == FROM_TEST && result) {
         result_add_finding(result, rule, event);
         return result->target;
     }
     struct target *target = target_for_finding(run, event->place);
-    const struct test *host = target ? catalog_host(event->host, target->platform != NULL) : NULL;
-    if (!host) {
+    const struct test *owner = target ? catalog_owner(event->origin, target->platform != NULL) : NULL;
+    if (!owner) {
         target = target && target->platform ? target->platform : target;
-        host = catalog_host(HOSTS_DISCOVERY, false);
+        owner = catalog_owner(FROM_DISCOVERY, false);
     }
-    if (target && host)
-        result_add_finding(target_add_result(target, host), rule, event);
+    if (target && owner)
+        result_add_finding(target_add_result(target, owner), rule, event);
     else if (!run->trouble)
         run->trouble = format_string("no test can hold a finding of the rule %s", rule->id);
     return target;
@@ -61,7 +61,7 @@ static void record_id(struct result *result, struct target *target, const struct
     char *id = finding_id(event->name, event->subject);
     if (event->kind == EVENT_BLOCKED && result)
         result_add_blocker(result, id, target ? target : result->target);
-    else if (event->kind == EVENT_PASSED && event->host != HOSTS_NOTHING && target)
+    else if (event->kind == EVENT_PASSED && event->origin != FROM_TEST && target)
         string_map_add_new(&target->passed, id);
     else if (event->kind == EVENT_PASSED && result)
         string_map_add_new(&result->passed, id);
@@ -110,14 +110,14 @@ static const struct trail_call *guilty_call(struct loss *loss)
 
 const char *record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss)
 {
-    struct trail_attempt *attempt = &loss->trail.attempt;
-    TERMINATE(attempt->key);
-    TERMINATE(attempt->subject);
-    TERMINATE(attempt->step);
+    struct trail_step *isolated = &loss->trail.isolated;
+    TERMINATE(isolated->key);
+    TERMINATE(isolated->subject);
+    TERMINATE(isolated->step);
     const struct trail_call *call = guilty_call(loss);
-    bool in_attempt = attempt->key[0] && attempt->host <= HOSTS_REQUIRED;
-    const char *subject = in_attempt ? attempt->subject : call ? call->subject : "start-up";
-    if (in_attempt && attempt->tentative && loss->will_retry)
+    bool in_step = isolated->key[0] && isolated->origin <= FROM_REQUIRE_OPTION;
+    const char *subject = in_step ? isolated->subject : call ? call->subject : "start-up";
+    if (in_step && isolated->tentative && loss->will_retry)
         return subject;
 
     struct buffer actual = { 0 };
@@ -126,15 +126,15 @@ const char *record_loss(struct run *run, struct result *result, struct place job
         buffer_printf(&actual, " %s %s", call->in_progress ? "in" : "after", call->function);
     if (call && strcmp(call->function, subject) != 0)
         buffer_printf(&actual, ", for %s", subject);
-    if (in_attempt && attempt->step[0])
-        buffer_printf(&actual, " (%s)", attempt->step);
+    if (in_step && isolated->step[0])
+        buffer_printf(&actual, " (%s)", isolated->step);
     if (*loss->last_output)
         buffer_printf(&actual, "; its last output was: %s", loss->last_output);
 
     char source[64];
     snprintf(source, sizeof source, "runner/recorder.c:%d", __LINE__);
-    struct message event = { .place = in_attempt ? attempt->place : job_place,
-                             .host = in_attempt ? (enum host)attempt->host : HOSTS_NOTHING,
+    struct message event = { .place = in_step ? isolated->place : job_place,
+                             .origin = in_step ? (enum finding_origin)isolated->origin : FROM_TEST,
                              .subject = subject,
                              .expected = "the call to return",
                              .actual = actual.data,

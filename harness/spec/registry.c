@@ -118,12 +118,12 @@ static bool may_have_changed(const struct extension *known, cl_version listed_re
                                : CL_VERSION_MAJOR(listed_revision) > CL_VERSION_MAJOR(known->revision);
 }
 
-enum demand provider_demand(const struct provider *provider, cl_version listed_revision)
+enum requirement provider_requirement(const struct provider *provider, cl_version listed_revision)
 {
     if (listed_revision != 0 && listed_revision < provider->since_revision)
-        return DEMAND_NONE;
+        return NOT_REQUIRED;
     if (provider->unclear || (listed_revision == 0 && provider->since_revision != 0) ||
         may_have_changed(registry_extension(provider->extension), listed_revision))
-        return DEMAND_UNCLEAR;
-    return DEMAND_REQUIRED;
+        return PERHAPS_REQUIRED;
+    return REQUIRED;
 }

@@ -1,8 +1,8 @@
 #include "clconform/checks.h"
 
 #include "allocate.h"
-#include "attempts.h"
 #include "clconform/cleanup.h"
+#include "steps.h"
 #include "values.h"
 
 #include <string.h>

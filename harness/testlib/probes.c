@@ -1,7 +1,7 @@
 /* The search for the guilty probes of a batch. A subject needs only one, so it costs builds in the logarithm of its
    probes, and about one where the compiler's log points to the probe. */
-#include "attempts.h"
 #include "probe_program.h"
+#include "steps.h"
 
 #include <string.h>
 
@@ -127,11 +127,11 @@ static struct probe_result try_set(struct search *search, struct probe_set set)
 {
     struct probe_result result = { PROBE_BLOCKED, NULL, "", CL_BLOCKED };
     const char *step = step_text(search, set);
-    if (can_take_blame(set) ? !attempt_begin(set.items[0]->subject, step)
-                            : !attempt_begin_tentatively(search->bench.batch.name, step))
+    if (can_take_blame(set) ? !step_begin(set.items[0]->subject, step)
+                            : !step_begin_tentatively(search->bench.batch.name, step))
         return result;
     result = probe_program_try(&search->bench, set);
-    attempt_end();
+    step_end();
     note_progress();
 
     if (result.outcome == PROBE_DONE) {
@@ -154,9 +154,9 @@ static bool compiler_may_work(struct search *search)
 
     const char *subject = "CL_DEVICE_COMPILER_AVAILABLE";
     const char *options = quoted(search->bench.batch.options ? search->bench.batch.options : "");
-    if (attempt_begin(subject, text("trying an empty kernel with the options %s", options))) {
+    if (step_begin(subject, text("trying an empty kernel with the options %s", options))) {
         struct probe_result result = probe_program_try(&search->bench, empty_set(0));
-        attempt_end();
+        step_end();
         if (check_that(compiler_works, subject, result.outcome == PROBE_DONE,
                        text("an empty kernel builds and runs with the options %s", options), result.failure))
             return true;
@@ -186,9 +186,9 @@ static void settle_after_loss(struct search *search, struct probe_set set)
         settle(search, (struct probe_set){ part.items, part.count < FEW_PROBES ? part.count : FEW_PROBES });
     }
     if (convictions == search->convictions && set.count <= FEW_PROBES &&
-        attempt_begin(search->bench.batch.name, text("once more %s", step_text(search, set)))) {
+        step_begin(search->bench.batch.name, text("once more %s", step_text(search, set)))) {
         probe_program_try(&search->bench, set);
-        attempt_end();
+        step_end();
     }
 }
 

@@ -1,12 +1,12 @@
 #include "system.h"
 
 #include "allocate.h"
-#include "attempts.h"
 #include "clconform/cleanup.h"
 #include "clconform/record.h"
 #include "os.h"
 #include "os_threads.h"
 #include "ownership.h"
+#include "steps.h"
 
 struct task {
     struct os_thread *thread;

@@ -1,6 +1,6 @@
 """What neither the registry nor the specification's query tables give. Each entry was read from the extension's text.
 
-docs/registry.md says when to add one.
+docs/develop/registry.md says when to add one.
 """
 
 from __future__ import annotations

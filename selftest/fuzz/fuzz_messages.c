@@ -24,7 +24,7 @@ static void encode_lines(char *text, struct buffer *stream)
         const char *last = fields[7];
         message_encode(stream, &(struct message){ (enum message_kind)(EVENT_TARGET + (numbers[0] & 15)),
                                                   { (int)numbers[2], (int)numbers[3] },
-                                                  (enum host)(numbers[1] & 7),
+                                                  (enum finding_origin)(numbers[1] & 7),
                                                   numbers[4],
                                                   fields[5],
                                                   fields[6],

@@ -79,16 +79,16 @@ static void every_extension_is_found_and_can_be_satisfied(MAYBE_UNUSED void **st
     assert_int_equal(registry_extension("cl_loader_layers")->function_count, 0);
 }
 
-static void demand_follows_the_listed_revision(MAYBE_UNUSED void **state)
+static void requirement_follows_the_listed_revision(MAYBE_UNUSED void **state)
 {
     const struct provider later = { "cl_khr_external_memory", CL_MAKE_VERSION(0U, 9U, 3U), false };
-    assert_int_equal(provider_demand(&later, CL_MAKE_VERSION(0U, 9U, 2U)), DEMAND_NONE);
-    assert_int_equal(provider_demand(&later, CL_MAKE_VERSION(0U, 9U, 3U)), DEMAND_REQUIRED);
-    assert_int_equal(provider_demand(&later, OPENCL_VERSION(1, 99)), DEMAND_REQUIRED);
-    assert_int_equal(provider_demand(&later, OPENCL_VERSION(99, 0)), DEMAND_UNCLEAR);
-    assert_int_equal(provider_demand(&later, 0), DEMAND_UNCLEAR);
-    assert_int_equal(provider_demand(&(struct provider){ "cl_khr_fp16", 0, false }, 0), DEMAND_REQUIRED);
-    assert_int_equal(provider_demand(&(struct provider){ "cl_khr_fp16", 0, true }, 0), DEMAND_UNCLEAR);
+    assert_int_equal(provider_requirement(&later, CL_MAKE_VERSION(0U, 9U, 2U)), NOT_REQUIRED);
+    assert_int_equal(provider_requirement(&later, CL_MAKE_VERSION(0U, 9U, 3U)), REQUIRED);
+    assert_int_equal(provider_requirement(&later, OPENCL_VERSION(1, 99)), REQUIRED);
+    assert_int_equal(provider_requirement(&later, OPENCL_VERSION(99, 0)), PERHAPS_REQUIRED);
+    assert_int_equal(provider_requirement(&later, 0), PERHAPS_REQUIRED);
+    assert_int_equal(provider_requirement(&(struct provider){ "cl_khr_fp16", 0, false }, 0), REQUIRED);
+    assert_int_equal(provider_requirement(&(struct provider){ "cl_khr_fp16", 0, true }, 0), PERHAPS_REQUIRED);
 }
 
 int main(void)
@@ -98,7 +98,7 @@ int main(void)
         cmocka_unit_test(a_value_with_several_names_keeps_one),
         cmocka_unit_test(sizes_are_those_of_the_headers),
         cmocka_unit_test(every_extension_is_found_and_can_be_satisfied),
-        cmocka_unit_test(demand_follows_the_listed_revision),
+        cmocka_unit_test(requirement_follows_the_listed_revision),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 /* The image formats that a device must list, those that it must not, and that the listed ones work. */
 #include <string.h>
 
-#include "shared_kernels.h"
-#include "trial_images.h"
+#include "support/shared_kernels.h"
+#include "support/trial_images.h"
 
 RULE(image_format_required, .level = MUST, .spec = "api#minimum-list-of-supported-image-formats",
      .text = "A device with images lists the formats that its version, profile and extensions require, for each image "

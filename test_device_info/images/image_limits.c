@@ -1,6 +1,6 @@
 /* Each dimension of each image type at its limit, and the alignments of a 2D image of a buffer. */
-#include "shared_kernels.h"
-#include "trial_images.h"
+#include "support/shared_kernels.h"
+#include "support/trial_images.h"
 
 SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "

@@ -1,5 +1,5 @@
 /* The alignments that each image format needs, against those that the device reports for all. */
-#include "trial_images.h"
+#include "support/trial_images.h"
 
 RULE(image_alignment_covered, .level = MUST, .spec = "api#CL_DEVICE_IMAGE_PITCH_ALIGNMENT", .binds = REQUIREMENTS,
      .text = "The alignment that a format needs is a power of two. With cl_khr_image2d_from_buffer it is at most the "

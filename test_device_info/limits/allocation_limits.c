@@ -1,8 +1,8 @@
 /* The limits that may take most of a device's memory. Only the ends of each object are touched. */
 #include <limits.h>
 
-#include "shared_kernels.h"
-#include "trial_images.h"
+#include "support/shared_kernels.h"
+#include "support/trial_images.h"
 
 RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.0, and 3.0 and later",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE.");

@@ -1,8 +1,8 @@
 /* Each floating-point flag that a device sets, shown by operations whose exact result depends on it. */
 #include <string.h>
 
-#include "optional_features.h"
-#include "trial_kernels.h"
+#include "support/optional_features.h"
+#include "support/trial_kernels.h"
 
 RULE(fp_flag_holds, .level = MUST, .spec = "api#CL_DEVICE_SINGLE_FP_CONFIG",
      .text = "Arithmetic has the denormals, INF and NaN, rounding, fused multiply-add and exact division that the "

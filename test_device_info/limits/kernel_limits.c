@@ -1,8 +1,8 @@
 /* The limits on what one kernel may take: a kernel for each, all in one program. Every argument reaches the result. */
 #include <string.h>
 
-#include "trial_images.h"
-#include "trial_kernels.h"
+#include "support/trial_images.h"
+#include "support/trial_kernels.h"
 
 enum { WORD = sizeof(cl_uint), PAIR = sizeof(cl_uint2) };
 

@@ -1,9 +1,9 @@
 /* What the functions of an absent capability must do. Each call is right in every other way, where it can be. */
 #include <string.h>
 
-#include "optional_features.h"
-#include "shared_kernels.h"
-#include "trial_images.h"
+#include "support/optional_features.h"
+#include "support/shared_kernels.h"
+#include "support/trial_images.h"
 
 RULE(release_callback_refused, .level = SHOULD, .spec = "api#opencl-3.0-backwards-compatibility",
      .text = "OpenCL 3.0 and later have no program clean-up kernels, so clSetProgramReleaseCallback should give "

@@ -34,7 +34,7 @@ static bool check_created(const char *subject, cl_int error, const char *before)
 
 static bool check_kernel(cl_device_id device, cl_context context, const char *name, bool *wanted_build)
 {
-    if (!attempt_begin(name, "creating the built-in kernel"))
+    if (!step_begin(name, "creating the built-in kernel"))
         return false;
     cl_int error = CL_SUCCESS;
     bool was_built = false;
@@ -45,7 +45,7 @@ static bool check_kernel(cl_device_id device, cl_context context, const char *na
         created =
             check_created(name, error, was_built ? "CL_INVALID_PROGRAM_EXECUTABLE from clCreateKernel, then " : "");
     }
-    attempt_end();
+    step_end();
     *wanted_build |= was_built && created;
     return created;
 }

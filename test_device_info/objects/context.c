@@ -1,6 +1,6 @@
 /* The context and the queue that the harness made for a device say that they are that device's, however they are asked.
  */
-#include "trials.h"
+#include "support/trials.h"
 
 RULE(context_names_device, .level = MUST, .spec = "api#CL_CONTEXT_DEVICES",
      .text = "A context reports the devices that it was created with.");
@@ -10,7 +10,8 @@ RULE(context_query_protocol, .level = MUST, .spec = "api#clGetContextInfo",
      .text = "A query of a context gives the same size with and without a buffer. A short buffer or an unknown name "
              "gives CL_INVALID_VALUE.");
 
-TEST(context_and_queue, .hosts = HOSTS_CONTEXT, .summary = "A context and a queue can be made, and name their device")
+TEST(context_and_queue, .owns_findings = FROM_CONTEXT_SETUP,
+     .summary = "A context and a queue can be made, and name their device")
 {
     cl_device_id devices[8] = { NULL };
     size_t size = 0;
@@ -46,11 +47,11 @@ static void check_context_query(struct rig rig, const char *name, cl_context_inf
     cl_ulong room[64];
     size_t size = 0;
     size_t again = 0;
-    if (!attempt_begin("clGetContextInfo", "asking for the size of an answer"))
+    if (!step_begin("clGetContextInfo", "asking for the size of an answer"))
         return;
     cl_int error = clGetContextInfo(rig.context, query, 0, NULL, &size);
     cl_int with_room = clGetContextInfo(rig.context, query, sizeof room, room, &again);
-    attempt_end();
+    step_end();
     /* Where the query is refused outright, the test of its value has the finding. */
     if (with_room != CL_SUCCESS || !check_error(context_query_protocol, name, "a NULL value", error, CL_SUCCESS) ||
         !check_that(context_query_protocol, name, size == again, text("the size %zu with a larger buffer too", size),

@@ -1,7 +1,7 @@
 /* clCreateContext and clCreateContextFromType: what they make of valid arguments, and each error. */
 #include <string.h>
 
-#include "trials.h"
+#include "support/trials.h"
 
 RULE(context_properties_kept, .level = MUST, .spec = "api#CL_CONTEXT_PROPERTIES",
      .text = "A context can be made with the core properties, and reports them: from OpenCL 3.0 on in their order and "
@@ -107,11 +107,11 @@ static bool prove_properties(struct rig rig)
 static void prove_no_properties(struct rig rig)
 {
     const char *step = "no properties in a context made without any";
-    if (!attempt_begin(CREATE, step))
+    if (!step_begin(CREATE, step))
         return;
     cl_int error;
     cl_context context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, &error);
-    attempt_end();
+    step_end();
     /* The platform is then the implementation's choice, and it may choose none or another. */
     if (error == CL_INVALID_PLATFORM || error == CL_INVALID_DEVICE)
         log_info("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));

@@ -1,5 +1,5 @@
 /* The extensions that add a property to contexts. Each trial has a context of its own, in which nothing runs. */
-#include "trials.h"
+#include "support/trials.h"
 
 RULE(context_terminates, .level = MUST, .spec = "api#clTerminateContextKHR", .binds = "cl_khr_terminate_context",
      .text = "A context can be terminated once, if it was made for that. It then creates no object.");

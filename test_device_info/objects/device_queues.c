@@ -1,5 +1,5 @@
 /* On-device queues: their size and number, the default one, and their events. */
-#include "trial_kernels.h"
+#include "support/trial_kernels.h"
 
 RULE(device_queue_size_enforced, .level = MUST, .spec = "api#CL_QUEUE_SIZE",
      .text = "An on-device queue larger than CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE is refused.",

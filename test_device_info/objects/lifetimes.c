@@ -1,5 +1,5 @@
 /* Retaining and releasing root devices and contexts, and the callbacks at a context's end. */
-#include "trials.h"
+#include "support/trials.h"
 
 RULE(root_device_retained, .level = MUST, .spec = "api#clRetainDevice", .binds = "OpenCL 1.2 and later",
      .text = "Retaining and releasing a root device succeed, and leave its reference count as it was.");

@@ -1,6 +1,6 @@
 /* A kernel that is compiled and linked in two steps. */
-#include "partitions.h"
-#include "trial_kernels.h"
+#include "partitions/partitions.h"
+#include "support/trial_kernels.h"
 
 static struct trial compile_and_link(struct rig rig, const char *options, cl_kernel *kernel)
 {
@@ -35,9 +35,9 @@ TEST(linked_kernel, .needs = "CL_VERSION_1_2", .cost = 2,
         return skip_test("the device has no linker");
     const char *options = newest_c_option(rig);
     cl_device_id part = device;
-    if (attempt_begin(schemes, "making a sub-device for a kernel")) {
+    if (step_begin(schemes, "making a sub-device for a kernel")) {
         part = find_part(rig);
-        attempt_end();
+        step_end();
     }
     if (part != device && !prove(rig, capability_works, schemes, "a context and a queue for a sub-device",
                                  trial_of(create_rig(part, &rig))))

@@ -1,6 +1,6 @@
 /* Pipes at the limits of packet size, arguments and reservations. */
-#include "optional_features.h"
-#include "trial_kernels.h"
+#include "support/optional_features.h"
+#include "support/trial_kernels.h"
 
 RULE(pipe_size_enforced, .level = MUST, .spec = "api#clCreatePipe",
      .text = "A packet larger than CL_DEVICE_PIPE_MAX_PACKET_SIZE is refused with CL_INVALID_PIPE_SIZE.",

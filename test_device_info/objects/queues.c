@@ -1,7 +1,7 @@
 /* Host queues: their properties, the extensions that add some, and native kernels. */
 #include <string.h>
 
-#include "trials.h"
+#include "support/trials.h"
 
 #define OUT_OF_ORDER CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
 

@@ -1,5 +1,5 @@
 /* Profiling, and the synchronized device and host timers. No check depends on how fast the machine is. */
-#include "trials.h"
+#include "support/trials.h"
 
 RULE(profiling_times_ordered, .level = MUST, .spec = "api#event-profiling-info-table",
      .text = "A command is queued, submitted, started, ended and complete in that order, and a later command has later "

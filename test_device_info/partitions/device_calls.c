@@ -1,5 +1,5 @@
 /* Invalid arguments to the timers and to partitioning, and the references of a sub-device. */
-#include "trials.h"
+#include "support/trials.h"
 
 RULE(timer_invalid_value, .level = MUST, .spec = "api#clGetDeviceAndHostTimer", .binds = "OpenCL 2.1 and later",
      .text = "A NULL pointer for a timestamp gives CL_INVALID_VALUE.");
@@ -65,9 +65,9 @@ TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
                   clCreateSubDevices(device, unknown, count, parts, NULL), CL_INVALID_VALUE);
     const char *step = "room for one sub-device too few";
     cl_int refusal = CL_BLOCKED;
-    if (attempt_begin("clCreateSubDevices", step)) {
+    if (step_begin("clCreateSubDevices", step)) {
         refusal = clCreateSubDevices(device, halves, count - 1, parts, NULL);
-        attempt_end();
+        step_end();
     }
     /* If it fails with room too, that error was as true as the other. */
     if (clCreateSubDevices(device, halves, count, parts, NULL) != CL_SUCCESS)

@@ -168,7 +168,7 @@ static void check_like_parent(struct rig rig, cl_device_id part)
     size_t count;
     const struct query *queries = registry_queries(OF_DEVICE, &count);
     for (const struct query *query = queries; query < queries + count; query++) {
-        if (may_differ(query) || record_demand(whole, query->id) != DEMAND_REQUIRED ||
+        if (may_differ(query) || record_requirement(whole, query->id) != REQUIRED ||
             !record_has_answer(whole, query->id))
             continue;
         const char *expected = answer_text(whole, query->id);
@@ -199,11 +199,11 @@ static bool check_partition(struct rig rig, cl_uint claim, struct partition part
     if (!prove(rig, capability_works, subject, partition.step, create(rig, &partition)))
         return false;
     cl_device_id last = partition.devices[partition.count - 1];
-    if (attempt_begin(subject, text("the answers of %s", partition.step))) {
+    if (step_begin(subject, text("the answers of %s", partition.step))) {
         check_sub_devices(rig, &partition);
         if (*first)
             check_like_parent(rig, last);
-        attempt_end();
+        step_end();
     }
     (void)prove(rig, capability_works, subject, text("commands on one of %s", partition.step), use_sub_device(last));
     *first = false;

@@ -1,8 +1,8 @@
 /* CL_DEVICE_OPENCL_C_FEATURES against the queries that are paired with each feature. */
 #include <string.h>
 
-#include "demanded.h"
 #include "languages.h"
+#include "support/required.h"
 
 RULE(c_feature_matches_query, .level = MUST, .spec = "api#opencl-3.0-backwards-compatibility",
      .binds = "OpenCL 3.0 and later",
@@ -84,14 +84,14 @@ static bool is_for_atomics_alone(const struct record *record, const struct c_fea
 {
     cl_ulong fences;
     return feature->query == CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES && (value & feature->bit) &&
-           demanded_number(record, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences) && !(fences & feature->bit);
+           required_number(record, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences) && !(fences & feature->bit);
 }
 
 static void check_feature(const struct record *record, struct name_version_list list, const struct c_feature *feature)
 {
     const cl_name_version *listed = find(list, feature->name);
     cl_ulong value;
-    if (feature->query && demanded_number(record, feature->query, &value)) {
+    if (feature->query && required_number(record, feature->query, &value)) {
         const char *reason = text("%s is %s", query_name(record, feature->query), answer_text(record, feature->query));
         if (is_for_atomics_alone(record, feature, value))
             check_that(c_feature_of_atomics_alone, feature->name, listed != NULL, text("listed, as %s", reason),
@@ -112,7 +112,7 @@ static void check_int64(const struct record *record, struct name_version_list li
         check_listed_if(list, name, true, "the device is of the full profile");
     else if (record_has_extension(record, "cles_khr_int64"))
         check_listed_if(list, name, true, "cles_khr_int64 is");
-    else if (demanded_number(record, CL_DEVICE_ADDRESS_BITS, &address_bits))
+    else if (required_number(record, CL_DEVICE_ADDRESS_BITS, &address_bits))
         check_listed_if(list, name, address_bits == 64,
                         address_bits == 64 ? "addresses have 64 bits" : "cles_khr_int64 is not");
 }
@@ -138,7 +138,7 @@ TEST(opencl_c_features, .needs = "CL_VERSION_3_0", .queries_only = true,
     struct name_version_list list;
     if (!compiles_opencl_c(record))
         return skip_test(NO_OPENCL_C);
-    if (!demanded_names(record, CL_DEVICE_OPENCL_C_FEATURES, &list))
+    if (!required_names(record, CL_DEVICE_OPENCL_C_FEATURES, &list))
         return TEST_PASS;
     for (size_t i = 0; i < ARRAY_COUNT(c_features); i++)
         check_feature(record, list, &c_features[i]);
@@ -150,7 +150,7 @@ TEST(opencl_c_features, .needs = "CL_VERSION_3_0", .queries_only = true,
 
     /* The other dependencies between features follow from those between their queries. */
     cl_ulong images;
-    if (find(list, "__opencl_c_3d_image_writes") && demanded_number(record, CL_DEVICE_IMAGE_SUPPORT, &images))
+    if (find(list, "__opencl_c_3d_image_writes") && required_number(record, CL_DEVICE_IMAGE_SUPPORT, &images))
         check_that(c_feature_dependency, "__opencl_c_3d_image_writes", images || find(list, "__opencl_c_images"),
                    "not listed, as the device has no images", "listed");
     return TEST_PASS;

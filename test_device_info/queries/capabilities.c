@@ -1,7 +1,7 @@
 /* The capabilities that a version or a profile requires, and those that another capability brings with it. */
-#include "demanded.h"
 #include "languages.h"
-#include "optional_features.h"
+#include "support/optional_features.h"
+#include "support/required.h"
 
 RULE(capability_minimum, .level = MUST, .spec = "api#device-queries-table",
      .text = "A bit-field of capabilities has those that the device's version, profile and features require.");
@@ -24,7 +24,7 @@ static void check_either(const struct record *record, cl_uint query, enum featur
                          cl_bitfield other_bits)
 {
     cl_ulong value;
-    if (feature_support(record, with) != SUPPORT_PRESENT || !demanded_number(record, query, &value))
+    if (feature_support(record, with) != SUPPORT_PRESENT || !required_number(record, query, &value))
         return;
     const char *type = registry_query(OF_DEVICE, query)->c_type;
     check_value(capability_minimum, record, query,
@@ -90,7 +90,7 @@ static const char *capability_text(const struct record *record, struct capabilit
 static bool read_capability(const struct record *record, struct capability capability, bool *present)
 {
     cl_ulong value;
-    if (!demanded_number(record, capability.query, &value))
+    if (!required_number(record, capability.query, &value))
         return false;
     *present = (capability.bit ? value & capability.bit : value) != 0;
     return true;
@@ -144,7 +144,7 @@ PLATFORM_TEST(platform_capabilities, .queries_only = true,
     bool any = check_implied(record, (struct capability){ query, CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR },
                              (struct capability){ query, CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR });
     cl_ulong resolution;
-    if (is_opencl_2(record) && demanded_number(record, CL_PLATFORM_HOST_TIMER_RESOLUTION, &resolution)) {
+    if (is_opencl_2(record) && required_number(record, CL_PLATFORM_HOST_TIMER_RESOLUTION, &resolution)) {
         check_value(host_timer_required, record, CL_PLATFORM_HOST_TIMER_RESOLUTION, resolution > 0, "more than 0");
         any = true;
     }
@@ -166,7 +166,7 @@ TEST(compiler_and_linker, .queries_only = true, .summary = "The compiler and the
                     compiler || record_is_embedded(platform_record(record->platform)), "CL_TRUE");
 
     cl_ulong linker;
-    if ((compiler || full) && demanded_number(record, CL_DEVICE_LINKER_AVAILABLE, &linker))
+    if ((compiler || full) && required_number(record, CL_DEVICE_LINKER_AVAILABLE, &linker))
         check_value(linker_available, record, CL_DEVICE_LINKER_AVAILABLE, linker != 0, "CL_TRUE");
     return TEST_PASS;
 }

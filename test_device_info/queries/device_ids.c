@@ -1,5 +1,5 @@
 /* clGetDeviceIDs with every type, every combination of types, and every error. */
-#include "demanded.h"
+#include "support/required.h"
 
 RULE(device_ids_match_type, .level = MUST, .spec = "api#clGetDeviceIDs",
      .text = "A type lists each device of that type once, and no other. CL_DEVICE_TYPE_ALL lists every device, though "
@@ -57,12 +57,12 @@ static size_t slot_count(const struct inventory *inventory)
 static struct listing call(const struct inventory *inventory, cl_device_type type, size_t room, unsigned outputs)
 {
     struct listing listing = { CL_BLOCKED, 0, scratch(slot_count(inventory) * sizeof(cl_device_id)) };
-    if (attempt_begin(FUNCTION, text("with the type %s, room for %zu, %s list and %s count", type_text(type), room,
-                                     outputs & LIST ? "a" : "no", outputs & COUNT ? "a" : "no"))) {
+    if (step_begin(FUNCTION, text("with the type %s, room for %zu, %s list and %s count", type_text(type), room,
+                                  outputs & LIST ? "a" : "no", outputs & COUNT ? "a" : "no"))) {
         listing.error =
             clGetDeviceIDs(inventory->platform, type, (cl_uint)room, outputs & LIST ? listing.devices : NULL,
                            outputs & COUNT ? &listing.count : NULL);
-        attempt_end();
+        step_end();
     }
     return listing;
 }

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "demanded.h"
-#include "optional_features.h"
+#include "support/optional_features.h"
+#include "support/required.h"
 #include "versions.h"
 
 RULE(c_version_minimum, .level = MUST, .spec = "api#CL_DEVICE_OPENCL_C_VERSION", .binds = "OpenCL 1.1 and later",
@@ -21,7 +21,7 @@ RULE(c_versions_listed, .level = MUST, .spec = "api#CL_DEVICE_OPENCL_C_ALL_VERSI
 static bool has_text(const struct record *record, cl_uint query)
 {
     const char *string;
-    return demanded_string(record, query, &string) && *string != '\0';
+    return required_string(record, query, &string) && *string != '\0';
 }
 
 bool compiles_opencl_c(const struct record *device)
@@ -31,7 +31,7 @@ bool compiles_opencl_c(const struct record *device)
         return false;
     /* A compiler may take intermediate languages only, and then names no version of OpenCL C. */
     return has_text(device, CL_DEVICE_OPENCL_C_VERSION) || !has_text(device, CL_DEVICE_IL_VERSION) ||
-           (demanded_names(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &versions) && versions.count > 0);
+           (required_names(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &versions) && versions.count > 0);
 }
 
 TEST(opencl_c_version, .needs = "CL_VERSION_1_1", .queries_only = true,
@@ -78,7 +78,7 @@ TEST(opencl_c_all_versions, .needs = "CL_VERSION_3_0", .queries_only = true,
     struct name_version_list list;
     if (!compiles_opencl_c(record))
         return skip_test(NO_OPENCL_C);
-    if (!demanded_names(record, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &list))
+    if (!required_names(record, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &list))
         return TEST_PASS;
 
     for (size_t i = 0; i < list.count; i++) {
@@ -101,7 +101,7 @@ cl_version stated_c_version(const struct record *device)
     const char *string;
     const char *rest;
     cl_version version;
-    bool stated = demanded_string(device, CL_DEVICE_OPENCL_C_VERSION, &string) &&
+    bool stated = required_string(device, CL_DEVICE_OPENCL_C_VERSION, &string) &&
                   version_parse(string, "OpenCL C", &version, &rest);
     return stated ? version : 0;
 }

@@ -1,8 +1,8 @@
 /* The minimum of each limit, by version, profile and feature, and the zero that stands for an absent feature. */
 #include <inttypes.h>
 
-#include "demanded.h"
-#include "optional_features.h"
+#include "support/optional_features.h"
+#include "support/required.h"
 
 RULE(limit_minimum, .level = MUST, .spec = "api#device-queries-table",
      .text = "A limit is at least the minimum for the device's version and profile.");
@@ -87,7 +87,7 @@ static void check_limit(const struct record *record, cl_uint query, enum feature
                         cl_ulong advised)
 {
     cl_ulong value;
-    if (advised == 0 || !demanded_number(record, query, &value))
+    if (advised == 0 || !required_number(record, query, &value))
         return;
     note_minimum(query, advised);
     const char *expected = text("at least %" PRIu64 " (%s)", (uint64_t)advised, device_class_text(record, with));
@@ -98,7 +98,7 @@ static void check_limit(const struct record *record, cl_uint query, enum feature
 static cl_ulong least_without_error(const struct record *record, const struct minimum *row, cl_ulong minimum)
 {
     cl_ulong value;
-    if (row->in_kilobytes && demanded_number(record, row->query, &value) && value % 1000 == 0)
+    if (row->in_kilobytes && required_number(record, row->query, &value) && value % 1000 == 0)
         return minimum < MIB ? minimum / KIB * 1000 : minimum / MIB * 1000 * 1000;
     return row->tolerated && !record_is_embedded(record) ? row->tolerated : minimum;
 }
@@ -127,8 +127,8 @@ static void check_allocation_size(const struct record *record)
 {
     cl_ulong global;
     cl_ulong largest;
-    if (!demanded_number(record, CL_DEVICE_GLOBAL_MEM_SIZE, &global) ||
-        !demanded_number(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &largest))
+    if (!required_number(record, CL_DEVICE_GLOBAL_MEM_SIZE, &global) ||
+        !required_number(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &largest))
         return;
     bool embedded = record_is_embedded(record);
     cl_ulong today = larger(global / 4 < GIB ? global / 4 : GIB, 32 * MIB);
@@ -154,7 +154,7 @@ static void check_alignments(const struct record *record)
 static void check_work_item_sizes(const struct record *record)
 {
     struct answer sizes;
-    if (!demanded_answer(record, CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes))
+    if (!required_answer(record, CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes))
         return;
     bool usable = true;
     for (size_t i = 0; i < sizes.count && i < 3; i++)
@@ -198,7 +198,7 @@ static const struct zero {
 static bool check_zero(const struct record *record, cl_uint query, enum feature without)
 {
     cl_ulong value;
-    if (feature_support(record, without) != SUPPORT_ABSENT || !demanded_number(record, query, &value))
+    if (feature_support(record, without) != SUPPORT_ABSENT || !required_number(record, query, &value))
         return false;
     check_value(absent_feature_answer, record, query, value == 0,
                 text("0, as the device lacks %s", feature_name(without)));

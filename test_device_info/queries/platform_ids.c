@@ -17,10 +17,10 @@ static bool check_listing(cl_platform_id platform, cl_uint total, cl_uint room, 
     size_t slots = (size_t)total + 2;
     cl_platform_id *platforms = scratch(slots * sizeof(cl_platform_id));
     cl_uint count = 0;
-    if (!attempt_begin(FUNCTION, step))
+    if (!step_begin(FUNCTION, step))
         return false;
     cl_int error = clGetPlatformIDs(room, platforms, with_count ? &count : NULL);
-    attempt_end();
+    step_end();
     if (!check_error(platform_ids_listed, FUNCTION, text("a call %s", step), error, CL_SUCCESS))
         return false;
 
@@ -41,14 +41,14 @@ static bool check_listing(cl_platform_id platform, cl_uint total, cl_uint room, 
 
 static bool check_refused(const char *situation, cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
-    if (!attempt_begin(FUNCTION, text("with %s", situation)))
+    if (!step_begin(FUNCTION, text("with %s", situation)))
         return true;
     cl_int error = clGetPlatformIDs(room, platforms, count);
-    attempt_end();
+    step_end();
     return check_error(platform_ids_invalid_value, FUNCTION, situation, error, CL_INVALID_VALUE);
 }
 
-PLATFORM_TEST(platform_ids, .hosts = HOSTS_DISCOVERY, .queries_only = true,
+PLATFORM_TEST(platform_ids, .owns_findings = FROM_DISCOVERY, .queries_only = true,
               .summary = "Platforms are counted and listed, and invalid arguments are refused")
 {
     cl_uint total = 0;

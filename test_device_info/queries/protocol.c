@@ -1,7 +1,7 @@
 /* The calling protocol: every way of asking for an answer gives that answer, or the specified error. */
 #include <string.h>
 
-#include "demanded.h"
+#include "support/required.h"
 
 RULE(query_in_bounds, .level = MUST, .spec = "api#clGetDeviceInfo",
      .text = "A query writes nothing outside the buffer that it is given, whether it succeeds or fails.");
@@ -45,7 +45,7 @@ static bool has_fixed_value(const struct record *record, const struct query *que
 {
     cl_ulong valid;
     if (query->id == CL_DEVICE_LUID || query->id == CL_DEVICE_NODE_MASK)
-        return demanded_number(record, CL_DEVICE_LUID_VALID, &valid) && valid;
+        return required_number(record, CL_DEVICE_LUID_VALID, &valid) && valid;
     return !query->varies && query->type != VALUE_OPAQUE && query->type != VALUE_STRING_POINTER;
 }
 

@@ -1,32 +1,32 @@
 /* Every query that must answer does so, and what is no query is refused. */
-#include "demanded.h"
+#include "support/required.h"
 
 RULE(unknown_query_refused, .level = MUST, .spec = "api#clGetDeviceInfo",
      .text = "A name that is not one of the function's queries gives CL_INVALID_VALUE.");
 RULE(null_device_refused, .level = MUST, .spec = "api#valid-object-definition",
      .text = "A query of a NULL device gives CL_INVALID_DEVICE. Behind an ICD loader, the loader answers.");
 
-static int check_demanded_answers(const struct record *record)
+static int check_required_answers(const struct record *record)
 {
     size_t count;
     const struct query *queries = registry_queries(record->owner, &count);
     for (size_t i = 0; i < count; i++) {
-        if (record_demand(record, queries[i].id) != DEMAND_NONE)
+        if (record_requirement(record, queries[i].id) != NOT_REQUIRED)
             check_answer(record, queries[i].id);
     }
     return TEST_PASS;
 }
 
-PLATFORM_TEST(platform_queries, .hosts = HOSTS_ANSWERS, .queries_only = true,
+PLATFORM_TEST(platform_queries, .owns_findings = FROM_READING_ANSWERS, .queries_only = true,
               .summary = "Every query that the platform's version or extensions provide has a well-formed answer")
 {
-    return check_demanded_answers(platform_record(platform));
+    return check_required_answers(platform_record(platform));
 }
 
-TEST(device_queries, .hosts = HOSTS_ANSWERS, .queries_only = true,
+TEST(device_queries, .owns_findings = FROM_READING_ANSWERS, .queries_only = true,
      .summary = "Every query that the device's version or extensions provide has a well-formed answer")
 {
-    return check_demanded_answers(device_record(device));
+    return check_required_answers(device_record(device));
 }
 
 /* No later version or extension can give these names a meaning: they are outside the registry's ranges, or taken. */
@@ -59,10 +59,10 @@ TEST(device_unknown_queries, .queries_only = true, .summary = "Names that are no
 
 PLATFORM_TEST(null_device, .queries_only = true, .summary = "A query of a NULL device is refused")
 {
-    if (attempt_begin("clGetDeviceInfo", "with a NULL device")) {
+    if (step_begin("clGetDeviceInfo", "with a NULL device")) {
         cl_device_type type;
         cl_int error = clGetDeviceInfo(NULL, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-        attempt_end();
+        step_end();
         check_error(null_device_refused, "clGetDeviceInfo", "a NULL device", error, CL_INVALID_DEVICE);
     }
     return TEST_PASS;

@@ -1,7 +1,7 @@
 /* What a root device says about its place: its platform, its parent, its partitions, and the lengths of its arrays. */
 #include <inttypes.h>
 
-#include "demanded.h"
+#include "support/required.h"
 
 RULE(device_platform_matches, .level = MUST, .spec = "api#CL_DEVICE_PLATFORM",
      .text = "A device names the platform that listed it.");
@@ -21,18 +21,18 @@ TEST(root_device, .queries_only = true, .summary = "The device names its platfor
     const struct record *record = device_record(device);
     struct answer answer;
     cl_ulong count;
-    if (demanded_answer(record, CL_DEVICE_PLATFORM, &answer)) {
+    if (required_answer(record, CL_DEVICE_PLATFORM, &answer)) {
         cl_platform_id named = *(const cl_platform_id *)answer.bytes;
         check_that(device_platform_matches, "CL_DEVICE_PLATFORM", named == record->platform,
                    "the platform that listed the device", named ? "another handle" : "NULL");
     }
-    if (demanded_answer(record, CL_DEVICE_PARENT_DEVICE, &answer))
+    if (required_answer(record, CL_DEVICE_PARENT_DEVICE, &answer))
         check_that(root_device_answer, "CL_DEVICE_PARENT_DEVICE", !*(const cl_device_id *)answer.bytes, "NULL",
                    "a handle");
-    if (demanded_answer(record, CL_DEVICE_PARTITION_TYPE, &answer))
+    if (required_answer(record, CL_DEVICE_PARTITION_TYPE, &answer))
         check_value(root_device_answer, record, CL_DEVICE_PARTITION_TYPE,
                     answer.count == 0 || answer_element(answer, 0) == 0, "an empty list, or 0");
-    if (demanded_number(record, CL_DEVICE_REFERENCE_COUNT, &count))
+    if (required_number(record, CL_DEVICE_REFERENCE_COUNT, &count))
         check_value(root_device_answer, record, CL_DEVICE_REFERENCE_COUNT, count == 1, "1");
     return TEST_PASS;
 }
@@ -45,12 +45,12 @@ TEST(partition_answers, .needs = "CL_VERSION_1_2", .queries_only = true,
     cl_ulong most;
     cl_ulong domains;
     struct answer types;
-    if (!demanded_number(record, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, &most))
+    if (!required_number(record, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, &most))
         return TEST_PASS;
-    if (demanded_number(record, CL_DEVICE_MAX_COMPUTE_UNITS, &units))
+    if (required_number(record, CL_DEVICE_MAX_COMPUTE_UNITS, &units))
         check_value(sub_devices_within_compute_units, record, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, most <= units,
                     text("at most the %" PRIu64 " compute units", (uint64_t)units));
-    if (!demanded_answer(record, CL_DEVICE_PARTITION_PROPERTIES, &types))
+    if (!required_answer(record, CL_DEVICE_PARTITION_PROPERTIES, &types))
         return TEST_PASS;
 
     bool partitions = false;
@@ -62,7 +62,7 @@ TEST(partition_answers, .needs = "CL_VERSION_1_2", .queries_only = true,
     check_value(partition_answers_agree, record, CL_DEVICE_PARTITION_PROPERTIES,
                 partitions ? most >= 2 : types.count > 0,
                 partitions ? "a single 0, as the device cannot have two sub-devices" : "a single 0");
-    if (demanded_number(record, CL_DEVICE_PARTITION_AFFINITY_DOMAIN, &domains))
+    if (required_number(record, CL_DEVICE_PARTITION_AFFINITY_DOMAIN, &domains))
         check_value(partition_answers_agree, record, CL_DEVICE_PARTITION_AFFINITY_DOMAIN, by_affinity == (domains != 0),
                     by_affinity ? "a domain, as partitioning by affinity is listed"
                                 : "0, as partitioning by affinity is not listed");
@@ -73,7 +73,7 @@ static void check_length(const struct record *record, cl_uint array_query, cl_ui
 {
     struct answer array;
     cl_ulong length;
-    if (demanded_answer(record, array_query, &array) && demanded_number(record, length_query, &length))
+    if (required_answer(record, array_query, &array) && required_number(record, length_query, &length))
         check_that(array_length_matches, query_name(record, array_query), array.count == length,
                    text("%" PRIu64 " elements, as %s says", (uint64_t)length, query_name(record, length_query)),
                    text("%zu", array.count));

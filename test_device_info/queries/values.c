@@ -1,7 +1,7 @@
 /* Each answer, taken alone, is a value that its query can have. Unknown bits are left alone: extensions add them. */
 #include <string.h>
 
-#include "demanded.h"
+#include "support/required.h"
 
 RULE(bool_value, .level = MUST, .spec = "api#device-queries-table", .text = "A cl_bool is CL_TRUE or CL_FALSE.");
 RULE(value_in_domain, .level = MUST, .spec = "api#device-queries-table",
@@ -94,7 +94,7 @@ static void check_device_number(const struct record *record, const struct query 
         check_value(value_in_domain, record, query->id, value == 0 || has_one_bit(value), "a power of two, or 0");
         break;
     case CL_DEVICE_NODE_MASK:
-        if (demanded_number(record, CL_DEVICE_LUID_VALID, &luid_valid) && luid_valid)
+        if (required_number(record, CL_DEVICE_LUID_VALID, &luid_valid) && luid_valid)
             check_value(value_in_domain, record, query->id, has_one_bit(value),
                         "exactly one bit, as the LUID is valid");
         break;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "demanded.h"
+#include "support/required.h"
 
 SHARED_RULE(version_exists, .level = MUST, .spec = "api#CL_DEVICE_VERSION",
             .text = "A version is one that was published, or is newer than all of those.");
@@ -24,7 +24,7 @@ static bool exists(cl_version version)
 cl_version check_version_string(const struct record *record, cl_uint query, const char *prefix, cl_uint numeric_query)
 {
     const char *string;
-    if (!demanded_string(record, query, &string))
+    if (!required_string(record, query, &string))
         return 0;
     cl_version version = 0;
     const char *rest = "";
@@ -35,7 +35,7 @@ cl_version check_version_string(const struct record *record, cl_uint query, cons
         return 0;
 
     cl_ulong numeric;
-    if (demanded_number(record, numeric_query, &numeric))
+    if (required_number(record, numeric_query, &numeric))
         check_value(numeric_version_matches, record, numeric_query,
                     version_without_patch((cl_version)numeric) == version,
                     text("%s, as in %s", short_version_text(version), query_name(record, query)));
@@ -57,7 +57,7 @@ static bool check_profile(const struct record *record, cl_uint query)
 {
     const char *expected = record_is_embedded(record) ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
     const char *profile;
-    return demanded_string(record, query, &profile) &&
+    return required_string(record, query, &profile) &&
            check_value(profile_known, record, query, strcmp(profile, expected) == 0,
                        "\"FULL_PROFILE\" or \"EMBEDDED_PROFILE\"");
 }

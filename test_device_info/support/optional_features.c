@@ -1,6 +1,6 @@
 #include "optional_features.h"
 
-#include "demanded.h"
+#include "required.h"
 
 static enum support present_if(bool present)
 {
@@ -10,9 +10,9 @@ static enum support present_if(bool present)
 static enum support detected_by(const struct record *device, cl_uint query)
 {
     cl_ulong value;
-    if (record_demand(device, query) == DEMAND_NONE)
+    if (record_requirement(device, query) == NOT_REQUIRED)
         return SUPPORT_ABSENT;
-    return demanded_number(device, query, &value) ? present_if(value != 0) : SUPPORT_UNKNOWN;
+    return required_number(device, query, &value) ? present_if(value != 0) : SUPPORT_UNKNOWN;
 }
 
 static enum support read_write_images(const struct record *device)

@@ -1,28 +1,28 @@
-#include "demanded.h"
+#include "required.h"
 
-static bool is_demanded(const struct record *record, cl_uint query)
+static bool is_required(const struct record *record, cl_uint query)
 {
-    return record_demand(record, query) != DEMAND_NONE;
+    return record_requirement(record, query) != NOT_REQUIRED;
 }
 
-bool demanded_answer(const struct record *record, cl_uint query, struct answer *answer)
+bool required_answer(const struct record *record, cl_uint query, struct answer *answer)
 {
-    return is_demanded(record, query) && record_answer(record, query, answer) == CL_SUCCESS;
+    return is_required(record, query) && record_answer(record, query, answer) == CL_SUCCESS;
 }
 
-bool demanded_number(const struct record *record, cl_uint query, cl_ulong *value)
+bool required_number(const struct record *record, cl_uint query, cl_ulong *value)
 {
-    return is_demanded(record, query) && record_number(record, query, value) == CL_SUCCESS;
+    return is_required(record, query) && record_number(record, query, value) == CL_SUCCESS;
 }
 
-bool demanded_string(const struct record *record, cl_uint query, const char **string)
+bool required_string(const struct record *record, cl_uint query, const char **string)
 {
-    return is_demanded(record, query) && record_string(record, query, string) == CL_SUCCESS;
+    return is_required(record, query) && record_string(record, query, string) == CL_SUCCESS;
 }
 
-bool demanded_names(const struct record *record, cl_uint query, struct name_version_list *list)
+bool required_names(const struct record *record, cl_uint query, struct name_version_list *list)
 {
-    return is_demanded(record, query) && record_name_versions(record, query, list) == CL_SUCCESS;
+    return is_required(record, query) && record_name_versions(record, query, list) == CL_SUCCESS;
 }
 
 void judge_answers(const struct record *record,
@@ -32,7 +32,7 @@ void judge_answers(const struct record *record,
     const struct query *queries = registry_queries(record->owner, &count);
     for (size_t i = 0; i < count; i++) {
         struct answer answer;
-        if (demanded_answer(record, queries[i].id, &answer))
+        if (required_answer(record, queries[i].id, &answer))
             judge(record, &queries[i], answer);
     }
 }

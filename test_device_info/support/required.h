@@ -1,16 +1,16 @@
 /* Reading only what a version or an extension says must answer: any other answer means nothing. */
-#ifndef DEVICE_INFO_DEMANDED_H
-#define DEVICE_INFO_DEMANDED_H
+#ifndef DEVICE_INFO_REQUIRED_H
+#define DEVICE_INFO_REQUIRED_H
 
 #include "harness.h"
 
 /* Each gives false if there is nothing to judge. A required answer that is unusable also blocks the test. */
-bool demanded_answer(const struct record *record, cl_uint query, struct answer *answer);
-bool demanded_number(const struct record *record, cl_uint query, cl_ulong *value);
-bool demanded_string(const struct record *record, cl_uint query, const char **string);
-bool demanded_names(const struct record *record, cl_uint query, struct name_version_list *list);
+bool required_answer(const struct record *record, cl_uint query, struct answer *answer);
+bool required_number(const struct record *record, cl_uint query, cl_ulong *value);
+bool required_string(const struct record *record, cl_uint query, const char **string);
+bool required_names(const struct record *record, cl_uint query, struct name_version_list *list);
 
-/* Calls `judge` on each demanded answer. */
+/* Calls `judge` on each required answer. */
 void judge_answers(const struct record *record,
                    void (*judge)(const struct record *record, const struct query *query, struct answer answer));
 

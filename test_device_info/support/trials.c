@@ -48,7 +48,7 @@ static bool is_always_legal(struct rig rig, cl_int error)
 bool end_trial(struct rig rig, const struct rule *rule, const char *subject, const char *step, struct trial trial,
                const char *file, int line)
 {
-    attempt_end();
+    step_end();
     if (!trial.seen) {
         check_passed(rule, subject);
     } else if (trial.error != CL_BLOCKED) {
@@ -68,7 +68,7 @@ bool end_limit_trial(struct rig rig, cl_uint query, const char *step, struct tri
 bool end_refusal(struct rig rig, const struct rule *rule, const char *subject, const char *step, cl_int code,
                  const cl_int *allowed, const char *file, int line)
 {
-    attempt_end();
+    step_end();
     size_t count = 0;
     bool listed = false;
     for (; allowed[count] != CL_SUCCESS; count++)

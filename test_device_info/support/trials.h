@@ -39,21 +39,20 @@ struct trial trial_of(cl_int error);
             return outcome;            \
     } while (0)
 
-/* Runs a trial as one attempt, judges it by the rule, and yields whether the claim held. `step` says what is expected
+/* Runs a trial as one step, judges it by the rule, and yields whether the claim held. `step` says what is expected
    to work, and holds no value that may differ between workers. Where an error is legal but leaves the claim unproven,
    such as CL_OUT_OF_RESOURCES, the finding is a warning of another rule. */
 #define prove(rig, rule, subject, step, trial) \
-    (attempt_begin(subject, step) && end_trial(rig, &rule_##rule, subject, step, trial, __FILE__, __LINE__))
+    (step_begin(subject, step) && end_trial(rig, &rule_##rule, subject, step, trial, __FILE__, __LINE__))
 
 /* The same for a numeric query, whose value the finding shows. */
 #define prove_limit(rig, query, step, trial) \
-    (attempt_begin(claim_name(rig, query), step) && end_limit_trial(rig, query, step, trial, __FILE__, __LINE__))
+    (step_begin(claim_name(rig, query), step) && end_limit_trial(rig, query, step, trial, __FILE__, __LINE__))
 
-/* Makes a call, as one attempt, that must give one of the listed errors. Another error is SUBJECT:code. */
-#define prove_refusal(rig, rule, subject, step, call, ...)                                                            \
-    (void)(attempt_begin(subject, step) &&                                                                            \
-           end_refusal(rig, &rule_##rule, subject, step, call, (const cl_int[]){ __VA_ARGS__, CL_SUCCESS }, __FILE__, \
-                       __LINE__))
+/* Makes a call, as one step, that must give one of the listed errors. Another error is SUBJECT:code. */
+#define prove_refusal(rig, rule, subject, step, call, ...)                                  \
+    (void)(step_begin(subject, step) && end_refusal(rig, &rule_##rule, subject, step, call, \
+                                                    (const cl_int[]){ __VA_ARGS__, CL_SUCCESS }, __FILE__, __LINE__))
 
 /* Warns that a limit cannot be tried on this device. */
 #define leave_unproven(rig, query, step, why) (void)prove_limit(rig, query, step, TRIAL_UNPROVEN("%s", why))

@@ -159,7 +159,7 @@ static bool check_module(cl_device_id device, cl_context context, cl_command_que
 {
     struct module module = assemble(version, device_fact(device, CL_DEVICE_ADDRESS_BITS) == 64);
     size_t size = module.count * sizeof *module.words;
-    if (!attempt_begin(subject, "loading and running a module"))
+    if (!step_begin(subject, "loading and running a module"))
         return false;
 
     cl_int error = CL_SUCCESS;
@@ -173,7 +173,7 @@ static bool check_module(cl_device_id device, cl_context context, cl_command_que
         program = clCreateProgramWithIL(context, module.words, size, &error);
     }
     struct attempt attempt = error != CL_SUCCESS ? failed_with(error) : run_program(device, context, queue, program);
-    attempt_end();
+    step_end();
     return attempt.error != CL_BLOCKED &&
            check_rule(rule_after_error(&rule_il_module_runs, attempt.error), subject, !attempt.failure,
                       "a kernel that inverts each word of a buffer runs", attempt.failure);

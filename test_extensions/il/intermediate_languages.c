@@ -1,5 +1,5 @@
 /* The form of CL_DEVICE_IL_VERSION, and the versions of SPIR-V that it has to name. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 #include <string.h>
 

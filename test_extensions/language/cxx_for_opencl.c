@@ -14,7 +14,7 @@ TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1,
         return skip_test("the device has no compiler");
 
     const char *subject = "cl_ext_cxx_for_opencl";
-    if (!attempt_begin(subject, "building and running a kernel"))
+    if (!step_begin(subject, "building and running a kernel"))
         return TEST_PASS;
     cl_uchar bytes[4] = { 0 }; /* lowest first, in whichever order the device keeps them */
     struct build build =
@@ -28,7 +28,7 @@ TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1,
     if (kernel)
         build.error = run_kernel(context, queue, kernel,
                                  (struct launch){ &DATA_ARGUMENT(bytes, sizeof bytes), .argument_count = 1 });
-    attempt_end();
+    step_end();
     if (build.error == CL_BLOCKED)
         return TEST_PASS;
 

@@ -151,12 +151,12 @@ void add_image_samples(struct line_list *lines, cl_device_id device, cl_context 
 
 void check_image_sample(cl_device_id device, cl_context context, cl_command_queue queue, const struct line *line)
 {
-    if (line->probe.outcome != PROBE_DONE || !attempt_begin(line->probe.subject, "running its image sample"))
+    if (line->probe.outcome != PROBE_DONE || !step_begin(line->probe.subject, "running its image sample"))
         return;
     struct pixel expected = line->image_sample->after;
     struct pixel result = { { 0 } };
     cl_int error = run_sample(device, context, queue, line, &result);
-    attempt_end();
+    step_end();
 
     const char *wrong = memcmp(result.bytes, expected.bytes, sizeof result.bytes) != 0 ? pixel_text(result) : NULL;
     if (error != CL_BLOCKED)

@@ -1,6 +1,6 @@
 /* The compiler agrees with the queries. One kernel for each version of OpenCL C reports every macro and size. */
 #include "language_claims.h"
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Extensions that stand for a feature which a query also reports. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 RULE(extension_has_capability, .level = MUST, .spec = "api#required-opencl-extensions",
      .text = "A device that lists the extension for a feature also reports that feature in its other answers.");
@@ -40,9 +40,9 @@ static void check_feature(cl_device_id device, const char *extension, bool prese
 }
 
 /* Gives false, and blocks the test if need be, where the device has no such answer to judge. */
-static bool read_demanded(cl_device_id device, cl_uint query, cl_ulong *value)
+static bool read_required(cl_device_id device, cl_uint query, cl_ulong *value)
 {
-    return record_demand(device_record(device), query) != DEMAND_NONE &&
+    return record_requirement(device_record(device), query) != NOT_REQUIRED &&
            device_number(device, query, value) == CL_SUCCESS;
 }
 
@@ -100,8 +100,8 @@ TEST(images_from_buffers, .needs = "CL_VERSION_3_0,cl_khr_image2d_from_buffer", 
     const char *extension = "cl_khr_image2d_from_buffer";
     cl_ulong pitch;
     cl_ulong base;
-    if (!read_demanded(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, &pitch) ||
-        !read_demanded(device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, &base))
+    if (!read_required(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, &pitch) ||
+        !read_required(device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, &base))
         return skip_test("the device does not give the alignments");
     /* Either alignment can contradict the list, so the one that does is the evidence. */
     bool pitch_agrees = (pitch != 0) == lists(device, extension);

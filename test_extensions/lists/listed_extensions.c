@@ -1,6 +1,6 @@
 /* What comes with each extension that the registry knows: its dependencies, its entry points and its queries. Names
    that the registry lacks are legal, and bring nothing to check. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 #include <string.h>
 
@@ -86,13 +86,13 @@ static size_t check_functions(const struct scope *scope, const struct extension 
     size_t checked = 0;
     for (size_t i = 0; i < extension->function_count; i++) {
         const struct extension_function *function = &extension->functions[i];
-        enum demand demand = provider_demand(&function->provider, revision);
+        enum requirement requirement = provider_requirement(&function->provider, revision);
         any_function pointer;
-        if (demand == DEMAND_NONE || !meets(scope, function->depends) ||
+        if (requirement == NOT_REQUIRED || !meets(scope, function->depends) ||
             !look_up_reaches_driver(platform_record(scope->record->platform), function->name) ||
             extension_function(scope->record->platform, function->name, &pointer) != CL_SUCCESS)
             continue;
-        check_rule(demand == DEMAND_REQUIRED ? &rule_extension_function_present : &rule_extension_function_expected,
+        check_rule(requirement == REQUIRED ? &rule_extension_function_present : &rule_extension_function_expected,
                    function->name, pointer != NULL, text("a function, as %s is listed", extension->name), "NULL");
         checked++;
     }
@@ -127,7 +127,7 @@ static int check_queries(const struct record *record)
         bool is_provided = false;
         for (size_t i = 0; i < query->provider_count; i++)
             is_provided = is_provided || record_has_extension(record, query->providers[i].extension);
-        if (is_provided && record_demand(record, query->id) != DEMAND_NONE) {
+        if (is_provided && record_requirement(record, query->id) != NOT_REQUIRED) {
             check_answer(record, query->id);
             checked++;
         }

@@ -1,6 +1,6 @@
 /* The platform's extension string against those of its devices. OpenCL 2.1 turned the requirement around: before it,
    what the platform lists had to hold for every device; since, what every device lists has to be on the platform. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 RULE(platform_lists_common_extensions, .level = MUST, .spec = "api#CL_PLATFORM_EXTENSIONS",
      .binds = "OpenCL 2.1 and later", .text = "A platform lists every extension that all of its devices list.");

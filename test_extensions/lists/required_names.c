@@ -1,6 +1,6 @@
 /* The extension names that a version of OpenCL requires. Those that go with an optional feature are in
    capabilities.c. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 RULE(extension_required_by_version, .level = MUST, .spec = "api#required-opencl-extensions",
      .binds = "OpenCL 1.1 and later", .text = "A device lists the extensions that its version of OpenCL requires.");
@@ -50,7 +50,7 @@ static bool is_plainly_required(cl_device_id device, enum purpose purpose)
     return purpose != FOR_IMAGES || (device_fact(device, CL_DEVICE_IMAGE_SUPPORT) && !device_is_embedded(device));
 }
 
-TEST(required_names, .queries_only = true, .hosts = HOSTS_REQUIRED,
+TEST(required_names, .queries_only = true, .owns_findings = FROM_REQUIRE_OPTION,
      .summary = "The extensions that the device's version requires")
 {
     cl_version version = device_version(device);

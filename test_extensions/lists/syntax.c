@@ -1,5 +1,5 @@
 /* The form of the extension strings. Leading, trailing and repeated spaces are legal, and so is any vendor's name. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 #include <string.h>
 

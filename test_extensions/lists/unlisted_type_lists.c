@@ -1,6 +1,6 @@
 /* The lists of semaphore and handle types on a driver without their extensions. This is not in the suite
    external_semaphore, whose tests all skip on such a driver. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Each string of names against its _WITH_VERSION array: extensions, built-in kernels and intermediate languages. */
-#include "name_lists.h"
+#include "support/name_lists.h"
 
 #include <string.h>
 
@@ -99,13 +99,13 @@ static void check_all_in(const struct list_pair *pair, struct side from, struct 
 static int check_pair(const struct record *record, const struct list_pair *pair)
 {
     const char *array_query = query_name(record, pair->array_query);
-    if (record_demand(record, pair->array_query) == DEMAND_NONE)
+    if (record_requirement(record, pair->array_query) == NOT_REQUIRED)
         return skip_test("%s needs OpenCL 3.0 or cl_khr_extended_versioning", array_query);
 
     /* A device with the array may be too old for the string, and then has nothing to list. */
     const char *string = "";
     struct name_version_list array;
-    if (record_demand(record, pair->string_query) != DEMAND_NONE || record_has_answer(record, pair->string_query))
+    if (record_requirement(record, pair->string_query) != NOT_REQUIRED || record_has_answer(record, pair->string_query))
         test_error(record_string(record, pair->string_query, &string), "reading the string");
     test_error(record_name_versions(record, pair->array_query, &array), "reading the versioned array");
 

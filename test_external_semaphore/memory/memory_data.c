@@ -155,13 +155,13 @@ MEMORY_TYPE_TESTS(memory_buffer, 1, "Data passes both ways through a buffer")
         if (!buffer)
             return TEST_FAIL;
         check_info(buffer, import);
-        if (!attempt_begin(memory_type_text(type), text("writing to it with %s", writers[i].how)))
+        if (!step_begin(memory_type_text(type), text("writing to it with %s", writers[i].how)))
             continue;
         /* The second trip shows that the driver did not merely copy the memory when it was imported. */
         int result = check_round_trip(side, allocation, buffer, writers[i].write, writers[i].how);
         if (result == TEST_PASS)
             result = check_round_trip(side, allocation, buffer, writers[i].write, writers[i].how);
-        attempt_end();
+        step_end();
         if (result == TEST_SKIPPED_ITSELF)
             return result;
     }

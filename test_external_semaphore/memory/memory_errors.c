@@ -47,7 +47,7 @@ static void check_one_refused(cl_context context, int fd, const cl_image_desc *i
                              .host_pointer = bad.host_pointer ? scratch(ALLOCATION_BYTES) : NULL,
                              .size = bad.buffer_only ? 0 : ALLOCATION_BYTES,
                              .image = image };
-    if (!attempt_begin(import_function(import), bad.situation))
+    if (!step_begin(import_function(import), bad.situation))
         return;
     int copies[MOST_PROPERTIES];
     for (size_t i = 0; i < MOST_PROPERTIES; i++) {
@@ -57,7 +57,7 @@ static void check_one_refused(cl_context context, int fd, const cl_image_desc *i
     }
     cl_int error = CL_SUCCESS;
     try_import(import, &error);
-    attempt_end();
+    step_end();
     for (size_t i = 0; i < MOST_PROPERTIES && error != CL_SUCCESS; i++)
         fd_close(copies[i]);
     size_t code_count = 1;

@@ -29,14 +29,14 @@ SEMAPHORE_TEST(semaphore_create, .summary = "Semaphores are created from each va
         return TEST_FAIL;
     new_semaphore_with(side.context, "the type, then the device list", PROPERTIES(BINARY_TYPE, list, device, 0));
     new_semaphore_with(side.context, "the device list, then the type", PROPERTIES(list, device, 0, BINARY_TYPE));
-    if (attempt_begin(CREATE_SEMAPHORE, "a NULL errcode_ret")) {
+    if (step_begin(CREATE_SEMAPHORE, "a NULL errcode_ret")) {
         check_that(semaphore_error_code_optional, CREATE_SEMAPHORE,
                    create_semaphore(side.context, PROPERTIES(BINARY_TYPE), NULL), "a semaphore", "NULL");
         cl_int error = CL_SUCCESS;
         if (!create_semaphore(side.context, NULL, &error))
             check_that(semaphore_error_code_optional, CREATE_SEMAPHORE, !create_semaphore(side.context, NULL, NULL),
                        "NULL for NULL properties", "a semaphore");
-        attempt_end();
+        step_end();
     }
     return TEST_PASS;
 }

@@ -167,17 +167,17 @@ static bool hand_over(struct handover *handover)
 
 static bool begin_reuse(void)
 {
-    return attempt_begin_shared(SEMAPHORES, "using a semaphore again");
+    return step_begin_shared(SEMAPHORES, "using a semaphore again");
 }
 
 /* A driver that hangs in one of these ways costs one timeout, however many tests would meet it. */
 static bool check_handover(struct handover *handover)
 {
-    if (handover->wait_first ? !attempt_begin(SEMAPHORES, "waiting before the signal is enqueued")
+    if (handover->wait_first ? !step_begin(SEMAPHORES, "waiting before the signal is enqueued")
                              : !(handover->used ? begin_reuse() : begin_held_wait()))
         return false;
     bool passed = hand_over(handover);
-    attempt_end();
+    step_end();
     return passed;
 }
 
@@ -389,6 +389,6 @@ WAITING_TEST(semaphore_relay, .summary = "Data goes round a ring of queues that 
     if (!begin_reuse())
         return TEST_FAIL;
     int result = run_relay(side);
-    attempt_end();
+    step_end();
     return result;
 }

@@ -69,10 +69,10 @@ SEMAPHORE_TEST(semaphore_query_errors, .summary = "Queries, retain and release r
         { RELEASE_SEMAPHORE, release_semaphore },
     };
     for (size_t i = 0; i < ARRAY_COUNT(functions); i++) {
-        if (attempt_begin(functions[i].name, "a NULL semaphore")) {
+        if (step_begin(functions[i].name, "a NULL semaphore")) {
             check_error(semaphore_null_refused, functions[i].name, "a NULL semaphore", functions[i].call(NULL),
                         CL_INVALID_SEMAPHORE_KHR);
-            attempt_end();
+            step_end();
         }
     }
     cl_ulong value[8];

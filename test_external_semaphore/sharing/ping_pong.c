@@ -143,7 +143,7 @@ static int play(struct side side, cl_uint type)
     int result = TEST_PASS;
     for (cl_uint round = 1; round <= ROUNDS && result == TEST_PASS; round++)
         result = play_round(&game, round);
-    attempt_end();
+    step_end();
     if (result == TEST_PASS)
         log_info("%d rounds of %d KiB each way", ROUNDS, ALLOCATION_BYTES / 1024);
     return result;

@@ -72,10 +72,10 @@ static int for_each_export(struct side side, int (*check_type)(struct party *par
         if (!party && !load_functions(device_platform(side.device), EXPORT_FUNCTIONS))
             return TEST_FAIL;
         test_step(opencl_party(side, "the exporter", &party));
-        if (attempt_begin(semaphore_type_text(handle_types[i].type), "exporting")) {
+        if (step_begin(semaphore_type_text(handle_types[i].type), "exporting")) {
             if (check_type(party, handle_types[i]) != TEST_PASS)
                 result = TEST_FAIL;
-            attempt_end();
+            step_end();
         }
     }
     return party ? result : skip_test("the device exports no semaphores");
@@ -189,10 +189,10 @@ static void check_somehow_refused(const struct rule *rule, struct side side, cl_
 {
     const char *name = semaphore_type_text(type);
     cl_int error = CL_SUCCESS;
-    if (!attempt_begin(name, situation))
+    if (!step_begin(name, situation))
         return;
     create_semaphore(side.context, properties, &error);
-    attempt_end();
+    step_end();
     check_error_among(rule, name, situation, error,
                       (const cl_int[]){ CL_INVALID_PROPERTY, CL_INVALID_VALUE, CL_INVALID_DEVICE },
                       rule == &rule_external_semaphore_bad_handle_refused ? 2 : 3, __FILE__, __LINE__);

@@ -223,10 +223,10 @@ SHARING_TEST(sync_fd_reimport, .summary = "A semaphore takes one sync fd after a
 static void check_reimport_refused(const struct rule *rule, const char *situation, cl_semaphore_khr semaphore, int fd,
                                    cl_int code)
 {
-    if (attempt_begin(REIMPORT_SYNC_FD, situation)) {
+    if (step_begin(REIMPORT_SYNC_FD, situation)) {
         check_error_among(rule, REIMPORT_SYNC_FD, situation, reimport_sync_fd(semaphore, NULL, fd), &code, 1, __FILE__,
                           __LINE__);
-        attempt_end();
+        step_end();
     }
 }
 

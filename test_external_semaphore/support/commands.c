@@ -36,14 +36,14 @@ void check_command_refused(const struct rule *rule, const char *situation, struc
                            cl_int other_code)
 {
     const char *function = command_function(command.kind);
-    if (!attempt_begin(function, situation))
+    if (!step_begin(function, situation))
         return;
     cl_int error = enqueue(command, NULL);
     check_error_among(rule, function, situation, error, (const cl_int[]){ code, other_code },
                       code == other_code ? 1 : 2, __FILE__, __LINE__);
     if (error == CL_SUCCESS && command.queue)
         clFinish(command.queue);
-    attempt_end();
+    step_end();
 }
 
 const cl_event *ended_event(cl_context context, cl_int status)

@@ -49,8 +49,8 @@ static int finish_errand(struct errand *errand)
 bool begin_passing(cl_uint type, bool with_vulkan)
 {
     return held_waits_end() &&
-           attempt_begin_shared(semaphore_type_text(type), with_vulkan ? "passing a signal between OpenCL and Vulkan"
-                                                                       : "passing a signal from one end to the other");
+           step_begin_shared(semaphore_type_text(type), with_vulkan ? "passing a signal between OpenCL and Vulkan"
+                                                                    : "passing a signal from one end to the other");
 }
 
 static bool begin_passing_between(const struct party *from, const struct end *to)
@@ -115,7 +115,7 @@ int check_signal_arrives(const struct rule *rule, const struct party *from, stru
     if (!begin_passing_between(from, to))
         return TEST_FAIL;
     int result = await_signal(rule, to, situation);
-    attempt_end();
+    step_end();
     return result;
 }
 
@@ -163,7 +163,7 @@ int check_both_ways(struct side side, struct end *first, struct end *second)
     int result = check_one_way(&rule_external_semaphore_wait_waits, side, first, second, false);
     if (result == TEST_PASS)
         result = check_one_way(&rule_external_semaphore_wait_waits, side, second, first, true);
-    attempt_end();
+    step_end();
     return result;
 }
 
@@ -174,7 +174,7 @@ int check_needs_new_signal(const struct rule *rule, struct end *end)
     if (!begin_passing_between(signaler.party, end))
         return TEST_FAIL;
     int result = check_one_way(rule, end->party->side, &signaler, end, true);
-    attempt_end();
+    step_end();
     return result;
 }
 
@@ -213,6 +213,6 @@ int check_sync_fd_passes(const struct rule *rule, struct side side, struct end *
     if (!begin_passing_between(from->party, to))
         return TEST_FAIL;
     int result = pass_sync_fd(rule, side, from, to);
-    attempt_end();
+    step_end();
     return result;
 }

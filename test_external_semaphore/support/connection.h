@@ -8,7 +8,7 @@
 DECLARE_RULE(external_semaphore_wait_waits);
 DECLARE_RULE(external_semaphore_signal_arrives);
 
-/* Begins the attempt that all tests share in which a signal passes by that type, with Vulkan or without. Ends that are
+/* Begins the step that all tests share in which a signal passes by that type, with Vulkan or without. Ends that are
    not connected may hang, and that then costs one timeout, whose finding names the type. */
 bool begin_passing(cl_uint type, bool with_vulkan);
 

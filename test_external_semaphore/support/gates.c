@@ -115,14 +115,14 @@ bool is_complete(cl_event event)
 
 bool begin_held_wait(void)
 {
-    return attempt_begin_shared(SEMAPHORES, "waiting for a signal that was held back");
+    return step_begin_shared(SEMAPHORES, "waiting for a signal that was held back");
 }
 
 bool held_waits_end(void)
 {
     if (!begin_held_wait())
         return false;
-    attempt_end();
+    step_end();
     return true;
 }
 

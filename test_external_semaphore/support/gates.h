@@ -46,9 +46,9 @@ struct pacer *new_pacer(struct side side); /* NULL, with a finding, on an error 
 void let_device_run(struct pacer *pacer);
 bool is_complete(cl_event event);
 
-/* Begins the attempt that all tests share in which a wait is ended by a signal that was held back. */
+/* Begins the step that all tests share in which a wait is ended by a signal that was held back. */
 bool begin_held_wait(void);
-/* False, and the test is blocked, if that attempt has hung already. */
+/* False, and the test is blocked, if that step has hung already. */
 bool held_waits_end(void);
 
 /* Whether a semaphore that was waited on before may get its next wait while the signal is held back. That is safe only

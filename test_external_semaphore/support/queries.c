@@ -95,9 +95,9 @@ static void check_protocol(cl_semaphore_khr semaphore, cl_uint query, const void
 
 void check_semaphore_query(cl_semaphore_khr semaphore, cl_uint query, const void *expected, size_t size)
 {
-    if (attempt_begin(name_of(query), "querying a semaphore")) {
+    if (step_begin(name_of(query), "querying a semaphore")) {
         check_protocol(semaphore, query, expected, size);
-        attempt_end();
+        step_end();
     }
 }
 

@@ -41,12 +41,12 @@ static int see_a_wait_complete(struct side side)
     cl_semaphore_khr semaphore = create_semaphore(side.context, PROPERTIES(BINARY_TYPE), NULL);
     if (!semaphore)
         return TEST_PASS;
-    if (!attempt_begin_shared(SEMAPHORES, "signaling a semaphore and waiting on it, in one queue"))
+    if (!step_begin_shared(SEMAPHORES, "signaling a semaphore and waiting on it, in one queue"))
         return TEST_FAIL;
     if (enqueue(signal_of(side, &semaphore), NULL) == CL_SUCCESS && clFlush(side.queue) == CL_SUCCESS)
         enqueue(wait_for(side, &semaphore), NULL);
     clFinish(side.queue);
-    attempt_end();
+    step_end();
     return TEST_PASS;
 }
 
@@ -112,10 +112,10 @@ cl_int check_creation_refused(const struct rule *rule, const char *situation, cl
                               const cl_properties *properties, cl_int code, cl_int other_code)
 {
     cl_int error = CL_SUCCESS;
-    if (!attempt_begin(CREATE_SEMAPHORE, situation))
+    if (!step_begin(CREATE_SEMAPHORE, situation))
         return CL_BLOCKED;
     cl_semaphore_khr semaphore = create_semaphore(context, properties, &error);
-    attempt_end();
+    step_end();
     check_error_among(rule, CREATE_SEMAPHORE, situation, error, (const cl_int[]){ code, other_code },
                       code == other_code ? 1 : 2, __FILE__, __LINE__);
     if (error != CL_SUCCESS)

@@ -119,7 +119,7 @@ TEST(memory_handle_types, .needs = "cl_khr_external_memory", .queries_only = tru
     struct type_set linear;
     bool has_imports = examine_type_list(record, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, &imports);
     bool has_linear =
-        record_demand(record, linear_query) != DEMAND_NONE && examine_type_list(record, linear_query, &linear);
+        record_requirement(record, linear_query) != NOT_REQUIRED && examine_type_list(record, linear_query, &linear);
     if (!has_imports)
         return TEST_PASS;
 

@@ -1,6 +1,6 @@
 /* Built in place of the rest of this folder where there are no Vulkan headers. */
-#include "../support/allocation.h"
-#include "../support/party.h"
+#include "support/allocation.h"
+#include "support/party.h"
 
 static int skip(void)
 {

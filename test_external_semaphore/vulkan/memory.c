@@ -1,7 +1,7 @@
 /* Memory that Vulkan exports, writes and reads. */
-#include "../support/memory.h"
-#include "../support/descriptors.h"
+#include "support/memory.h"
 #include "device.h"
+#include "support/descriptors.h"
 
 #include <string.h>
 

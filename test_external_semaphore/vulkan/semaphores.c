@@ -1,8 +1,8 @@
 /* Vulkan as a party to a shared semaphore. */
-#include "../support/descriptors.h"
-#include "../support/owned.h"
-#include "../support/party.h"
 #include "device.h"
+#include "support/descriptors.h"
+#include "support/owned.h"
+#include "support/party.h"
 
 static VkExternalSemaphoreHandleTypeFlagBits handle_type(cl_uint type)
 {

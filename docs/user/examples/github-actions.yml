@@ -1,4 +1,4 @@
-# For a driver's repository, as .github/workflows/clconform.yml. See docs/ci.md.
+# For a driver's repository, as .github/workflows/clconform.yml. See docs/user/ci.md.
 name: clconform
 
 on: [push, pull_request]

@@ -1,4 +1,4 @@
-# For a driver's repository, as .gitlab-ci.yml. See docs/ci.md.
+# For a driver's repository, as .gitlab-ci.yml. See docs/user/ci.md.
 stages: [build, test, verdict]
 
 variables:

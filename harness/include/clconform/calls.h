@@ -13,23 +13,23 @@ void call_leave(void);
 
 /* One independent step of a test:
 
-       if (attempt_begin("cl_khr_fp16", "building its probes")) {
+       if (step_begin("cl_khr_fp16", "building its probes")) {
            ...
-           attempt_end();
+           step_end();
        }
 
    If the driver crashes or hangs inside, the finding has this subject, and the test runs again in a new worker, where
-   attempt_begin() gives false for the same two strings. Outside an attempt, a crash ends the test. Attempts nest, and
+   step_begin() gives false for the same two strings. Outside an isolated step, a crash ends the test. Steps nest, and
    belong to the thread that the test began on. */
-bool attempt_begin(const char *subject, const char *step);
-void attempt_end(void);
+bool step_begin(const char *subject, const char *step);
+void step_end(void);
 
 /* The same for a step that does the work of several, but a loss inside it is no finding. When it gives false, the test
-   must repeat the work in ordinary attempts, which can name the guilty subject. */
-bool attempt_begin_tentatively(const char *subject, const char *step);
+   must repeat the work in ordinary steps, which can name the guilty subject. */
+bool step_begin_tentatively(const char *subject, const char *step);
 
 /* For a step that many tests begin with: once it has cost one of them its worker, it blocks the rest on that device. */
-bool attempt_begin_shared(const char *subject, const char *step);
+bool step_begin_shared(const char *subject, const char *step);
 
 /* From a clock that never goes back. Never judge a driver by its speed. */
 double host_seconds(void);

@@ -13,6 +13,8 @@ enum rule_reach { REACH_FILE, REACH_SUITE, REACH_ALL };
 struct rule {
     const char *id;
     const char *file;
+    const char *suite; /* NULL outside the suites */
+    const void *unit;  /* the translation unit that declares it */
     enum rule_reach reach;
     enum level level;
     const char *spec;  /* as spec_url() reads it, such as "api#CL_DEVICE_NAME" */
@@ -20,23 +22,27 @@ struct rule {
     const char *binds; /* such as "OpenCL 3.0 and later"; NULL for every version */
 };
 
-/* Findings that arise outside any test, or that block other tests, are filed under the test that hosts their kind. */
-enum host { HOSTS_NOTHING, HOSTS_DISCOVERY, HOSTS_ANSWERS, HOSTS_CONTEXT, HOSTS_REQUIRED };
+/* Findings that arise outside any test, or that block other tests, are filed under the test that owns their kind. */
+enum finding_origin { FROM_TEST, FROM_DISCOVERY, FROM_READING_ANSWERS, FROM_CONTEXT_SETUP, FROM_REQUIRE_OPTION };
 
 struct name_set;
 
 struct test {
     const char *name; /* "suite.test" */
     const char *file;
+    const void *unit;
     int (*on_device)(cl_device_id device, cl_context context, cl_command_queue queue, int num_elements);
     int (*on_platform)(cl_platform_id platform);
     const char *summary;
     const char *needs;  /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
     bool queries_only;  /* gets no context or queue, so it runs even where none can be made */
-    unsigned cost;      /* 0, or its rough time in kernel builds: --quick leaves it out, the dearest start first */
+    unsigned cost;      /* 0, or its rough time in kernel builds: --quick leaves it out, the longest start first */
     bool alone;         /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
     bool shares_builds; /* uses build_source_once(): one worker takes such tests, if it can, to build only once */
-    enum host hosts;
+    union {
+        enum finding_origin owns_findings;
+        unsigned hosts; /* its released name */
+    };
     /* For `list`: adds every extension, beside those it needs, for which the test may call note_exercised(). */
     void (*exercises)(struct name_set *extensions);
 };
@@ -47,14 +53,22 @@ enum { TEST_PASS = 0, TEST_FAIL = 1, TEST_SKIPPED_ITSELF = -100 };
 void catalog_add_rule(const struct rule *rule);
 void catalog_add_test(const struct test *test);
 
-#define DEFINE_RULE_(storage, name, extent, ...)                      \
-    storage const struct rule rule_##name;                            \
-    BEFORE_MAIN(register_rule_##name)                                 \
-    {                                                                 \
-        catalog_add_rule(&rule_##name);                               \
-    }                                                                 \
-    RULE_STORAGE_##storage const struct rule rule_##name = {          \
-        .id = #name, .file = __FILE__, .reach = (extent), __VA_ARGS__ \
+/* Its address tells one translation unit from another, wherever the files lie. */
+MAYBE_UNUSED static char this_unit_;
+#ifdef CLCONFORM_SUITE
+#define THIS_SUITE_ CLCONFORM_SUITE
+#else
+#define THIS_SUITE_ NULL
+#endif
+
+#define DEFINE_RULE_(storage, name, extent, ...)                                                                 \
+    storage const struct rule rule_##name;                                                                       \
+    BEFORE_MAIN(register_rule_##name)                                                                            \
+    {                                                                                                            \
+        catalog_add_rule(&rule_##name);                                                                          \
+    }                                                                                                            \
+    RULE_STORAGE_##storage const struct rule rule_##name = {                                                     \
+        .id = #name, .file = __FILE__, .suite = THIS_SUITE_, .unit = &this_unit_, .reach = (extent), __VA_ARGS__ \
     }
 #define RULE_STORAGE_static static
 #define RULE_STORAGE_extern
@@ -67,15 +81,15 @@ void catalog_add_test(const struct test *test);
 #define HARNESS_RULE(name, ...) DEFINE_RULE_(extern, name, REACH_ALL, __VA_ARGS__)
 #define DECLARE_RULE(name) extern const struct rule rule_##name
 
-#define DEFINE_TEST_(id, entry, parameters, ...)                                               \
-    static int test_##id parameters;                                                           \
-    BEFORE_MAIN(register_test_##id)                                                            \
-    {                                                                                          \
-        static const struct test declared = {                                                  \
-            .name = CLCONFORM_SUITE "." #id, .file = __FILE__, .entry = test_##id, __VA_ARGS__ \
-        };                                                                                     \
-        catalog_add_test(&declared);                                                           \
-    }                                                                                          \
+#define DEFINE_TEST_(id, entry, parameters, ...)                                                                    \
+    static int test_##id parameters;                                                                                \
+    BEFORE_MAIN(register_test_##id)                                                                                 \
+    {                                                                                                               \
+        static const struct test declared = {                                                                       \
+            .name = CLCONFORM_SUITE "." #id, .file = __FILE__, .unit = &this_unit_, .entry = test_##id, __VA_ARGS__ \
+        };                                                                                                          \
+        catalog_add_test(&declared);                                                                                \
+    }                                                                                                               \
     static int test_##id parameters
 
 /* A test that runs once for each device. The build defines CLCONFORM_SUITE for each suite's folder. */

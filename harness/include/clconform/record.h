@@ -27,11 +27,11 @@ struct device_list {
 cl_int platform_devices(cl_platform_id platform, struct device_list *devices);
 
 /* Whether a query has to answer, by the version and the extensions. It blocks the test where those are unknown. */
-enum demand record_demand(const struct record *record, cl_uint query);
+enum requirement record_requirement(const struct record *record, cl_uint query);
 
-/* Reading answers. Each gives CL_SUCCESS; CL_BLOCKED if a demanded answer is unusable; or, for an unusable answer that
-   nothing demands, an error code. On failure the output is zero or empty. A test may go on to other queries.
-   Where the demand is unclear, CL_BLOCKED fails nothing: a test that stops there is skipped. */
+/* Reading answers. Each gives CL_SUCCESS; CL_BLOCKED if a required answer is unusable; or, for an unusable answer that
+   nothing requires, an error code. On failure the output is zero or empty. A test may go on to other queries.
+   Where the requirement is unclear, CL_BLOCKED fails nothing: a test that stops there is skipped. */
 
 struct answer {
     const void *bytes; /* aligned for any type */
@@ -61,7 +61,7 @@ const char *query_name(const struct record *record, cl_uint query);
 /* Whether the answer is usable. It neither blocks the test nor records anything. */
 bool record_has_answer(const struct record *record, cl_uint query);
 
-/* Records, as this test's checks, that a demanded query answers, that its size fits its type, that all of it was
+/* Records, as this test's checks, that a required query answers, that its size fits its type, that all of it was
    written and that its strings end. Gives record_has_answer(). */
 bool check_answer(const struct record *record, cl_uint query);
 
@@ -90,7 +90,7 @@ bool device_is_available(cl_device_id device);
 cl_uint device_compute_units(cl_device_id device);
 const struct name_set *device_il_versions(cl_device_id device); /* such as "SPIR-V" with version 1.2, once a version */
 const char *device_gpu_target(cl_device_id device);
-/* Any scalar as a fact: 0 where nothing demands the query. */
+/* Any scalar as a fact: 0 where nothing requires the query. */
 cl_ulong device_fact(cl_device_id device, cl_uint query);
 
 cl_int device_number(cl_device_id device, cl_uint query, cl_ulong *value);

@@ -40,14 +40,14 @@ struct provider {
     bool unclear;              /* its text does not plainly say that every driver which lists it has this */
 };
 
-enum demand {
-    DEMAND_NONE,    /* nothing provides it, though a driver may answer all the same */
-    DEMAND_UNCLEAR, /* provided by an extension whose text or revision leaves room for a refusal: a warning */
-    DEMAND_REQUIRED,
+enum requirement {
+    NOT_REQUIRED,     /* nothing provides it, though a driver may answer all the same */
+    PERHAPS_REQUIRED, /* provided by an extension whose text or revision leaves room for a refusal: a warning */
+    REQUIRED,
 };
 
 /* How firmly a listed extension promises the query or function. `listed_revision` is 0 where the driver gives none. */
-enum demand provider_demand(const struct provider *provider, cl_version listed_revision);
+enum requirement provider_requirement(const struct provider *provider, cl_version listed_revision);
 
 /* One row for each value of cl_platform_info and cl_device_info. */
 struct query {

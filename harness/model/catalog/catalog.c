@@ -3,7 +3,6 @@
 #include "allocate.h"
 #include "matching.h"
 
-#include <stdio.h>
 #include <string.h>
 
 HARNESS_RULE(crash, .level = MUST, .spec = "api#valid-usage",
@@ -78,10 +77,10 @@ const struct rule *catalog_rule(const char *id)
     return find_name(id, rules.items, rules.count);
 }
 
-const struct test *catalog_host(enum host host, bool on_device)
+const struct test *catalog_owner(enum finding_origin origin, bool on_device)
 {
     FOR_EACH (const struct test *, test, tests)
-        if ((*test)->hosts == host && ((*test)->on_device != NULL) == on_device)
+        if ((*test)->owns_findings == origin && ((*test)->on_device != NULL) == on_device)
             return *test;
     return NULL;
 }
@@ -144,25 +143,15 @@ bool test_is_quick(const struct test *test)
     return !test->cost && !test->alone;
 }
 
-static bool is_in_suite_folder(const struct rule *rule, const struct test *test)
-{
-    char folder[96];
-    snprintf(folder, sizeof folder, "test_%.*s", (int)strcspn(test->name, "."), test->name);
-    const char *found = strstr(rule->file, folder);
-    return found && strspn(found + strlen(folder), "/\\");
-}
-
 bool test_can_raise(const struct test *test, const struct rule *rule)
 {
     if (rule->reach == REACH_FILE)
-        return strings_equal(test->file, rule->file);
-    if (rule->reach == REACH_ALL || is_in_suite_folder(rule, test))
-        return true;
+        return test->unit == rule->unit;
     /* A shared rule outside every suite belongs to a helper, which any test may call. */
-    FOR_EACH (const struct test *, other, tests)
-        if (is_in_suite_folder(rule, *other))
-            return false;
-    return true;
+    if (rule->reach == REACH_ALL || !rule->suite)
+        return true;
+    size_t length = strlen(rule->suite);
+    return strncmp(test->name, rule->suite, length) == 0 && test->name[length] == '.';
 }
 
 bool tests_share_suite(const struct test *left, const struct test *right)

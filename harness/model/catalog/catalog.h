@@ -11,7 +11,7 @@ const struct rule *const *catalog_rules(size_t *count);
 /* NULL if there is none. */
 const struct test *catalog_test(const char *name);
 const struct rule *catalog_rule(const char *id);
-const struct test *catalog_host(enum host host, bool on_device);
+const struct test *catalog_owner(enum finding_origin origin, bool on_device);
 
 /* A name that two declarations share, or NULL. */
 const char *catalog_repeated_name(void);

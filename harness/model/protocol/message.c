@@ -9,7 +9,7 @@ struct header {
     int64_t number;
     uint32_t magic;
     uint32_t kind;
-    uint32_t host;
+    uint32_t origin;
     int32_t platform;
     int32_t device;
     uint32_t size;
@@ -23,7 +23,7 @@ void message_encode(struct buffer *out, const struct message *message)
     struct header header = { .number = message->number,
                              .magic = MAGIC,
                              .kind = message->kind,
-                             .host = message->host,
+                             .origin = message->origin,
                              .platform = message->place.platform,
                              .device = message->place.device,
                              .size = (uint32_t)message->size };
@@ -45,7 +45,7 @@ enum decoding message_decode(const char *bytes, size_t size, struct message *mes
     if (size < sizeof header)
         return DECODE_NEEDS_MORE;
     memcpy(&header, bytes, sizeof header);
-    if (header.magic != MAGIC || header.kind > EVENT_DONE || header.host > HOSTS_REQUIRED ||
+    if (header.magic != MAGIC || header.kind > EVENT_DONE || header.origin > FROM_REQUIRE_OPTION ||
         header.size > LARGEST_MESSAGE_BYTES)
         return DECODE_CORRUPT;
 
@@ -66,7 +66,7 @@ enum decoding message_decode(const char *bytes, size_t size, struct message *mes
 
     *message = (struct message){ .kind = (enum message_kind)header.kind,
                                  .place = { header.platform, header.device },
-                                 .host = (enum host)header.host,
+                                 .origin = (enum finding_origin)header.origin,
                                  .number = header.number,
                                  .name = strings[0],
                                  .subject = strings[1],

@@ -16,7 +16,7 @@ struct place {
 enum message_kind {
     /* Settings, for which a worker calls no driver. */
     SET_UP,      /* name: the loader, or ""; subject: the one driver that it must load, or ""; number: NUM_ELEMENTS */
-    SET_AVOID,   /* text: the key of an attempt that lost a worker; name and subject: the finding for it */
+    SET_AVOID,   /* text: the key of an isolated step that lost a worker; name and subject: the finding for it */
     SET_ASSUME,  /* place; name: an extension */
     SET_REQUIRE, /* name: an extension */
     SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of, or "" to forget those named so far */
@@ -32,12 +32,13 @@ enum message_kind {
     JOB_CAPTURE,  /* place */
     JOB_FINISH,
 
-    EVENT_TARGET,  /* place; number: 1 for a default device, or for a platform whose devices are not known */
-    EVENT_ANSWER,  /* place; number: the query; bytes */
-    EVENT_REFUSAL, /* place; number: the query; text: why there is no answer */
-    EVENT_FINDING, /* name: the rule; subject, expected, actual, source; place and host, unless it is the test's own */
-    EVENT_BLOCKED, /* name and subject: the finding that keeps the test from a check; place: where that is filed */
-    EVENT_PASSED,  /* name and subject; place and host as for a finding */
+    EVENT_TARGET,    /* place; number: 1 for a default device, or for a platform whose devices are not known */
+    EVENT_ANSWER,    /* place; number: the query; bytes */
+    EVENT_REFUSAL,   /* place; number: the query; text: why there is no answer */
+    EVENT_FINDING,   /* name: the rule; subject, expected, actual, source; place and origin, unless it is the test's own
+                      */
+    EVENT_BLOCKED,   /* name and subject: the finding that keeps the test from a check; place: where that is filed */
+    EVENT_PASSED,    /* name and subject; place and origin as for a finding */
     EVENT_EXERCISED, /* name: an extension */
     EVENT_MINIMUM,   /* name: a query; number: the least that the test's device may answer */
     EVENT_LOG,       /* text, number: whether it is a detail */
@@ -63,7 +64,7 @@ enum { ENDING_COUNT = ENDING_LOST + 1 };
 struct message {
     enum message_kind kind;
     struct place place;
-    enum host host;
+    enum finding_origin origin;
     int64_t number;
     const char *name;
     const char *subject;

@@ -14,12 +14,12 @@ struct trail_call {
     uint32_t in_progress;
 };
 
-struct trail_attempt {
-    char key[400]; /* empty outside an attempt */
+struct trail_step {
+    char key[400]; /* empty outside an isolated step */
     char subject[TRAIL_NAME_SIZE];
     char step[2 * TRAIL_NAME_SIZE];
     struct place place;
-    uint32_t host;
+    uint32_t origin;
     uint32_t tentative;
 };
 
@@ -27,7 +27,7 @@ struct trail {
     uint32_t started;
     double progress_at; /* os_seconds() of the latest note_progress() */
     uint64_t checks;    /* of the current test */
-    struct trail_attempt attempt;
+    struct trail_step isolated;
     struct captured_call captured;          /* in progress, while a capture is made */
     struct trail_call calls[TRAIL_THREADS]; /* the latest of each thread */
 };

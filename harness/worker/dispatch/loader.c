@@ -1,13 +1,13 @@
 #include "loader.h"
 
 #include "allocate.h"
-#include "attempts.h"
 #include "capturing.h"
 #include "clconform/checks.h"
 #include "os.h"
 #include "ownership.h"
 #include "records.h"
 #include "replay.h"
+#include "steps.h"
 
 static void *library;
 static char *trouble;

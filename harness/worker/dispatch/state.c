@@ -54,8 +54,8 @@ void event_send(const struct message *event)
 static bool is_news(const struct message *event)
 {
     char key[1024];
-    snprintf(key, sizeof key, "%d %d %d %d %s/%s", event->kind, event->host, event->place.platform, event->place.device,
-             event->name, event->subject);
+    snprintf(key, sizeof key, "%d %d %d %d %s/%s", event->kind, event->origin, event->place.platform,
+             event->place.device, event->name, event->subject);
     worker_lock();
     bool news = string_map_add_new(&worker.job.told, key);
     worker_unlock();
@@ -74,20 +74,10 @@ void report_pass(const struct rule *rule, const char *subject, struct filing fil
     if (!string_map_find(&worker.watched_rules, rule->id))
         return;
     struct message event = {
-        .kind = EVENT_PASSED, .place = filing.place, .host = filing.host, .name = rule->id, .subject = subject
+        .kind = EVENT_PASSED, .place = filing.place, .origin = filing.origin, .name = rule->id, .subject = subject
     };
     if (is_news(&event))
         event_queue(&event);
-}
-
-/* The file with its folder, wherever the sources were built. */
-static const char *short_path(const char *file)
-{
-    const char *start = file + strlen(file);
-    for (int separators = 0; start > file; start--)
-        if ((start[-1] == '/' || start[-1] == '\\') && ++separators == 2)
-            break;
-    return start;
 }
 
 static bool rests_on_uncaptured(void)
@@ -103,19 +93,19 @@ void report_failure(const struct failure *failure, struct filing filing)
     if (rests_on_uncaptured())
         return;
     char source[256];
-    snprintf(source, sizeof source, "%s:%d", short_path(failure->file), failure->line);
+    snprintf(source, sizeof source, "%s:%d", failure->file, failure->line);
     struct message event = { .kind = EVENT_FINDING,
                              .place = filing.place,
-                             .host = filing.host,
+                             .origin = filing.origin,
                              .name = failure->rule->id,
                              .subject = failure->subject,
                              .expected = failure->expected,
                              .actual = failure->actual,
                              .source = source };
     worker_lock();
-    if (filing.host == HOSTS_NOTHING)
+    if (filing.origin == FROM_TEST)
         worker.job.has_error |= failure->rule->level == MUST;
-    if (filing.host == HOSTS_NOTHING || is_news(&event))
+    if (filing.origin == FROM_TEST || is_news(&event))
         event_send(&event);
     worker_unlock();
 }
@@ -135,7 +125,7 @@ void report_blocked(const char *rule, const char *subject, struct place filed_at
 void block_by(const struct failure *failure, struct filing filing)
 {
     report_failure(failure, filing);
-    report_blocked(failure->rule->id, failure->subject, filing.host == HOSTS_NOTHING ? worker.job.place : filing.place);
+    report_blocked(failure->rule->id, failure->subject, filing.origin == FROM_TEST ? worker.job.place : filing.place);
 }
 
 void report_lack(const char *reason)

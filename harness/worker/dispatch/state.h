@@ -39,10 +39,10 @@ void events_begin(void (*deliver)(void *data, const char *events, size_t size), 
 void event_queue(const struct message *event);
 void event_send(const struct message *event);
 
-/* Where a finding is filed. With HOSTS_NOTHING, under the running test. */
+/* Where a finding is filed. With FROM_TEST, under the running test. */
 struct filing {
     struct place place;
-    enum host host;
+    enum finding_origin origin;
 };
 
 struct failure {

@@ -1,4 +1,4 @@
-#include "attempts.h"
+#include "steps.h"
 
 #include "allocate.h"
 #include "catalog.h"
@@ -17,10 +17,10 @@ struct loss {
 
 static ARRAY_OF(struct loss) losses;
 static struct string_map loss_by_key;
-static ARRAY_OF(struct trail_attempt) enclosing_attempts;
+static ARRAY_OF(struct trail_step) enclosing_steps;
 static uint64_t call_count;
 static size_t thread_count;
-static bool spans_tests; /* of the attempt that is beginning */
+static bool spans_tests; /* of the step that is beginning */
 
 static THREAD_LOCAL struct trail_call *own_call;
 static THREAD_LOCAL char own_subject[TRAIL_NAME_SIZE];
@@ -92,89 +92,89 @@ void call_leave(void)
 {
     worker_lock();
     own_call->in_progress = false;
-    if (!worker.trail->attempt.key[0])
+    if (!worker.trail->isolated.key[0])
         report_survival(own_call->subject, (struct filing){ 0 });
     worker_unlock();
 }
 
-void attempts_avoid(const char *key, const char *rule, const char *subject)
+void steps_avoid(const char *key, const char *rule, const char *subject)
 {
     string_map_add(&loss_by_key, key, losses.count);
     array_push(losses, (struct loss){ copy_string(rule), copy_string(subject) });
 }
 
-static const struct loss *describe_attempt(struct trail_attempt *attempt, struct filing filing, const char *subject,
-                                           const char *step)
+static const struct loss *describe_step(struct trail_step *isolated, struct filing filing, const char *subject,
+                                        const char *step)
 {
-    bool is_tests_own = filing.host == HOSTS_NOTHING;
-    attempt->place = is_tests_own ? worker.job.place : filing.place;
-    attempt->host = filing.host;
-    copy_into(attempt->subject, sizeof attempt->subject, subject);
-    copy_into(attempt->step, sizeof attempt->step, step);
-    snprintf(attempt->key, sizeof attempt->key, "%d:%d %.64s %s %s", attempt->place.platform, attempt->place.device,
-             is_tests_own && worker.job.test && !spans_tests ? worker.job.test->name : "", attempt->subject,
-             attempt->step);
-    const struct string_map_entry *entry = string_map_find(&loss_by_key, attempt->key);
+    bool is_tests_own = filing.origin == FROM_TEST;
+    isolated->place = is_tests_own ? worker.job.place : filing.place;
+    isolated->origin = filing.origin;
+    copy_into(isolated->subject, sizeof isolated->subject, subject);
+    copy_into(isolated->step, sizeof isolated->step, step);
+    snprintf(isolated->key, sizeof isolated->key, "%d:%d %.64s %s %s", isolated->place.platform, isolated->place.device,
+             is_tests_own && worker.job.test && !spans_tests ? worker.job.test->name : "", isolated->subject,
+             isolated->step);
+    const struct string_map_entry *entry = string_map_find(&loss_by_key, isolated->key);
     return entry ? &losses.items[entry->value] : NULL;
 }
 
-bool attempt_is_avoided(struct filing filing, const char *subject, const char *step)
+bool step_is_avoided(struct filing filing, const char *subject, const char *step)
 {
-    struct trail_attempt attempt;
-    return losses.count && describe_attempt(&attempt, filing, subject, step);
+    struct trail_step isolated;
+    return losses.count && describe_step(&isolated, filing, subject, step);
 }
 
-bool attempt_begin_for(struct filing filing, const char *subject, const char *step)
+bool step_begin_for(struct filing filing, const char *subject, const char *step)
 {
-    struct trail_attempt attempt = { 0 };
-    const struct loss *loss = describe_attempt(&attempt, filing, subject, step);
+    struct trail_step isolated = { 0 };
+    const struct loss *loss = describe_step(&isolated, filing, subject, step);
     if (loss) {
-        report_blocked(loss->rule, loss->subject, attempt.place);
+        report_blocked(loss->rule, loss->subject, isolated.place);
         return false;
     }
     worker_lock();
-    array_push(enclosing_attempts, worker.trail->attempt);
-    worker.trail->attempt = attempt;
+    array_push(enclosing_steps, worker.trail->isolated);
+    worker.trail->isolated = isolated;
     worker_unlock();
     return true;
 }
 
-bool attempt_begin(const char *subject, const char *step)
+bool step_begin(const char *subject, const char *step)
 {
-    return attempt_begin_for((struct filing){ 0 }, subject, step);
+    return step_begin_for((struct filing){ 0 }, subject, step);
 }
 
-bool attempt_begin_tentatively(const char *subject, const char *step)
+bool step_begin_tentatively(const char *subject, const char *step)
 {
-    if (attempt_is_avoided((struct filing){ 0 }, subject, step) || !attempt_begin(subject, step))
+    if (step_is_avoided((struct filing){ 0 }, subject, step) || !step_begin(subject, step))
         return false;
-    worker.trail->attempt.tentative = true;
+    worker.trail->isolated.tentative = true;
     return true;
 }
 
-bool attempt_begin_shared(const char *subject, const char *step)
+bool step_begin_shared(const char *subject, const char *step)
 {
     spans_tests = true;
-    bool began = attempt_begin(subject, step);
+    bool began = step_begin(subject, step);
     spans_tests = false;
     return began;
 }
 
-void attempt_end(void)
+void step_end(void)
 {
     worker_lock();
-    struct trail_attempt *attempt = &worker.trail->attempt;
-    if (enclosing_attempts.count) {
-        report_survival(attempt->subject, (struct filing){ attempt->place, (enum host)attempt->host });
-        *attempt = enclosing_attempts.items[--enclosing_attempts.count];
+    struct trail_step *isolated = &worker.trail->isolated;
+    if (enclosing_steps.count) {
+        report_survival(isolated->subject, (struct filing){ isolated->place, (enum finding_origin)isolated->origin });
+        *isolated = enclosing_steps.items[--enclosing_steps.count];
     }
     worker_unlock();
 }
 
-void attempts_reset(void)
+void steps_reset(void)
 {
-    while (enclosing_attempts.count)
-        attempt_end();
+    while (enclosing_steps.count)
+        step_end();
     own_subject[0] = '\0';
     call_is_unjudged = false;
 }

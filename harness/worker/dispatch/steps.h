@@ -1,18 +1,18 @@
 /* The worker's own use of the trail. Tests have clconform/calls.h. */
-#ifndef CLCONFORM_ATTEMPTS_H
-#define CLCONFORM_ATTEMPTS_H
+#ifndef CLCONFORM_STEPS_H
+#define CLCONFORM_STEPS_H
 
 #include "clconform/calls.h"
 #include "state.h"
 
-/* attempt_begin() for work that belongs to no one test. Where it gives false, the running test is blocked. */
-bool attempt_begin_for(struct filing filing, const char *subject, const char *step);
+/* step_begin() for work that belongs to no one test. Where it gives false, the running test is blocked. */
+bool step_begin_for(struct filing filing, const char *subject, const char *step);
 /* Whether that would give false. It blocks nothing. */
-bool attempt_is_avoided(struct filing filing, const char *subject, const char *step);
+bool step_is_avoided(struct filing filing, const char *subject, const char *step);
 
-void attempts_avoid(const char *key, const char *rule, const char *subject);
-/* Ends any attempts that an early return left open. */
-void attempts_reset(void);
+void steps_avoid(const char *key, const char *rule, const char *subject);
+/* Ends any steps that an early return left open. */
+void steps_reset(void);
 
 /* Starts the timeout again, for a test that builds one program after another. */
 void note_progress(void);

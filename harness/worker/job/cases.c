@@ -1,10 +1,10 @@
 #include "cases.h"
 
-#include "attempts.h"
 #include "clconform/checks.h"
 #include "contexts.h"
 #include "ownership.h"
 #include "replay.h"
+#include "steps.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ void require_extension(const char *name)
 
 static void check_required(const struct full_record *device, const char *name)
 {
-    struct filing filing = { device->place, HOSTS_REQUIRED };
+    struct filing filing = { device->place, FROM_REQUIRE_OPTION };
     if (record_has_extension(&device->public, name))
         report_pass(&rule_required_extension, name, filing);
     else if (!worker.job.guessing)
@@ -109,10 +109,10 @@ struct case_end run_case(const struct full_record *record)
     if (needs_context && !context_acquire(record, &context, &queue))
         return ending_for(TEST_FAIL);
 
-    attempts_reset();
+    steps_reset();
     int returned = test->on_device ? test->on_device(public->device, context, queue, worker.num_elements)
                                    : test->on_platform(public->platform);
-    attempts_reset();
+    steps_reset();
     release_owned(queue);
     struct case_end end = ending_for(returned);
 

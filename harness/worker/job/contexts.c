@@ -1,9 +1,9 @@
 #include "contexts.h"
 
-#include "attempts.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "clconform/programs.h"
+#include "steps.h"
 
 #include <string.h>
 
@@ -36,13 +36,13 @@ static struct setup *setup_at(struct place place)
 
 static struct filing filing_of(const struct setup *setup)
 {
-    return (struct filing){ setup->place, HOSTS_CONTEXT };
+    return (struct filing){ setup->place, FROM_CONTEXT_SETUP };
 }
 
-/* Ends the attempt, and gives whether its call went well. */
+/* Ends the step, and gives whether its call went well. */
 static bool end_step(const struct setup *setup, const char *function, cl_int code, const void *object, int line)
 {
-    attempt_end();
+    step_end();
     if (code == CL_SUCCESS && object) {
         report_pass(&rule_call_succeeds, function, filing_of(setup));
         return true;
@@ -59,14 +59,14 @@ static bool end_step(const struct setup *setup, const char *function, cl_int cod
 
 static bool queue_step(const struct setup *setup, const char *function, cl_int(CL_API_CALL *call)(cl_command_queue))
 {
-    return attempt_begin_for(filing_of(setup), function, "setting up") &&
+    return step_begin_for(filing_of(setup), function, "setting up") &&
            end_step(setup, function, call(setup->queue), setup->queue, __LINE__);
 }
 
 bool context_acquire(const struct full_record *device, cl_context *context, cl_command_queue *queue)
 {
     struct setup *setup = setup_at(device->place);
-    if (!setup->context && attempt_begin_for(filing_of(setup), "clCreateContext", "setting up")) {
+    if (!setup->context && step_begin_for(filing_of(setup), "clCreateContext", "setting up")) {
         const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
                                                      (cl_context_properties)device->public.platform, 0 };
         cl_int code = NO_CODE_STORED;
@@ -76,7 +76,7 @@ bool context_acquire(const struct full_record *device, cl_context *context, cl_c
             setup->context = created;
     }
     /* Deprecated, but the one way that every version and every loader has. */
-    if (setup->context && !setup->queue && attempt_begin_for(filing_of(setup), "clCreateCommandQueue", "setting up")) {
+    if (setup->context && !setup->queue && step_begin_for(filing_of(setup), "clCreateCommandQueue", "setting up")) {
         cl_int code = NO_CODE_STORED;
         cl_command_queue created = clCreateCommandQueue(setup->context, device->public.device, 0, &code);
         keep_object(created);
@@ -114,14 +114,14 @@ struct build build_source_once(cl_context context, cl_device_id device, const ch
 static void tear_down(struct setup *setup)
 {
     FOR_EACH (struct kept_program, kept, setup->programs) {
-        if (attempt_begin_for(filing_of(setup), "clReleaseProgram", "tearing down"))
+        if (step_begin_for(filing_of(setup), "clReleaseProgram", "tearing down"))
             end_step(setup, "clReleaseProgram", clReleaseProgram(kept->program), kept->program, __LINE__);
         free(kept->key);
     }
     array_free(setup->programs);
-    if (setup->queue && attempt_begin_for(filing_of(setup), "clReleaseCommandQueue", "tearing down"))
+    if (setup->queue && step_begin_for(filing_of(setup), "clReleaseCommandQueue", "tearing down"))
         end_step(setup, "clReleaseCommandQueue", clReleaseCommandQueue(setup->queue), setup->queue, __LINE__);
-    if (setup->context && attempt_begin_for(filing_of(setup), "clReleaseContext", "tearing down"))
+    if (setup->context && step_begin_for(filing_of(setup), "clReleaseContext", "tearing down"))
         end_step(setup, "clReleaseContext", clReleaseContext(setup->context), setup->context, __LINE__);
     *setup = (struct setup){ .place = setup->place };
 }

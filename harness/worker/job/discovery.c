@@ -1,10 +1,10 @@
 #include "discovery.h"
 
-#include "attempts.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "icd_diagnosis.h"
 #include "loader.h"
+#include "steps.h"
 
 enum { MOST_HANDLES = 1024 };
 
@@ -66,7 +66,7 @@ static const char *add_handles(struct listing *listing, cl_platform_id platform,
 
 static struct filing discovery_filing(int platform)
 {
-    return (struct filing){ { platform, NOWHERE }, HOSTS_DISCOVERY };
+    return (struct filing){ { platform, NOWHERE }, FROM_DISCOVERY };
 }
 
 /* Gives whether the list is there, and blocks the test if not. */
@@ -74,7 +74,7 @@ static bool listing_is_whole(const struct listing *listing, int platform, const 
 {
     struct filing filing = discovery_filing(platform);
     if (listing->fatal)
-        attempt_begin_for(filing, function, listing_step); /* refused, which blocks the test */
+        step_begin_for(filing, function, listing_step); /* refused, which blocks the test */
     else if (listing->failure)
         block_by(&(struct failure){ &rule_call_succeeds, function, "a list, or word that it is empty", listing->failure,
                                     __FILE__, __LINE__ },
@@ -89,13 +89,13 @@ static bool begin_listing(struct listing *listing, int platform, const char *fun
     if (listing->made)
         return false;
     listing->made = true;
-    listing->fatal = !attempt_begin_for(discovery_filing(platform), function, listing_step);
+    listing->fatal = !step_begin_for(discovery_filing(platform), function, listing_step);
     return !listing->fatal;
 }
 
 static void end_listing(struct listing *listing, const char *failure)
 {
-    attempt_end();
+    step_end();
     listing->failure = failure ? copy_string(failure) : NULL;
 }
 
@@ -129,10 +129,10 @@ static bool list_devices(int index)
     if (begin_listing(listing, index, "clGetDeviceIDs")) {
         end_listing(listing, add_handles(listing, platform, CL_DEVICE_TYPE_ALL));
         /* CL_DEVICE_TYPE_ALL used to leave out custom devices. OpenCL 1.1 does not know the type, and refuses it. */
-        if (!attempt_is_avoided(discovery_filing(index), "clGetDeviceIDs", "listing custom devices") &&
-            attempt_begin_for(discovery_filing(index), "clGetDeviceIDs", "listing custom devices")) {
+        if (!step_is_avoided(discovery_filing(index), "clGetDeviceIDs", "listing custom devices") &&
+            step_begin_for(discovery_filing(index), "clGetDeviceIDs", "listing custom devices")) {
             add_handles(listing, platform, CL_DEVICE_TYPE_CUSTOM);
-            attempt_end();
+            step_end();
         }
         for (size_t i = 0; i < listing->handles.count; i++)
             records_add((struct place){ index, (int)i }, platform, listing->handles.items[i]);
@@ -192,10 +192,10 @@ static void send_answer(const struct full_record *record, const struct query *qu
     event_queue(&event);
 }
 
-static bool is_demanded(const struct full_record *record, const struct query *query)
+static bool is_required(const struct full_record *record, const struct query *query)
 {
     cl_uint hinges_on;
-    return quiet_demand(&record->public, query, &hinges_on) != DEMAND_NONE;
+    return quiet_requirement(&record->public, query, &hinges_on) != NOT_REQUIRED;
 }
 
 void describe_record(const struct full_record *record)
@@ -203,7 +203,7 @@ void describe_record(const struct full_record *record)
     size_t count;
     const struct query *queries = registry_queries(record->public.owner, &count);
     for (size_t i = 0; i < count; i++)
-        if (is_demanded(record, &queries[i]))
+        if (is_required(record, &queries[i]))
             send_answer(record, &queries[i]);
 }
 
@@ -213,7 +213,7 @@ static void send_identity(const struct full_record *record)
                                         CL_DEVICE_VERSION, CL_DRIVER_VERSION,   CL_DEVICE_UUID_KHR };
     for (size_t i = 0; i < ARRAY_COUNT(identity); i++) {
         const struct query *query = registry_query(record->public.owner, identity[i]);
-        if (query && is_demanded(record, query))
+        if (query && is_required(record, query))
             send_answer(record, query);
     }
 }
@@ -222,10 +222,10 @@ static void send_identity(const struct full_record *record)
 static bool find_default_device(int index, cl_device_id *device)
 {
     cl_device_id *handles = scratch(MOST_HANDLES * sizeof(cl_device_id));
-    if (!attempt_begin_for(discovery_filing(index), "clGetDeviceIDs", "asking for the default device"))
+    if (!step_begin_for(discovery_filing(index), "clGetDeviceIDs", "asking for the default device"))
         return false;
     cl_int code = clGetDeviceIDs(platforms.handles.items[index], CL_DEVICE_TYPE_DEFAULT, 1, handles, &(cl_uint){ 0 });
-    attempt_end();
+    step_end();
     *device = code == CL_SUCCESS ? handles[0] : NULL;
     return true;
 }

@@ -1,9 +1,9 @@
 #include "icd_diagnosis.h"
 
-#include "attempts.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "os.h"
+#include "steps.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "worker.h"
 
-#include "attempts.h"
 #include "capturing.h"
 #include "cases.h"
 #include "catalog.h"
@@ -10,6 +9,7 @@
 #include "peer_link.h"
 #include "process.h"
 #include "replay.h"
+#include "steps.h"
 #include "system.h"
 
 #include <stdio.h>
@@ -62,7 +62,7 @@ static void run_job(const struct message *command)
     worker.trail->checks = 0;
 
     struct case_end end = do_job(command);
-    attempts_reset();
+    steps_reset();
     records_drop_sub_devices();
     fflush(stdout);
     event_send(&(struct message){ .kind = EVENT_DONE, .number = end.ending, .text = end.reason });
@@ -86,7 +86,7 @@ void worker_obey(const struct message *command)
         worker.num_elements = (int)command->number;
         break;
     case SET_AVOID:
-        attempts_avoid(command->text, command->name, command->subject);
+        steps_avoid(command->text, command->name, command->subject);
         break;
     case SET_ASSUME:
         records_assume(command->place, command->name);

@@ -1,7 +1,7 @@
 /* Cached answers, by type. */
-#include "attempts.h"
 #include "clconform/checks.h"
 #include "records.h"
+#include "steps.h"
 #include "values.h"
 
 bool record_has_answer(const struct record *record, cl_uint query)
@@ -22,11 +22,11 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
     }
 
     cl_uint hinges_on;
-    enum demand demand = quiet_demand(record, known, &hinges_on);
-    if (demand != DEMAND_NONE || cached->state == ANSWER_FATAL || cached->state == ANSWER_UNCAPTURED)
-        report_unusable(record, query, demand);
+    enum requirement requirement = quiet_requirement(record, known, &hinges_on);
+    if (requirement != NOT_REQUIRED || cached->state == ANSWER_FATAL || cached->state == ANSWER_UNCAPTURED)
+        report_unusable(record, query, requirement);
     else if (hinges_on)
-        record_demand(record, query); /* blocks the test */
+        record_requirement(record, query); /* blocks the test */
     else
         return cached->error == CL_SUCCESS ? CL_INVALID_VALUE : cached->error;
     return CL_BLOCKED;

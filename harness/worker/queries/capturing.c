@@ -1,9 +1,9 @@
 #include "capturing.h"
 
-#include "attempts.h"
 #include "capture.h"
 #include "clconform/cleanup.h"
 #include "matching.h"
+#include "steps.h"
 #include "values.h"
 
 #include <inttypes.h>
@@ -263,7 +263,7 @@ os_function capturing_function(const char *name, os_function function)
 static void capture_usual_calls(const struct full_record *record, const struct query *query)
 {
     const struct cached_answer *answer = read_answer(&record->public, query->id);
-    if ((answer->state != ANSWER_USABLE && !answer->has_flags) || !attempt_begin(query->name, "capturing it"))
+    if ((answer->state != ANSWER_USABLE && !answer->has_flags) || !step_begin(query->name, "capturing it"))
         return;
     size_t count;
     const struct usual_manner *usual = capture_usual_manners(&count);
@@ -275,7 +275,7 @@ static void capture_usual_calls(const struct full_record *record, const struct q
         if (possible && is_new(&captured, record_handle(&record->public)))
             observe_unguarded(record, query->id, call);
     }
-    attempt_end();
+    step_end();
 }
 
 void capture_the_rest(const struct full_record *record)

@@ -31,7 +31,7 @@ static void block_by_string(const struct record *record, cl_uint query)
 {
     const char *string = usable_string(record, query);
     if (!string) {
-        report_unusable(record, query, DEMAND_REQUIRED);
+        report_unusable(record, query, REQUIRED);
         return;
     }
     const struct rule *rule = query == queries_of(record).profile ? &rule_profile_known : &rule_version_format;
@@ -145,66 +145,66 @@ bool record_meets(const struct record *record, const char *dependency_expression
     return dependency_holds(dependency_expression, version, has_extension, record);
 }
 
-static enum demand extension_demand(const struct record *record, const struct name_set *listed,
-                                    const struct provider *provider)
+static enum requirement extension_requirement(const struct record *record, const struct name_set *listed,
+                                              const struct provider *provider)
 {
     const struct listed_name *name = listed ? name_set_find(listed, provider->extension) : NULL;
     if (!name && !record_assumes(full_record(record), provider->extension))
-        return DEMAND_NONE;
-    return provider_demand(provider, name ? name->version : 0);
+        return NOT_REQUIRED;
+    return provider_requirement(provider, name ? name->version : 0);
 }
 
-enum demand quiet_demand(const struct record *record, const struct query *query, cl_uint *hinges_on)
+enum requirement quiet_requirement(const struct record *record, const struct query *query, cl_uint *hinges_on)
 {
-    enum demand demand = DEMAND_NONE;
+    enum requirement requirement = NOT_REQUIRED;
     *hinges_on = 0;
     if (query->core_since == OPENCL_VERSION(1, 0) ||
         (query->core_since && version_if_known(record) >= query->core_since))
-        demand = DEMAND_REQUIRED;
+        requirement = REQUIRED;
     else if (query->core_since && !version_if_known(record))
         *hinges_on = queries_of(record).version;
 
-    for (size_t i = 0; demand != DEMAND_REQUIRED && i < query->provider_count; i++) {
+    for (size_t i = 0; requirement != REQUIRED && i < query->provider_count; i++) {
         const struct name_set *listed = extensions_if_known(record);
-        enum demand provided = extension_demand(record, listed, &query->providers[i]);
-        demand = provided > demand ? provided : demand;
+        enum requirement provided = extension_requirement(record, listed, &query->providers[i]);
+        requirement = provided > requirement ? provided : requirement;
         if (!listed)
             *hinges_on = queries_of(record).extensions;
     }
-    if (demand != DEMAND_NONE)
+    if (requirement != NOT_REQUIRED)
         *hinges_on = 0;
 
     /* A custom device may give errors of its own for what it does not support. */
-    if (demand == DEMAND_REQUIRED && record->owner == OF_DEVICE &&
+    if (requirement == REQUIRED && record->owner == OF_DEVICE &&
         (usable_number(record, CL_DEVICE_TYPE) & ~(cl_ulong)CL_DEVICE_TYPE_DEFAULT) == CL_DEVICE_TYPE_CUSTOM)
-        return DEMAND_UNCLEAR;
-    return demand;
+        return PERHAPS_REQUIRED;
+    return requirement;
 }
 
-enum demand record_demand(const struct record *record, cl_uint query)
+enum requirement record_requirement(const struct record *record, cl_uint query)
 {
     const struct query *known = registry_query(record->owner, query);
     cl_uint hinges_on = 0;
-    enum demand demand = known ? quiet_demand(record, known, &hinges_on) : DEMAND_NONE;
+    enum requirement requirement = known ? quiet_requirement(record, known, &hinges_on) : NOT_REQUIRED;
     if (hinges_on)
         block_by_string(record, hinges_on);
-    return demand;
+    return requirement;
 }
 
-/* A demanded answer, which the test cannot do without. NULL if nothing demands it, or if it is unusable. */
+/* A required answer, which the test cannot do without. NULL if nothing requires it, or if it is unusable. */
 static const struct cached_answer *fact(cl_device_id device, cl_uint query)
 {
     const struct record *record = device_record(device);
     cl_uint hinges_on;
-    enum demand demand = quiet_demand(record, registry_query(OF_DEVICE, query), &hinges_on);
+    enum requirement requirement = quiet_requirement(record, registry_query(OF_DEVICE, query), &hinges_on);
     if (hinges_on)
         fact_is_unknown(record, hinges_on);
-    if (demand == DEMAND_NONE)
+    if (requirement == NOT_REQUIRED)
         return NULL;
     const struct cached_answer *answer = read_answer(record, query);
     if (answer->state == ANSWER_USABLE || answer->has_flags)
         return answer;
-    report_unusable(record, query, demand);
+    report_unusable(record, query, requirement);
     start_guessing();
     return NULL;
 }

@@ -1,10 +1,10 @@
-#include "attempts.h"
 #include "capturing.h"
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "loader.h"
 #include "records.h"
 #include "replay.h"
+#include "steps.h"
 
 #include <string.h>
 
@@ -116,10 +116,10 @@ struct observation observe_query(const struct record *record, cl_uint query, str
 
     /* A query that is fatal however it is called has its one finding already. */
     if (known && read_answer(record, query)->state == ANSWER_FATAL) {
-        report_unusable(record, query, DEMAND_REQUIRED);
-    } else if (attempt_begin(subject, call.step ? call.step : "")) {
+        report_unusable(record, query, REQUIRED);
+    } else if (step_begin(subject, call.step ? call.step : "")) {
         seen = observe_unguarded(full_record(record), query, call);
-        attempt_end();
+        step_end();
     }
     if (seen.error == CL_BLOCKED) {
         seen.bytes = scratch(call.value_size);

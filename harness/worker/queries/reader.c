@@ -1,7 +1,7 @@
 /* The one reader of queries. It trusts no size, terminator or pointer from a driver. */
-#include "attempts.h"
 #include "clconform/checks.h"
 #include "records.h"
+#include "steps.h"
 #include "values.h"
 
 #include <string.h>
@@ -158,13 +158,13 @@ const struct cached_answer *read_answer(const struct record *record, cl_uint que
         return answer;
 
     answer->state = ANSWER_FATAL;
-    if (!attempt_is_avoided(answers_filing(full), known->name, reading_step) &&
-        attempt_begin_for(answers_filing(full), known->name, reading_step)) {
+    if (!step_is_avoided(answers_filing(full), known->name, reading_step) &&
+        step_begin_for(answers_filing(full), known->name, reading_step)) {
         if (read_size(full, known, answer) && read_value(full, known, answer) && strings_end(known, answer))
             answer->state = ANSWER_USABLE;
         else if (answer->error == CL_BLOCKED)
             answer->state = ANSWER_UNCAPTURED;
-        attempt_end();
+        step_end();
     }
     return answer;
 }
@@ -189,7 +189,7 @@ cl_ulong usable_number(const struct record *record, cl_uint query)
     return answer->state == ANSWER_USABLE || answer->has_flags ? value_number(answer->bytes, answer->size) : 0;
 }
 
-void report_unusable(const struct record *record, cl_uint query, enum demand demand)
+void report_unusable(const struct record *record, cl_uint query, enum requirement requirement)
 {
     const struct cached_answer *answer = read_answer(record, query);
     const struct full_record *full = full_record(record);
@@ -197,13 +197,13 @@ void report_unusable(const struct record *record, cl_uint query, enum demand dem
     if (answer->state == ANSWER_UNCAPTURED)
         return;
     if (answer->state == ANSWER_FATAL) {
-        attempt_begin_for(answers_filing(full), name, reading_step); /* refused, which blocks the test */
+        step_begin_for(answers_filing(full), name, reading_step); /* refused, which blocks the test */
         return;
     }
 
     const char *actual = full->is_sub_device ? text("%s, on a sub-device", answer->actual) : answer->actual;
     struct failure failure = { answer->rule, name, answer->expected, actual, __FILE__, answer->line };
-    if (demand == DEMAND_REQUIRED) {
+    if (requirement == REQUIRED) {
         block_by(&failure, answers_filing(full));
         return;
     }
@@ -217,18 +217,18 @@ bool check_answer(const struct record *record, cl_uint query)
     static const struct rule *const rules[] = { &rule_query_answers,        &rule_query_size,
                                                 &rule_query_size_plausible, &rule_query_written,
                                                 &rule_string_terminated,    &rule_query_answers_unclear };
-    enum demand demand = record_demand(record, query);
+    enum requirement requirement = record_requirement(record, query);
     const struct cached_answer *answer = read_answer(record, query);
     const char *name = query_name(record, query);
     set_current_subject(name);
-    if (demand != DEMAND_NONE)
+    if (requirement != NOT_REQUIRED)
         count_check();
 
-    /* A query that is no longer demanded breaks none of these either, which a baseline should hear of. */
-    if (answer->state == ANSWER_USABLE || demand == DEMAND_NONE)
+    /* A query that is no longer required breaks none of these either, which a baseline should hear of. */
+    if (answer->state == ANSWER_USABLE || requirement == NOT_REQUIRED)
         for (size_t i = 0; i < ARRAY_COUNT(rules); i++)
             report_pass(rules[i], name, answers_filing(full_record(record)));
     else
-        report_unusable(record, query, demand);
+        report_unusable(record, query, requirement);
     return answer->state == ANSWER_USABLE;
 }

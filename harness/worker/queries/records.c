@@ -1,7 +1,7 @@
 #include "records.h"
 
-#include "attempts.h"
 #include "clconform/checks.h"
+#include "steps.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -169,7 +169,7 @@ bool record_assumes(const struct full_record *record, const char *extension)
 
 struct filing answers_filing(const struct full_record *record)
 {
-    return (struct filing){ record->place, record->is_sub_device ? HOSTS_NOTHING : HOSTS_ANSWERS };
+    return (struct filing){ record->place, record->is_sub_device ? FROM_TEST : FROM_READING_ANSWERS };
 }
 
 cl_int extension_function(cl_platform_id platform, const char *name, any_function *function)
@@ -178,11 +178,11 @@ cl_int extension_function(cl_platform_id platform, const char *name, any_functio
     *function = NULL;
     bool has_platform_argument = record_version(record) >= OPENCL_VERSION(1, 2);
     /* Filed with the platform, since the answer is the same for all its devices and tests. */
-    if (worker.job.guessing || !attempt_begin_for(answers_filing(full_record(record)), name, "asking for its address"))
+    if (worker.job.guessing || !step_begin_for(answers_filing(full_record(record)), name, "asking for its address"))
         return CL_BLOCKED;
     void *address = has_platform_argument ? clGetExtensionFunctionAddressForPlatform(platform, name)
                                           : clGetExtensionFunctionAddress(name);
-    attempt_end();
+    step_end();
     set_current_subject(name);
     memcpy(function, &address, sizeof *function); /* ISO C has no cast for this */
     return worker.job.guessing ? CL_BLOCKED : CL_SUCCESS;

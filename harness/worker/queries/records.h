@@ -51,7 +51,7 @@ bool record_assumes(const struct full_record *record, const char *extension);
 /* Where a finding about one of its answers is filed. */
 struct filing answers_filing(const struct full_record *record);
 
-/* One guarded call. The caller has begun an attempt. */
+/* One guarded call. The caller has begun an isolated step. */
 struct observation observe_unguarded(const struct full_record *record, cl_uint query, struct query_call call);
 /* The same on any handle. The guard behind the buffer is longer by `whole_answer`. */
 struct observation observe_call(const struct record *record, cl_uint query, struct query_call call,
@@ -65,11 +65,13 @@ const struct cached_answer *read_premise(const struct record *record, cl_uint qu
 const char *usable_string(const struct record *record, cl_uint query);
 /* Its value, or 0 unless it is usable. */
 cl_ulong usable_number(const struct record *record, cl_uint query);
-/* Reports what is wrong with an unusable answer, and blocks the test by it, or lets it skip if the demand is unclear.
+/* Reports what is wrong with an unusable answer, and blocks the test by it, or lets it skip if the requirement is
+ * unclear.
  */
-void report_unusable(const struct record *record, cl_uint query, enum demand demand);
+void report_unusable(const struct record *record, cl_uint query, enum requirement requirement);
 
-/* record_demand() that blocks nothing. `hinges_on` is set to a query whose unusable answer leaves it open, or 0. */
-enum demand quiet_demand(const struct record *record, const struct query *query, cl_uint *hinges_on);
+/* record_requirement() that blocks nothing. `hinges_on` is set to a query whose unusable answer leaves it open, or 0.
+ */
+enum requirement quiet_requirement(const struct record *record, const struct query *query, cl_uint *hinges_on);
 
 #endif

@@ -1,9 +1,9 @@
 #include "replay.h"
 
-#include "attempts.h"
 #include "capture.h"
 #include "clconform/checks.h"
 #include "ownership.h"
+#include "steps.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Capabilities that are required, or that another capability needs, and are missing. */
-#include "personas.h"
+#include "profiles.h"
 
 #define LACKS(name) "capability_minimum/CL_DEVICE_" #name " "
 

@@ -1,7 +1,7 @@
 /* Limits one below their minimums, and answers other than 0 for an absent feature. */
 #include <string.h>
 
-#include "personas.h"
+#include "profiles.h"
 
 static void subtract_one(struct reply *reply)
 {

@@ -1,5 +1,5 @@
 /* Answers that surprise, and that the specification allows. */
-#include "personas.h"
+#include "profiles.h"
 
 LEGAL(empty_and_padded_names)
 {

@@ -1,5 +1,5 @@
 /* Versions and features of OpenCL C that are missing or disagree with the queries. */
-#include "personas.h"
+#include "profiles.h"
 
 static void claim_c_version(const char *string, cl_version number)
 {

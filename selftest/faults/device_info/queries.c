@@ -1,7 +1,7 @@
 /* Queries that do not answer, or answer in the wrong shape. */
 #include <string.h>
 
-#include "personas.h"
+#include "profiles.h"
 
 /* pocl/pocl#16 */
 FAULT(core_query_unknown, .expect = "query_answers/CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE")

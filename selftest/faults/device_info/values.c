@@ -1,5 +1,5 @@
 /* Answers outside their domains, and answers about the device's place that disagree. */
-#include "personas.h"
+#include "profiles.h"
 
 FAULT(bools_of_two, .on = "has_dot_products",
       .expect = "bool_value/CL_DEVICE_ENDIAN_LITTLE "

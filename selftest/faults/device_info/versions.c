@@ -1,5 +1,5 @@
 /* Versions and profiles that are malformed or contradict each other. */
-#include "personas.h"
+#include "profiles.h"
 
 /* browndeer/coprthr#8 */
 FAULT(sdk_version_for_platform_version, .expect = "version_format/CL_PLATFORM_VERSION")

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "personas.h"
+#include "profiles.h"
 
 #define ONE VERSION(1, 0, 0)
 #define TEN "abcdefghij"

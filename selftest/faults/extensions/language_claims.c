@@ -1,5 +1,5 @@
 /* Language extensions and features that are listed and do not work. */
-#include "personas.h"
+#include "profiles.h"
 #include "sources.h"
 
 #include <string.h>

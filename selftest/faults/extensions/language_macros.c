@@ -1,5 +1,5 @@
 /* A compiler that disagrees with the queries. */
-#include "personas.h"
+#include "profiles.h"
 #include "sources.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Faults of cl_khr_external_memory, on top of selftest/reference. */
+/* Faults of cl_khr_external_memory, on top of selftest/drivers/reference. */
 #include "switches.h"
 
 #define OPAQUE "/CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR"

@@ -1,4 +1,4 @@
-/* Faults of cl_khr_semaphore, on top of selftest/reference. */
+/* Faults of cl_khr_semaphore, on top of selftest/drivers/reference. */
 #include "switches.h"
 
 #define CREATE "/clCreateSemaphoreWithPropertiesKHR"

@@ -1,5 +1,5 @@
 /* A legal device with or without each optional feature, with the feature's limits at their minimums. */
-#include "personas.h"
+#include "profiles.h"
 
 LEGAL(not_partitionable)
 {

@@ -1,7 +1,7 @@
 /* A legal platform and device of each version and profile, with every limit exactly at its minimum. */
 #include <stdio.h>
 
-#include "personas.h"
+#include "profiles.h"
 
 #define KIB 1024U
 #define MIB (1024U * KIB)
