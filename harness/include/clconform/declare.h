@@ -20,6 +20,8 @@ struct rule {
     const char *spec;  /* as spec_url() reads it, such as "api#CL_DEVICE_NAME" */
     const char *text;  /* the requirement, in one or two plain sentences */
     const char *binds; /* such as "OpenCL 3.0 and later"; NULL for every version */
+    /* A release gave all findings of a subject one id, so a baseline's RULE/SUBJECT also matches RULE/SUBJECT:PART. */
+    bool subjects_were_split;
 };
 
 /* Findings that arise outside any test, or that block other tests, are filed under the test that owns their kind. */
