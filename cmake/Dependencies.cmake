@@ -1,4 +1,4 @@
-# The targets opencl_headers, jansson and threads. All come from the system: nothing is downloaded.
+# The targets opencl_headers, jansson, uthash and threads. All come from the system: nothing is downloaded.
 
 add_library(threads INTERFACE)
 if(NOT WIN32) # where it would find MinGW's pthreads, a DLL that users lack
@@ -38,3 +38,10 @@ endif()
 add_library(jansson INTERFACE)
 target_include_directories(jansson SYSTEM INTERFACE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(jansson INTERFACE ${jansson_library})
+
+find_path(UTHASH_INCLUDE_DIR uthash.h)
+if(NOT UTHASH_INCLUDE_DIR)
+    message(FATAL_ERROR "uthash.h was not found. Install uthash-dev, or set UTHASH_INCLUDE_DIR.")
+endif()
+add_library(uthash INTERFACE)
+target_include_directories(uthash SYSTEM INTERFACE ${UTHASH_INCLUDE_DIR})

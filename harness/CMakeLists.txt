@@ -20,7 +20,7 @@ function(add_part name)
     target_link_libraries(clconform_${name} PUBLIC ${ARGN})
 endfunction()
 
-add_part(base clconform_include threads ${CMAKE_DL_LIBS})
+add_part(base clconform_include threads uthash ${CMAKE_DL_LIBS})
 add_part(spec clconform_base)
 add_part(model clconform_spec jansson)
 add_part(capture clconform_model)

@@ -4,9 +4,9 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 root=$(realpath --relative-base=. "$root")
-"$root/scripts/install-packages.sh" run
+"$root/scripts/ci/install-packages.sh" run
 [[ -x $root/build/clconform ]] || echo "Building clconform" >&2
-"$root/scripts/build.sh" "$root/build"
+"$root/scripts/ci/build.sh" "$root/build"
 
 defaults=(--baseline "$root/baselines")
 for argument in "$@"; do

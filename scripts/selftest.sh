@@ -4,15 +4,15 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 build_dir=${BUILD_DIR:-$root/build}
-"$root/scripts/install-packages.sh" selftest
+"$root/scripts/ci/install-packages.sh" selftest
 if [[ -z ${CLCONFORM_KHRONOS_LOADER:-} ]] && command -v micromamba >/dev/null; then
-    "$root/scripts/install-conda.sh" khronos-loader || echo "The self-tests under the Khronos loader will skip." >&2
+    "$root/scripts/ci/install-conda.sh" khronos-loader || echo "The self-tests under the Khronos loader will skip." >&2
 fi
 
 options=(-DCLCONFORM_SELFTESTS=ON)
 # The modules that the self-tests import were installed for the system's Python, whichever comes first in PATH.
 [[ ! -x /usr/bin/python3 ]] || options+=(-DPython3_EXECUTABLE=/usr/bin/python3)
-"$root/scripts/build.sh" "$build_dir" "${options[@]}" "$@"
+"$root/scripts/ci/build.sh" "$build_dir" "${options[@]}" "$@"
 
 cd "$build_dir"
 ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)

@@ -43,14 +43,16 @@ if(NOT CLCONFORM_SANITIZE)
 endif()
 
 foreach(page IN ITEMS rule driver)
-    add_python_test(${page}_docs_are_fresh ${PROJECT_SOURCE_DIR}/scripts/generate_${page}_docs.py --check
+    add_python_test(${page}_docs_are_fresh ${PROJECT_SOURCE_DIR}/scripts/generate/generate_${page}_docs.py --check
                     --program $<TARGET_FILE:clconform>)
 endforeach()
 
-file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+add_python_test(test_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py)
+add_python_test(test_replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py)
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py tooling/test_*.py test_reference.py)
 foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
-    add_python_test(${name} ${script})
+    add_python_test(${name} -m pytest ${script})
 endforeach()
 
 # These expect exact findings on top of faults/support/fixed.c, which knows one release.

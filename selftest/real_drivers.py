@@ -8,8 +8,8 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import replaying
 import support
+from support import replaying
 
 SKIPPED = 77
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")

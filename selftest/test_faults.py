@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import fault_runner
 import support
+from support import fault_runner
 
 BASE = "mended"
 # Most faults change only answers, so they leave out the quick tests that hold the driver's behaviour to those.
@@ -42,8 +42,11 @@ def expected_findings():
 
 def every_rule_is_triggered():
     """A test_*.py counts through its expected_findings(), if it has one, and its tests marked @support.triggers."""
-    modules = [importlib.import_module(path.stem) for path in Path(__file__).parent.glob("test_*.py")]
+    folder = Path(__file__).parent / "cli"
+    sys.path.append(str(folder))
+    modules = [importlib.import_module(path.stem) for path in folder.glob("test_*.py")]
     findings = [finding for module in modules for finding in getattr(module, "expected_findings", set)()]
+    findings += expected_findings()
     rules = {rule["id"] for rule in support.run("list").result["rules"]}
     untriggered = rules - set(map(support.rule_of, findings)) - support.TRIGGERED_RULES
     for rule in sorted(untriggered):

@@ -7,10 +7,9 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import fault_runner
-import replaying
 import support
 import test_faults
+from support import fault_runner, replaying
 
 CALL_RULES = ("query_*", "string_*", "device_ids_*", "platform_ids_*", "*_query_refused", "null_device_refused",
               "extension_function_*", "device_platform_matches", "root_device_answer", "crash", "timeout")

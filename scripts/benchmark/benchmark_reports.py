@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `report` and `diff` on results of many devices, against a plain parse of them. See docs/develop/benchmarks.md."""
+"""Times `report` and `diff` on results of many devices, against a plain parse. See docs/develop/benchmarks.md."""
 
 import argparse
 import copy

@@ -2,7 +2,7 @@
 # Configures and builds into a folder, and is quiet unless that fails. Usage: build.sh FOLDER [CMAKE OPTION...]
 set -euo pipefail
 
-source_dir=$(cd "$(dirname "$0")/.." && pwd)
+source_dir=$(cd "$(dirname "$(realpath "$0")")/../.." && pwd)
 build_dir=$1
 shift
 

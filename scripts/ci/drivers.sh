@@ -2,7 +2,7 @@
 # Installs real drivers, builds, and holds each to its baseline. Usage: drivers.sh [DRIVER...]. See docs/user/drivers.md.
 set -euo pipefail
 
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$(realpath "$0")")/../.." && pwd)
 build_dir=${BUILD_DIR:-$root/build}
 known=(pocl-3.1 rusticl oclgrind clover pocl-5.0 pocl-6.0 pocl-7.1 intel-cpu)
 drivers=("${@:-${known[@]}}")
@@ -15,10 +15,10 @@ for driver in "${drivers[@]}"; do
 done
 for driver in "${drivers[@]}"; do
     case $driver in
-    pocl-5.0 | pocl-6.0 | pocl-7.1 | intel-cpu) "$root/scripts/install-conda.sh" "$driver" ;;
+    pocl-5.0 | pocl-6.0 | pocl-7.1 | intel-cpu) "$root/scripts/ci/install-conda.sh" "$driver" ;;
     esac
 done
-"$root/scripts/install-packages.sh" drivers
-"$root/scripts/build.sh" "$build_dir"
+"$root/scripts/ci/install-packages.sh" drivers
+"$root/scripts/ci/build.sh" "$build_dir"
 
 CLCONFORM_BUILD_DIR=$build_dir exec python3 -B "$root/selftest/real_drivers.py" "${drivers[@]}"

@@ -3,13 +3,13 @@
 # The corpus grows in BUILD_DIR, and an input that fails is left there.
 set -euo pipefail
 
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$(realpath "$0")")/../.." && pwd)
 build_dir=${BUILD_DIR:-$root/build-fuzz}
 seconds=${1:-600}
 parsers=("${@:2}")
 ((${#parsers[@]})) || mapfile -t parsers < <(ls "$root/selftest/fuzz/seeds")
 
-CC=${CC:-clang} "$root/scripts/build.sh" "$build_dir" -DCLCONFORM_FUZZ=ON -DCLCONFORM_SANITIZE=ON
+CC=${CC:-clang} "$root/scripts/ci/build.sh" "$build_dir" -DCLCONFORM_FUZZ=ON -DCLCONFORM_SANITIZE=ON
 for parser in "${parsers[@]}"; do
     mkdir -p "$build_dir/corpus/$parser"
     "$build_dir/selftest/fuzz/fuzz_$parser" -max_total_time="$seconds" -timeout=10 -max_len=16384 -verbosity=0 \

@@ -2,7 +2,7 @@
 # Installs what Debian lacks from conda-forge, each into build-conda/NAME, unless it is there already.
 set -euo pipefail
 
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$(realpath "$0")")/../.." && pwd)
 
 for name in "${@:-}"; do
     case $name in
@@ -26,7 +26,7 @@ for name in "${@:-}"; do
     fi
     echo "Installing ${wanted[-1]} into $prefix" >&2
     rm -rf "$prefix"
-    "$root/scripts/retry.sh" micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "$root/scripts/ci/retry.sh" micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
         "${wanted[@]}" >&2
     echo "${wanted[*]}" >"$prefix/installed"
 done

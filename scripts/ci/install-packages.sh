@@ -2,12 +2,13 @@
 # Installs the Debian or Ubuntu packages that each purpose lacks: run, drivers, selftest, lint or a part of ports.sh.
 set -euo pipefail
 
-run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1 pocl-opencl-icd)
+run=(build-essential cmake ninja-build opencl-c-headers libjansson-dev uthash-dev libvulkan-dev
+    ocl-icd-libopencl1 pocl-opencl-icd)
 drivers=("${run[@]}" python3 mesa-opencl-icd oclgrind)
 selftest=("${drivers[@]}" libcmocka-dev ocl-icd-opencl-dev
-    python3-jsonschema python3-junitparser python3-markdown-it chromium spirv-tools)
+    python3-pytest python3-pytest-xdist python3-jsonschema python3-junitparser python3-markdown-it chromium spirv-tools)
 lint=("${selftest[@]}" git clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy mingw-w64-x86-64-dev)
-cross=("${run[@]}" python3 xz-utils)
+cross=("${run[@]}" python3 python3-pytest xz-utils)
 
 wanted=()
 for purpose in "${@:-}"; do
@@ -16,7 +17,7 @@ for purpose in "${@:-}"; do
     drivers) wanted+=("${drivers[@]}") ;;
     selftest) wanted+=("${selftest[@]}") ;;
     lint) wanted+=("${lint[@]}") ;;
-    packages) wanted+=("${run[@]}" python3 git file groff-base zsh) ;;
+    packages) wanted+=("${run[@]}" python3 python3-pytest git file groff-base zsh) ;;
     headers) wanted+=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev) ;;
     windows) wanted+=("${cross[@]}" gcc-mingw-w64-x86-64-win32 wine wine64) ;;
     aarch64) wanted+=("${cross[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
@@ -53,5 +54,5 @@ if [[ $(id -u) -ne 0 ]]; then
 fi
 echo "Installing ${missing[*]}" >&2
 # Both are tried again, since an update that reached no mirror succeeds.
-"${as_root[@]}" "$(dirname "$0")/retry.sh" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' \
+"${as_root[@]}" "$(dirname "$(realpath "$0")")/retry.sh" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' \
     apt-get "${missing[@]}" >&2

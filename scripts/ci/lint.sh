@@ -2,9 +2,9 @@
 # Runs every linter. clang-tidy reads the compile commands of a build with self-tests, by default build/.
 set -euo pipefail
 
-cd "$(dirname "$0")/.."
+cd "$(dirname "$(realpath "$0")")/../.."
 build_dir=${1:-build}
-scripts/install-packages.sh lint
+scripts/ci/install-packages.sh lint
 
 files() {
     git ls-files -z --cached --others --exclude-standard -- "$@" ':!*/generated/*'
@@ -20,7 +20,7 @@ lint() {
 lint clang-format xargs -0 clang-format --dry-run --Werror < <(files '*.c' '*.h')
 lint shellcheck xargs -0 shellcheck < <(files '*.sh' '*.bash' .ci/run)
 lint flake8 xargs -0 /usr/bin/python3 -m flake8 < <(files '*.py')
-lint mypy xargs -0 /usr/bin/python3 -m mypy --strict --cache-dir "$build_dir/mypy" < <(files 'scripts/*.py')
+lint mypy xargs -0 /usr/bin/python3 -m mypy --strict --cache-dir "$build_dir/mypy" < <(files 'scripts/*/*.py')
 
 # One file a process: given several, clang-tidy 14 carries state over and reports va_list misuse that is not there.
 tidy=(xargs -0 -I '{}' -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics '{}')

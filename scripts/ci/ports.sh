@@ -3,7 +3,7 @@
 # Usage: ports.sh [packages] [headers] [windows] [aarch64] [armhf] [s390x]. The default is all but the last.
 set -euo pipefail
 
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$(realpath "$0")")/../.." && pwd)
 work=$root/build-ports
 default_parts=(packages headers windows aarch64 armhf)
 parts=("${@:-${default_parts[@]}}")
@@ -31,7 +31,7 @@ quietly() {
 
 test_installed() {
     echo "Testing $1"
-    CLCONFORM_PREFIX=$2 PYTHONPATH=$root/selftest quietly "$python" -B "$root/selftest/ports/test_installed.py" "${@:3}"
+    CLCONFORM_PREFIX=$2 quietly "$python" -B -m pytest "$root/selftest/ports/test_installed.py" "${@:3}"
 }
 
 run_quick_tests() {
@@ -47,7 +47,7 @@ build_without_python_or_network() {
     mkdir "$outside/no-python"
     ln -s /bin/false "$outside/no-python/python"
     ln -s /bin/false "$outside/no-python/python3"
-    PATH=$outside/no-python:$PATH "${offline[@]}" "$outside/clone/scripts/build.sh" "$@" \
+    PATH=$outside/no-python:$PATH "${offline[@]}" "$outside/clone/scripts/ci/build.sh" "$@" \
         -DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON -DCMAKE_DISABLE_FIND_PACKAGE_Python=ON
 }
 
@@ -60,7 +60,7 @@ port_packages() {
     build_without_python_or_network "$build" --preset release "${strict[@]}"
     quietly cmake --install "$build" --prefix "$outside/installed"
     quietly cpack --config "$build/CPackConfig.cmake" -B "$outside/packed"
-    "$outside/clone/scripts/build.sh" "$build" --preset portable
+    "$outside/clone/scripts/ci/build.sh" "$build" --preset portable
     cp "$build/clconform" "$outside/one-file"
     rm -rf "$outside/clone" "$work/packages"
     mkdir -p "$work/packages" "$outside/tar"
@@ -77,8 +77,8 @@ port_packages() {
     test_installed "the .deb, which depends on $depends" "$outside/deb/usr"
 
     tar -xf "$work"/packages/*.tar.gz -C "$outside/tar" --strip-components=1
-    test_installed "the .tar.gz" "$outside/tar" Contents OnPocl.test_quick
-    test_installed "cmake --install" "$outside/installed" Contents OnPocl.test_quick
+    test_installed "the .tar.gz" "$outside/tar" -k 'Contents or test_quick'
+    test_installed "cmake --install" "$outside/installed" -k 'Contents or test_quick'
 
     echo "Testing one copied file"
     [[ $(readelf --dynamic "$outside/one-file") != *jansson* ]] || fail "the portable build needs a shared Jansson"
@@ -92,8 +92,8 @@ port_headers() {
         skip "the build with conda-forge's headers, since micromamba is not on PATH"
         return
     fi
-    "$root/scripts/install-conda.sh" headers
-    "$root/scripts/build.sh" "$build" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}" "-DOpenCLHeaders_ROOT=$prefix"
+    "$root/scripts/ci/install-conda.sh" headers
+    "$root/scripts/ci/build.sh" "$build" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}" "-DOpenCLHeaders_ROOT=$prefix"
     grep -qF "$prefix/include/CL/cl.h" <<<"$(ninja -C "$build" -t deps)" || fail "the build did not use $prefix"
     echo "Testing the build with $(basename "$prefix"/conda-meta/opencl-headers-*.json .json)"
     run_quick_tests "$build/clconform"
@@ -101,8 +101,8 @@ port_headers() {
 
 cross_test() {
     local build=$work/tests/$1 # not the preset's own folder, which would keep the options of this build
-    "$root/scripts/cross-prefix.sh" "$1"
-    "$root/scripts/build.sh" "$build" --preset "$1" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}"
+    "$root/scripts/ci/cross-prefix.sh" "$1"
+    "$root/scripts/ci/build.sh" "$build" --preset "$1" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}"
     # Some tests wait out a time-out, so more of them than cores can run.
     ctest --test-dir "$build" --label-exclude conformance --parallel "$(($(nproc) + 1))" \
         --output-on-failure --no-tests=error
@@ -142,7 +142,7 @@ for part in "${parts[@]}"; do
         exit 2
     fi
 done
-"$root/scripts/install-packages.sh" "${parts[@]}"
+"$root/scripts/ci/install-packages.sh" "${parts[@]}"
 mkdir -p "$work"
 : >"$skipped"
 for part in "${parts[@]}"; do

@@ -4,8 +4,8 @@
 set -euo pipefail
 
 runs=${1:-100}
-build_dir=$(cd "${2:-$(dirname "$0")/../build}" && pwd)
-layer=$build_dir/selftest/drivers/layer/libclconform_faults.so
+build_dir=$(cd "${2:-$(dirname "$(realpath "$0")")/../../build}" && pwd)
+layer=$build_dir/selftest/layer/libclconform_faults.so
 if [[ ! $runs =~ ^[1-9][0-9]*$ || ! -f $layer ]]; then
     echo "usage: $0 [RUNS [BUILD_DIR]], after scripts/selftest.sh has built $layer" >&2
     exit 2

@@ -6,7 +6,7 @@ import re
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-OUTPUT = Path(__file__).resolve().parent.parent / "harness/worker/dispatch/generated/core_functions.inc"
+OUTPUT = Path(__file__).resolve().parents[2] / "harness/worker/dispatch/generated/core_functions.inc"
 
 # Newer functions are not declared by the oldest headers that the project supports.
 NEWEST_VERSION = (3, 0)

@@ -7,7 +7,7 @@ from typing import Any, Dict, List, NamedTuple
 from generate_rule_docs import ROOT, as_text, generate, table
 
 PAGE = ROOT / "docs" / "user" / "drivers.md"
-MARK = "<!-- The rest is written by scripts/generate_driver_docs.py. Edit baselines/, not this part. -->\n"
+MARK = "<!-- The rest is written by scripts/generate/generate_driver_docs.py. Edit baselines/, not this part. -->\n"
 TITLES = {"pocl-3.1": "PoCL 3.1", "pocl-5-6": "PoCL 5.0 and 6.0", "pocl-7.1": "PoCL 7.1",
           "intel-cpu": "Intel CPU runtime", "rusticl": "rusticl", "oclgrind": "Oclgrind", "nvidia": "NVIDIA"}
 
@@ -38,7 +38,7 @@ def entry_row(entry: Entry) -> List[str]:
 def render(catalogue: Any) -> str:
     rules = {rule["id"]: rule for rule in catalogue["rules"]}
     drivers = {name: entries_of(ROOT / "baselines" / f"{name}.txt", rules) for name in TITLES}
-    counts = [[f"[{TITLES[name]}](../baselines/{name}.txt)",
+    counts = [[f"[{TITLES[name]}](../../baselines/{name}.txt)",
                *(str(list(map(level_of, entries)).count(level)) for level in ("error", "warning"))]
               for name, entries in drivers.items()]
     parts = [PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK,

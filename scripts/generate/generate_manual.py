@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 GENERATED = re.compile(r'(?<=from --help\.\n).*(?=^\.\\" End)', re.DOTALL | re.MULTILINE)
 
 
@@ -60,7 +60,7 @@ def main() -> None:
     if not arguments.check:
         arguments.page.write_text(new, encoding="utf-8")
     elif new != old:
-        sys.exit(f"{arguments.page} is stale. Build clconform, and run scripts/generate_manual.py")
+        sys.exit(f"{arguments.page} is stale. Build clconform, and run scripts/generate/generate_manual.py")
 
 
 if __name__ == "__main__":

@@ -10,12 +10,12 @@ import sys
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 
 INTRODUCTION = """\
 # Tests and rules
 
-<!-- Written by scripts/generate_rule_docs.py. Edit the declarations in the source, not this file. -->
+<!-- Written by scripts/generate/generate_rule_docs.py. Edit the declarations in the source, not this file. -->
 
 A test checks rules. A finding's id is the rule and its subject, such as `limit_minimum/CL_DEVICE_LOCAL_MEM_SIZE`.
 `clconform explain ID` shows one entry, with the command that runs it.
@@ -78,7 +78,7 @@ def generate(description: str, output: Path, page_of: Callable[[Any], str]) -> N
     if not arguments.check:
         arguments.output.write_bytes(page)
     elif not arguments.output.exists() or arguments.output.read_bytes().replace(b"\r\n", b"\n") != page:
-        sys.exit(f"{arguments.output} is stale. Build clconform, and run scripts/{Path(sys.argv[0]).name}")
+        sys.exit(f"{arguments.output} is stale. Build clconform, and run scripts/generate/{Path(sys.argv[0]).name}")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("registry", type=Path, help="the registry, cl.xml")
     parser.add_argument("docs", type=Path, help="a checkout of OpenCL-Docs")
     parser.add_argument("--commit", required=True, type=commit_hash, help="the commit that both come from")
-    parser.add_argument("--output", type=Path, default=Path(__file__).resolve().parent.parent,
+    parser.add_argument("--output", type=Path, default=Path(__file__).resolve().parents[2],
                         help="the root of the tree to write into (default: this project)")
     arguments = parser.parse_args()
     try:

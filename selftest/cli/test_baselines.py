@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Baseline files: what they accept, when they are stale, and how they may be saved."""
 
 import unittest
@@ -146,7 +145,3 @@ class Files(unittest.TestCase):
             run = support.run("--baseline", path)
             self.assertEqual(run.status, 2)
             self.assertIn(cause, run.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

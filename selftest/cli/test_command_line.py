@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Options, selection, exit statuses and outputs."""
 
 import json
@@ -232,7 +231,3 @@ class Outputs(unittest.TestCase):
         self.assertRegex(on_terminal({"TERM": "xterm"}), r"\[0/1\] 0:0 extensions.syntax.*\r\x1b\[K\x1b\[32mpass")
         self.assertNotIn("\x1b", on_terminal({"TERM": "xterm", "NO_COLOR": "1"}))
         self.assertNotIn("\x1b", support.run(GREEN).stdout)
-
-
-if __name__ == "__main__":
-    unittest.main()

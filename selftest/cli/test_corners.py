@@ -1,14 +1,12 @@
-#!/usr/bin/env python3
 """A legal device at every corner gets no error, and gets the right one where a limit is one below its minimum."""
 
 import unittest
 import uuid
 from dataclasses import replace
 
-import constructed
-import replaying
 import support
-from constructed import CORNERS, Device, Host, Platform
+from support import constructed, replaying
+from support.constructed import CORNERS, Device, Host, Platform
 
 # OpenCL 2.x asks for the image extensions' names even on a device without images.
 TOLERATED_WARNINGS = {"extension_required_unclear"}
@@ -176,7 +174,3 @@ class Hosts(unittest.TestCase):
             device = Device(1.2, extensions={"cl_intel_command_queue_families": "1.0.0"},
                             answers={"QUEUE_FAMILY_PROPERTIES_INTEL": host.pack(size, 0)})
             self.assertEqual(len(replaying.errors(judge(Platform((device,)), host, "device_queries"))), errors)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """What a script that wraps the Khronos CTS relies on."""
 
 import json
@@ -101,7 +100,3 @@ class Wrapped(unittest.TestCase):
 
     def test_a_run_that_fails_spells_its_findings_exactly(self):
         self.assertIn("CL_DEVICE_PARTITION_FAILED", support.run(LIMITS, faults="mended,says_failed_everywhere").stdout)
-
-
-if __name__ == "__main__":
-    unittest.main()

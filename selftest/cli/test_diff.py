@@ -1,15 +1,13 @@
-#!/usr/bin/env python3
 """`diff`: what it calls a regression, how it pairs devices, and its Markdown."""
 
 import json
 import random
 import re
-import unittest
 
 from markdown_it import MarkdownIt
 
-from result_support import (HOSTILE_SHOWN, SPEC, ResultTest, case, device, finding, hostile_result, one_device,
-                            platform, result)
+from support.results import (HOSTILE_SHOWN, SPEC, ResultTest, case, device, finding, hostile_result, one_device,
+                             platform, result)
 
 FAILING = case(status="fail", findings=[finding()])
 
@@ -196,7 +194,3 @@ class Markdown(DiffTest):
             self.assertNotIn(token.type, ("link_open", "image", "html_inline"))
             if token.type != "code_inline":
                 self.assertNotRegex(token.content, "alert|@all|script|Result")
-
-
-if __name__ == "__main__":
-    unittest.main()

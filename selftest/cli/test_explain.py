@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """`explain`, the nearest match for a mistyped word, and the page of rules."""
 
 import re
@@ -65,7 +64,7 @@ class Explain(unittest.TestCase):
 
 class PageOfRules(unittest.TestCase):
     def generate(self, page, *arguments):
-        command = [sys.executable, "-B", support.SOURCE_DIR / "scripts" / "generate_rule_docs.py",
+        command = [sys.executable, "-B", support.SOURCE_DIR / "scripts" / "generate" / "generate_rule_docs.py",
                    "--program", support.CLCONFORM, "--output", page, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
@@ -81,8 +80,4 @@ class PageOfRules(unittest.TestCase):
             page.write_text(stale, encoding="utf-8")
             check = self.generate(page, "--check")
             self.assertEqual((check.returncode, page.read_text(encoding="utf-8")), (1, stale))
-            self.assertIn("scripts/generate_rule_docs.py", check.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()
+            self.assertIn("scripts/generate/generate_rule_docs.py", check.stderr)

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """What a test's author can rely on, shown with the tests of selftest/probe."""
 
 import shlex
@@ -133,7 +132,3 @@ class Scheduling(unittest.TestCase):
         run = support.run("--quick", "probe.scheduled_*", program=support.PROBE)
         self.assertEqual(run.status, 2)
         self.assertIn("Drop --quick", run.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,12 +1,10 @@
-#!/usr/bin/env python3
 """The HTML reports, in headless Chromium."""
 
 import re
-import unittest
 
-from browser import Browser
-from result_support import (HOSTILE_SHOWN, LIST_TESTS, SPEC, ResultTest, case, device, finding, hostile_result,
-                            one_device, platform, result)
+from support.browser import Browser
+from support.results import (HOSTILE_SHOWN, LIST_TESTS, SPEC, ResultTest, case, device, finding, hostile_result,
+                             one_device, platform, result)
 
 TWO_DEVICES = result(platform(
     device(case("alpha.one", "fail", [finding("size/CL_A", actual="Four Bytes"), finding("size/CL_B")]),
@@ -137,7 +135,3 @@ class Page(ResultTest):
             self.assertEqual(page.value("document.querySelectorAll('script, style, img, [onfocus]').length"), 2)
             self.assertEqual(page.value("[...document.links].filter((link) => link.protocol != 'file:').length"), 0)
             self.assertNotRegex(self.read("page.html"), "<img|<script>alert|[\x1b\u202e]")
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """--icd, and drivers that crash as they load, under the system's ocl-icd."""
 
 import shutil
@@ -159,7 +158,3 @@ class Misuse(WithMocks):
 
     def test_ocl_icd_wants_the_extension_listed(self):
         self.assertIn("does not list cl_khr_icd", self.clconform("--icd", self.mock("refuse-extension")).stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

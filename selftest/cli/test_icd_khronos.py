@@ -1,8 +1,7 @@
-#!/usr/bin/env python3
 """The tests of test_icd.py, under the Khronos loader."""
 
-import khronos
 import test_icd
+from support import khronos
 
 
 class Khronos(test_icd.OclIcd):
@@ -16,5 +15,5 @@ class Khronos(test_icd.OclIcd):
         self.assertIn("(from OCL_ICD_FILENAMES)", run.findings[0]["actual"])
 
 
-if __name__ == "__main__":
-    khronos.main()
+def setUpModule():
+    khronos.require()

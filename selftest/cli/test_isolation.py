@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """A driver that crashes, hangs, exits or prints costs one finding, and the run goes on."""
 
 import json
@@ -170,7 +169,3 @@ class Interrupts(unittest.TestCase):
 
     def test_no_worker_outlives_a_killed_supervisor(self):
         self.assertEqual(self.stop_a_hanging_run(signal.SIGKILL).status, -signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,12 +1,9 @@
-#!/usr/bin/env python3
 """--junit, as a real parser reads it."""
-
-import unittest
 
 import junitparser
 
 import support
-from result_support import HOSTILE_SHOWN, ResultTest, case, device, finding, hostile_result, platform, result
+from support.results import HOSTILE_SHOWN, ResultTest, case, device, finding, hostile_result, platform, result
 
 COUNTS = ("tests", "failures", "errors", "skipped")
 
@@ -78,7 +75,3 @@ class JUnit(ResultTest):
     def test_a_driver_cannot_ask_for_an_attachment(self):
         failing = self.cases_of(hostile_result("a [[ATTACHMENT|some/file]]"))[0]
         self.assertEqual({failing.system_out, failing.system_err}, {r"a [[ATTACHMENT\x7csome/file]]"})
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """What a finding's id does not show: the overload that is named, the claims that still run, and valid SPIR-V."""
 
 import subprocess
@@ -55,7 +54,3 @@ class Modules(unittest.TestCase):
                     subprocess.run(["spirv-val", "--target-env", f"spv{module.stem}", module], check=True)
                 embedded = "embedded" if "32" in fault else ""
                 subprocess.run(["spirv-val", "--target-env", f"opencl1.2{embedded}", modules[0]], check=True)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,11 +1,10 @@
-#!/usr/bin/env python3
 """The fault layer and the reference implementation, under the Khronos loader."""
 
 import unittest
 
-import khronos
 import support
 import test_reference
+from support import khronos
 
 LOADER = ("--opencl-library", khronos.LOADER, "--icd", support.POCL_ICD)
 
@@ -21,5 +20,5 @@ class Layers(unittest.TestCase):
         self.assertEqual((run.status, {test["status"] for test in run.tests}), (0, {"pass"}), run.output)
 
 
-if __name__ == "__main__":
-    khronos.main(needs_layers=True)
+def setUpModule():
+    khronos.require(needs_layers=True)

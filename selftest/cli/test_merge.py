@@ -1,10 +1,7 @@
-#!/usr/bin/env python3
 """`report` on the results of several shards and machines."""
 
-import unittest
-
 import support
-from result_support import ResultTest, case, device, finding, one_device, platform, result
+from support.results import ResultTest, case, device, finding, one_device, platform, result
 
 
 def shard(index, count, *tests, selection=None, **fields):
@@ -114,7 +111,3 @@ class Machines(ResultTest):
 
         run = self.report(part(1, "A", "B", "B"), part(2, "B", "B", "A"))
         self.assertEqual((run.status, [len(each["tests"]) for each in run.devices]), (0, [2, 2, 2]))
-
-
-if __name__ == "__main__":
-    unittest.main()

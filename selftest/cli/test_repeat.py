@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """--repeat, randomize and --seed."""
 
 import re
@@ -81,7 +80,3 @@ class Randomize(unittest.TestCase):
         self.assertNotEqual(self.order("--seed", str(int(seed) ^ 1))[0], shuffled)
         fewer = [name for name in shuffled if name.startswith("extensions.")]
         self.assertEqual(self.order("--seed", seed, "randomize", "extensions")[0], fewer)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """`info --json` and --replay, as a user meets them."""
 
 import copy
@@ -6,10 +5,9 @@ import json
 import shutil
 import unittest
 
-import constructed
-import replaying
 import support
-from replaying import device_queries, replay
+from support import constructed, replaying
+from support.replaying import device_queries, replay
 
 POCL = (replaying.CAPTURES / "pocl-3.1.json").read_text()
 
@@ -218,7 +216,3 @@ class BadFiles(unittest.TestCase):
                 self.assertEqual(support.run(*arguments, "--replay", path, result=False).status, 2)
             self.assertEqual(support.run("info", "--json", path, result=False, env=replaying.NO_DRIVER).status, 2)
             self.assertEqual(path.read_text(), POCL)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,14 +1,12 @@
-#!/usr/bin/env python3
 """The result file: its schema, reading it back, and the files that are mistaken for it."""
 
 import json
 import signal
-import unittest
 
 import jsonschema
 
 import support
-from result_support import LIST_TESTS, ResultTest, case, device, finding, hostile_result, one_device, platform, result
+from support.results import LIST_TESTS, ResultTest, case, device, finding, hostile_result, one_device, platform, result
 
 SCHEMA = json.loads((support.SOURCE_DIR / "schema" / "result.schema.json").read_text())
 RELEASED = sorted((support.SOURCE_DIR / "selftest" / "results").glob("*.json"))
@@ -239,7 +237,3 @@ class Outputs(ResultTest):
                     self.diff(hostile_result("x"), hostile_result())):
             self.assertEqual(run.status, 1)
             self.assertNotRegex(run.output, "[\x00-\x09\x0b-\x1f\u202e]|\nResult: pass")
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Narrowing the selection with --exclude, --tests-from and --shard."""
 
 import tempfile
@@ -105,7 +104,3 @@ class Shard(unittest.TestCase):
             run = listing("--shard", value)
             self.assertEqual(run.status, 2, value)
             self.assertIn("counts from 1", run.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

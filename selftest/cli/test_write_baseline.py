@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """--write-baseline, on new and on existing files."""
 
 import signal
@@ -139,7 +138,3 @@ class WhileItRuns(unittest.TestCase):
 
     def test_an_edit_is_not_lost(self):
         self.assertEqual(self.disturbed(lambda _, path: path.write_text("# mine\n"), "3"), (2, "# mine\n"))
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -11,19 +11,18 @@ endif()
 file(GENERATE OUTPUT launch CONTENT "#!/bin/sh\nexec ${emulator} \"\${CLCONFORM_COPY:-$<TARGET_FILE:clconform>}\" \"$@\"\n"
      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
-set(settings PYTHONPATH=${PROJECT_SOURCE_DIR}/selftest CLCONFORM_BUILD_DIR=${PROJECT_BINARY_DIR}
+set(settings CLCONFORM_BUILD_DIR=${PROJECT_BINARY_DIR}
              CLCONFORM_PROGRAM=${CMAKE_CURRENT_BINARY_DIR}/launch CLCONFORM_MOCK=$<TARGET_FILE:mock_opencl>)
 
-# Any further arguments name the classes or tests to run.
-function(add_target_test script)
-    get_filename_component(name ${script} NAME_WE)
-    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+function(add_target_test tests)
+    get_filename_component(name ${tests} NAME_WE)
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/${tests})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${settings}")
 endfunction()
 
 add_target_test(test_port.py)
-add_target_test(../test_replay.py RealDrivers)
-add_target_test(../test_corners.py Hosts)
+add_target_test(../cli/test_replay.py::RealDrivers)
+add_target_test(../cli/test_corners.py::Hosts)
 if(WIN32)
     add_target_test(test_windows.py)
 endif()

@@ -1,5 +1,4 @@
-#!/usr/bin/env python3
-"""An installation in CLCONFORM_PREFIX works by itself. scripts/ports.sh makes one in each way."""
+"""An installation in CLCONFORM_PREFIX works by itself. scripts/ci/ports.sh makes one in each way."""
 
 import os
 import pty
@@ -103,7 +102,3 @@ class Completion(unittest.TestCase):
         [script] = SHARE.glob("zsh/*/_clconform")
         set_up = f"fpath=('{script.parent}' $fpath); autoload compinit; compinit -u -D; bindkey -e"
         self.assertEqual(self.completed(["zsh", "-f", "-i"], set_up), self.LINES)
-
-
-if __name__ == "__main__":
-    unittest.main()

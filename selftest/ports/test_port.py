@@ -1,10 +1,8 @@
-#!/usr/bin/env python3
 """Workers, isolation, files and 64-bit values on a target, with real worker processes."""
 
 import json
 import signal
 import subprocess
-import unittest
 
 import support
 from mocked import AWKWARD, ON_WINDOWS, TESTS, MockedTest, wait_until
@@ -128,7 +126,3 @@ class Drivers(MockedTest):
         self.assertIn("Installed", self.run_mocked("devices", result=False).stdout)
         run = self.run_mocked(*TESTS, "--icd", self.mock)
         self.assertEqual([platform["name"] for platform in run.result["platforms"]], ["Under test"])
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """What only the Windows build does: its console, its quoting, and PoCL through Wine's OpenCL.dll."""
 
 import fcntl
@@ -61,7 +60,3 @@ class OnPocl(unittest.TestCase):
     def test_a_function_that_the_loader_lacks_gives_a_skip(self):
         lacking = [test for test in self.whole.tests if re.search(r"loader lacks cl\w+", test["reason"])]
         self.assertEqual({test["status"] for test in lacking}, {"skip"})
-
-
-if __name__ == "__main__":
-    unittest.main()

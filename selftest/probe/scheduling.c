@@ -1,4 +1,4 @@
-/* Tests that tell selftest/test_isolation.py which process ran them, and when. */
+/* Tests that tell selftest/cli/test_isolation.py which process ran them, and when. */
 #define _POSIX_C_SOURCE 200809L
 
 #include "harness.h"

@@ -1,4 +1,4 @@
-/* Tests whose outcome selftest/test_harness.py knows. */
+/* Tests whose outcome selftest/cli/test_harness.py knows. */
 #include "harness.h"
 
 #include <stdlib.h>

@@ -11,13 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-SOURCE_DIR = Path(__file__).resolve().parent.parent
+SOURCE_DIR = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ.get("CLCONFORM_BUILD_DIR", SOURCE_DIR / "build")).resolve()
 CLCONFORM = Path(os.environ.get("CLCONFORM_PROGRAM", BUILD_DIR / "clconform"))
 PROBE = BUILD_DIR / "selftest" / "probe" / "clconform_probe"
 FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
 POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
-CONDA_DIR = SOURCE_DIR / "build-conda"  # of scripts/install-conda.sh
+CONDA_DIR = SOURCE_DIR / "build-conda"  # of scripts/ci/install-conda.sh
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
 
 # The user's settings that would change which devices a run sees or how it reports.
@@ -72,7 +72,7 @@ def environment(faults=(), env=None):
     """The environment of a run on PoCL alone. `faults` is a list or "a,b". In `env`, None removes a variable."""
     settings = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_SETTINGS)}
     settings["OCL_ICD_VENDORS"] = POCL_ICD
-    settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/driver-leaks.supp':print_suppressions=0"
+    settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/support/driver-leaks.supp':print_suppressions=0"
     if _IS_SMALL:
         settings["HWLOC_SYNTHETIC"] = ENOUGH_MEMORY
     if faults:

@@ -18,7 +18,7 @@ PATIENCE = 120
 def _find_chromium():
     found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not found:
-        raise RuntimeError("chromium is not in PATH. `scripts/install-packages.sh selftest` installs it")
+        raise RuntimeError("chromium is not in PATH. `scripts/ci/install-packages.sh selftest` installs it")
     return found
 
 

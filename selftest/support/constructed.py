@@ -1,11 +1,10 @@
-#!/usr/bin/env python3
 """Constructed captures of legal devices that offer no more than they must. Given a corner's name, it prints one."""
 
 import argparse
 import json
 from dataclasses import dataclass, field, replace
 
-from minimums import MIB, minimums
+from support.minimums import MIB, minimums
 
 DEFAULT, CPU, GPU, ACCELERATOR, CUSTOM, ALL_TYPES = 1, 2, 4, 8, 16, 0xFFFFFFFF
 DENORM, INF_NAN, NEAREST, TO_ZERO, TO_INF, FMA = 1, 2, 4, 8, 16, 32
@@ -284,7 +283,3 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corner", choices=CORNERS)
     print(json.dumps(capture(*CORNERS[parser.parse_args().corner]), indent=1))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Rules cite anchors that exist, the checker of citations can fail, and the page on coverage names real rules."""
 
 import json
@@ -34,7 +33,7 @@ include::{generated}/api/protos/clFunction.txt[]
 
 
 def check(listing, *arguments):
-    command = [sys.executable, "-B", support.SOURCE_DIR / "scripts" / "check_citations.py", "-", *arguments]
+    command = [sys.executable, "-B", support.SOURCE_DIR / "scripts/generate/check_citations.py", "-", *arguments]
     return subprocess.run(command, input=listing, capture_output=True, text=True, check=False)
 
 
@@ -78,7 +77,3 @@ class Citations(unittest.TestCase):
         named = set(re.findall(r"`((?!cl_|cles_)[a-z][a-z0-9]*_[a-z0-9_]+)`", page))
         self.assertTrue(named)
         self.assertEqual(named - rules, set())
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """The suite's own tests, as CTest sees them."""
 
 import subprocess
@@ -49,7 +48,3 @@ class CTest(unittest.TestCase):
         run = ctest("--output-on-failure", content=with_arguments("--quik"))
         self.assertNotEqual(run.returncode, 0)
         self.assertIn("Did you mean '--quick'", run.stdout)
-
-
-if __name__ == "__main__":
-    unittest.main()

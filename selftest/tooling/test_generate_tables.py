@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """The table generator, on a registry and a specification of a few lines."""
 
 import contextlib
@@ -10,7 +9,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts" / "generate"))
 generate_tables = importlib.import_module("generate_tables")
 
 REGISTRY = """<registry>
@@ -95,7 +94,3 @@ class GenerateTables(unittest.TestCase):
                 status, messages, files = generate(**inputs)
                 self.assertEqual((status, files), (2, {}))
                 self.assertIn(message, messages)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """The manual page says what --help says, and a stale one is noticed."""
 
 import subprocess
@@ -11,7 +10,7 @@ PAGE = support.SOURCE_DIR / "packaging" / "clconform.1"
 
 
 def generate(page, *arguments):
-    command = [sys.executable, "-B", support.SOURCE_DIR / "scripts" / "generate_manual.py",
+    command = [sys.executable, "-B", support.SOURCE_DIR / "scripts" / "generate" / "generate_manual.py",
                "--program", support.CLCONFORM, "--page", page, *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
@@ -31,7 +30,3 @@ class ManualPage(unittest.TestCase):
     def test_one_without_its_marks_is_refused(self):
         with support.text_file(".TH CLCONFORM 1\n") as page:
             self.assertIn("has lost the comments", generate(page, "--check").stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

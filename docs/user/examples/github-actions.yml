@@ -20,7 +20,7 @@ jobs:
       - name: Install packages
         run: |
           sudo apt-get update
-          sudo apt-get install -y build-essential cmake opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1
+          sudo apt-get install -y build-essential cmake opencl-c-headers libjansson-dev uthash-dev libvulkan-dev ocl-icd-libopencl1
 
       - name: Build the driver
         run: |

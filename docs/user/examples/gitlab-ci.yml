@@ -9,7 +9,7 @@ default:
   image: debian:12
   before_script:
     - apt-get update
-    - apt-get install -y build-essential cmake opencl-c-headers libjansson-dev libvulkan-dev ocl-icd-libopencl1
+    - apt-get install -y build-essential cmake opencl-c-headers libjansson-dev uthash-dev libvulkan-dev ocl-icd-libopencl1
 
 build:
   stage: build

@@ -164,10 +164,11 @@ def queries(registry: Registry, specification: Specification, groups: dict[str, 
         c_type = query_type(name, specification)
         shape = shape_of(c_type, registry, groups) if c_type else None
         if not c_type:
-            problems.append(f"{name} ({naming.source}) has no type: add it to QUERY_TYPES in scripts/tables/facts.py")
+            problems.append(f"{name} ({naming.source}) has no type: "
+                            "add it to QUERY_TYPES in scripts/generate/tables/facts.py")
         elif not shape:
             problems.append(f"{name} has the type {c_type!r}, whose size or tokens are unknown: "
-                            "teach it to shape_of() in scripts/tables/model.py")
+                            "teach it to shape_of() in scripts/generate/tables/model.py")
         else:
             link = f"api#{name}" if name in specification.query_types else specification.extension_link(naming.source)
             providers = [provider_of(addition, specification) for addition in additions if not addition.core_version]
@@ -199,7 +200,7 @@ def reject_stale_facts(registry: Registry) -> None:
              *facts.DEPENDS]
     stale = [glob for glob in globs if not any(fnmatchcase(name, glob) for name in names)]
     if stale:
-        raise InputError(f"scripts/tables/facts.py names what the registry lacks: {', '.join(stale)}")
+        raise InputError(f"scripts/generate/tables/facts.py names what the registry lacks: {', '.join(stale)}")
 
 
 def build(registry: Registry, specification: Specification) -> Tables:

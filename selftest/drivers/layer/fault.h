@@ -47,7 +47,7 @@ void fault_register(const struct fault *fault);
  */
 #define LEGAL(...) DEFINE_FAULT_(__VA_ARGS__, .legal = true)
 
-/* A driver that only a test in selftest/test_*.py runs on, and judges for itself. */
+/* A driver that only a test in selftest/cli/test_*.py runs on, and judges for itself. */
 #define FIXTURE(...) DEFINE_FAULT_(__VA_ARGS__, .fixture = true)
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -20,7 +20,7 @@ static cl_program refused(cl_int *error)
 static unsigned newest_loaded_minor = 6;
 static const char *module_source = "kernel void inv(global uint *p) { p[get_global_id(0)] ^= ~0U; }";
 
-/* For selftest/test_language.py, which hands them to a validator. */
+/* For selftest/cli/test_language.py, which hands them to a validator. */
 static void save_module(const void *module, size_t size, unsigned minor)
 {
     const char *folder = getenv("CLCONFORM_MODULE_FOLDER");

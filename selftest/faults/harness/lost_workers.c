@@ -1,4 +1,4 @@
-/* Drivers that crash, hang, exit or flood. selftest/test_isolation.py combines each way with each place. */
+/* Drivers that crash, hang, exit or flood. selftest/cli/test_isolation.py combines each way with each place. */
 #define _POSIX_C_SOURCE 200809L
 
 #include "fault.h"

@@ -1,0 +1,1 @@
+ci/cross-prefix.sh

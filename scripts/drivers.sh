@@ -1,0 +1,1 @@
+ci/drivers.sh

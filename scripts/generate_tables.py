@@ -1,0 +1,1 @@
+generate/generate_tables.py

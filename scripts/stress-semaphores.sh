@@ -1,0 +1,1 @@
+ci/stress-semaphores.sh
