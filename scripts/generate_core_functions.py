@@ -1,1 +1,1 @@
-generate/generate_core_functions.py
+generate/generate_functions.py

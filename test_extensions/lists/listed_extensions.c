@@ -6,9 +6,6 @@
 
 RULE(extension_dependencies, .level = MUST, .spec = "api#_extension_dependencies",
      .text = "An extension is listed only with the version of OpenCL and the other extensions that it depends on.");
-/* The tests that call such a function raise this too. */
-HARNESS_RULE(extension_function_present, .level = MUST, .spec = "api#getting-opencl-api-extension-function-pointers",
-             .text = "The platform gives out every function of a listed extension.");
 RULE(extension_function_expected, .level = SHOULD, .spec = "api#getting-opencl-api-extension-function-pointers",
      .text = "The platform gives out a function that a listed extension has in some revisions, where the driver's "
              "revision or the extension's text is unknown.");

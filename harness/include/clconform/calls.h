@@ -1,13 +1,23 @@
 /* Calling a driver so that a crash or a hang can be pinned on the call.
 
-   Core functions need nothing: clCreateBuffer() and the rest are the harness's own wrappers around the loader's. If the
-   loader lacks one, the wrapper gives CL_BLOCKED and the test is skipped. */
+   Call any function of the registry by its name, from any thread: clCreateBuffer(), clCreateCommandBufferKHR() and the
+   rest are the harness's own wrappers. An extension's function comes from the platform under test, and has the
+   registry's signature; where the driver lists an older revision, the call is adapted to it if the arguments allow.
+
+   A wrapper that cannot make the call gives CL_BLOCKED, and the test cannot pass. It is blocked by the finding
+   extension_function_present/NAME where a listed extension lacks the function. It is skipped, with the reason, where
+   the loader lacks it, the extension is not listed, or the driver's revision has no signature that is known to fit. */
 #ifndef CLCONFORM_CALLS_H
 #define CLCONFORM_CALLS_H
 
-#include "clconform/opencl.h"
+#include "clconform/declare.h"
 
-/* Put these around a call through an extension's function pointer. Any thread may. */
+/* Whether the wrapper would make a call whose arguments fit every revision. For a test that can do without the
+   function: it skips nothing, though a function that is promised and missing still blocks the test. */
+bool can_call(const char *function);
+DECLARE_RULE(extension_function_present);
+
+/* Put these around a call through a pointer from extension_function(). Any thread may. */
 void call_enter(const char *function);
 void call_leave(void);
 
@@ -25,7 +35,7 @@ bool step_begin(const char *subject, const char *step);
 void step_end(void);
 
 /* The same for a step that does the work of several, but a loss inside it is no finding. When it gives false, the test
-   must repeat the work in ordinary steps, which can name the guilty subject. */
+   must repeat the work in ordinary steps, which can name the failing subject. */
 bool step_begin_tentatively(const char *subject, const char *step);
 
 /* For a step that many tests begin with: once it has cost one of them its worker, it blocks the rest on that device. */
@@ -36,7 +46,8 @@ double host_seconds(void);
 
 typedef void (*any_function)(void);
 
-/* Gives CL_SUCCESS with the driver's pointer, which may be NULL, or CL_BLOCKED if asking for it crashes the driver. */
+/* For a function that the registry lacks, or to judge the look-up itself.
+   Gives CL_SUCCESS with the driver's pointer, which may be NULL, or CL_BLOCKED if asking for it crashes the driver. */
 cl_int extension_function(cl_platform_id platform, const char *name, any_function *function);
 
 #endif

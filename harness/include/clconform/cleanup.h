@@ -1,7 +1,8 @@
 /* The harness releases what a test acquired, so an early return leaks nothing.
 
-   Objects from core functions (contexts, queues, memory, samplers, programs, kernels, events, sub-devices) are counted
-   as they are created, retained and released; a test may release them itself, but need not. When a test returns:
+   What a function of the registry gives (contexts, queues, memory, samplers, programs, kernels, events, sub-devices,
+   semaphores, command buffers, SVM and USM allocations) is counted as it is created, retained and released or freed. A
+   test may release it itself, but need not. When a test returns:
      1. the on_test_end() functions run, newest first;
      2. user events that are still open are completed, and every queue is finished;
      3. objects are released and the release_later() functions run, newest first;
@@ -14,10 +15,10 @@
 /* For what holds work back: open a gate, join a thread. The test's stack is gone by then, so use scratch(). */
 void on_test_end(void (*function)(void *argument), void *argument);
 
-/* For what queued work may still use: an SVM allocation, a semaphore. */
+/* For what queued work may still use: host memory, a file, an object of another API. */
 void release_later(void (*function)(void *argument), void *argument);
 
-/* For objects that come from an extension function. NULL is ignored. */
+/* For objects that come from a pointer of extension_function(). NULL is ignored. */
 void own_event(cl_event event);
 void own_mem_object(cl_mem memory);
 void own_program(cl_program program);

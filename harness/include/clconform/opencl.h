@@ -1,4 +1,5 @@
-/* The Khronos headers, with every deprecated function visible and the tokens that older headers lack. */
+/* The Khronos headers, with every deprecated function visible and what older headers lack or define
+   differently: the tokens, types and functions of the registry, in their current shape. */
 #ifndef CLCONFORM_OPENCL_H
 #define CLCONFORM_OPENCL_H
 
@@ -16,6 +17,9 @@
 
 #include "clconform/common.h"
 #include "clconform/generated/tokens.h"
+#include "clconform/generated/types.h"
+
+#include "clconform/generated/functions.h"
 
 #define OPENCL_VERSION(major, minor) CL_MAKE_VERSION(major##U, minor##U, 0U)
 

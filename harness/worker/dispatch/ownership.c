@@ -4,10 +4,14 @@
 #include "clconform/checks.h"
 #include "state.h"
 
+#include <string.h>
+
 struct owned {
     enum object_kind kind;
     void *object;
     void (*release)(void *object); /* of OBJECT_OTHER */
+    cl_context context;            /* of an allocation */
+    bool is_retained;
 };
 
 typedef ARRAY_OF(struct owned) owned_list;
@@ -42,7 +46,51 @@ static bool pop(owned_list *list, struct owned *item)
 void own_if(bool call_succeeded, enum object_kind kind, void *object)
 {
     if (call_succeeded && object)
-        push(&objects, (struct owned){ kind, object, NULL });
+        push(&objects, (struct owned){ .kind = kind, .object = object });
+}
+
+void own_again_if(bool retained, enum object_kind kind, void *object)
+{
+    if (retained && object)
+        push(&objects, (struct owned){ .kind = kind, .object = object, .is_retained = true });
+}
+
+void own_allocation_if(bool call_succeeded, enum object_kind kind, void *address, cl_context context)
+{
+    if (call_succeeded && address)
+        push(&objects, (struct owned){ .kind = kind, .object = address, .context = context });
+}
+
+void own_new_event_if(bool enqueued, const cl_event *event)
+{
+    if (enqueued && event)
+        own_event(*event);
+}
+
+static void (*note_sub_device)(cl_device_id device);
+
+void on_new_sub_device(void (*function)(cl_device_id device))
+{
+    note_sub_device = function;
+}
+
+struct new_objects new_objects_before(cl_uint room, const void *list, const cl_uint *count)
+{
+    struct new_objects made = { list ? room : 0, list, count, NULL };
+    if (made.room && !count)
+        made.before = memcpy(scratch(room * sizeof(void *)), list, room * sizeof(void *));
+    return made;
+}
+
+void own_new_objects_if(bool call_succeeded, enum object_kind kind, struct new_objects made)
+{
+    for (size_t i = 0; call_succeeded && i < made.room && (!made.count || i < *made.count); i++) {
+        void *object;
+        memcpy(&object, (const char *)made.list + i * sizeof object, sizeof object);
+        own_if(made.count || object != made.before[i], kind, object);
+        if (kind != OBJECT_KERNEL && note_sub_device)
+            note_sub_device(object);
+    }
 }
 
 void own_event(cl_event event)
@@ -60,33 +108,60 @@ void own_program(cl_program program)
     own_if(true, OBJECT_PROGRAM, program);
 }
 
-void keep_object(void *object)
+/* Gives whether that was the reference which the object was created with. */
+static bool disown(const void *object)
 {
     worker_lock();
     size_t after = objects.count;
     while (after && (objects.items[after - 1].object != object || objects.items[after - 1].kind == OBJECT_OTHER))
         after--;
+    bool was_first = after && !objects.items[after - 1].is_retained;
     if (after) {
         for (; after < objects.count; after++)
             objects.items[after - 1] = objects.items[after];
         objects.count--;
     }
     worker_unlock();
+    return was_first;
+}
+
+void keep_object(void *object)
+{
+    disown(object);
+}
+
+void disown_allocations_if(bool enqueued, cl_uint count, void *const *addresses)
+{
+    for (cl_uint i = 0; enqueued && addresses && i < count; i++)
+        disown(addresses[i]);
+}
+
+void disown_context(cl_context context)
+{
+    if (!disown(context))
+        return;
+    worker_lock();
+    size_t kept = 0;
+    FOR_EACH (struct owned, item, objects)
+        if (item->context != context)
+            objects.items[kept++] = *item;
+    objects.count = kept;
+    worker_unlock();
 }
 
 void on_test_end(void (*function)(void *argument), void *argument)
 {
-    push(&endings, (struct owned){ OBJECT_OTHER, argument, function });
+    push(&endings, (struct owned){ .kind = OBJECT_OTHER, .object = argument, .release = function });
 }
 
 void join_later(void (*function)(void *argument), void *argument)
 {
-    push(&joins, (struct owned){ OBJECT_OTHER, argument, function });
+    push(&joins, (struct owned){ .kind = OBJECT_OTHER, .object = argument, .release = function });
 }
 
 void release_later(void (*function)(void *argument), void *argument)
 {
-    push(&objects, (struct owned){ OBJECT_OTHER, argument, function });
+    push(&objects, (struct owned){ .kind = OBJECT_OTHER, .object = argument, .release = function });
 }
 
 void *scratch(size_t size)
@@ -169,6 +244,24 @@ static cl_int release(struct owned item)
         return clReleaseEvent(item.object);
     case OBJECT_DEVICE:
         return clReleaseDevice(item.object);
+    case OBJECT_DEVICE_EXT:
+        return clReleaseDeviceEXT(item.object);
+    case OBJECT_SEMAPHORE:
+        return clReleaseSemaphoreKHR(item.object);
+    case OBJECT_COMMAND_BUFFER:
+        return clReleaseCommandBufferKHR(item.object);
+    case OBJECT_ACCELERATOR:
+        return clReleaseAcceleratorINTEL(item.object);
+    case OBJECT_SVM:
+        clSVMFree(item.context, item.object);
+        return CL_SUCCESS;
+    case OBJECT_SVM_ARM:
+        clSVMFreeARM(item.context, item.object);
+        return CL_SUCCESS;
+    case OBJECT_UNIFIED_SVM:
+        return clSVMFreeWithPropertiesKHR(item.context, NULL, 0, item.object);
+    case OBJECT_USM:
+        return clMemBlockingFreeINTEL(item.context, item.object);
     default:
         item.release(item.object);
         return CL_SUCCESS;

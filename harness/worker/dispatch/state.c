@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "os.h"
+#include "os_threads.h"
 
 #include <string.h>
 
@@ -11,6 +12,12 @@ static struct os_mutex *lock;
 static struct buffer queued;
 static void (*deliver_events)(void *data, const char *events, size_t size);
 static void *delivery_data;
+static THREAD_LOCAL bool is_tests_thread;
+
+bool on_tests_thread(void)
+{
+    return is_tests_thread;
+}
 
 void worker_lock(void)
 {
@@ -25,6 +32,7 @@ void worker_unlock(void)
 void events_begin(void (*deliver)(void *data, const char *events, size_t size), void *data)
 {
     lock = os_mutex_create();
+    is_tests_thread = true;
     deliver_events = deliver;
     delivery_data = data;
 }

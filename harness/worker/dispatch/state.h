@@ -34,6 +34,9 @@ extern struct worker worker;
 void worker_lock(void);
 void worker_unlock(void);
 
+/* Whether this is the thread that called events_begin(), on which every test begins. */
+bool on_tests_thread(void);
+
 void events_begin(void (*deliver)(void *data, const char *events, size_t size), void *data);
 /* Queued events are lost in a crash, so that is for those which a repeat of the job sends again. */
 void event_queue(const struct message *event);

@@ -62,6 +62,8 @@ int peer_main(void)
     while (role && !strings_equal(role->name, assignment.role))
         role = role->next;
     const struct full_record *record = discover_place(assignment.place);
+    if (record)
+        prepare_wrappers(&record->public);
     if (role)
         role->run(record ? record->public.device : NULL, channel);
     /* The test ends its peer at any moment, so the driver gets no orderly exit here either. */

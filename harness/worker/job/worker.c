@@ -42,8 +42,10 @@ static struct case_end do_job(const struct message *command)
     const struct full_record *record = discover_place(command->place);
     if (!record)
         return (struct case_end){ ENDING_STOPPED, "this process cannot reach it" };
-    if (command->kind == JOB_TEST)
+    if (command->kind == JOB_TEST) {
+        prepare_wrappers(&record->public);
         return run_case(record);
+    }
     if (command->kind == JOB_CAPTURE) {
         capture_the_rest(record);
         return end;

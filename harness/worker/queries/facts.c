@@ -1,7 +1,10 @@
 /* What a platform or device claims to be, and which queries that binds it to answer. */
 #include "clconform/checks.h"
+#include "entry_points.h"
 #include "matching.h"
+#include "ownership.h"
 #include "records.h"
+#include "replay.h"
 #include "values.h"
 
 #include <string.h>
@@ -132,6 +135,34 @@ cl_version record_extension_revision(const struct record *record, const char *na
 {
     const struct listed_name *listed = name_set_find(record_extensions(record), name);
     return listed ? listed->version : 0;
+}
+
+static void add_listed(struct name_set *names, const struct record *record)
+{
+    const struct name_set *listed = extensions_if_known(record);
+    for (size_t i = 0; listed && i < listed->count; i++)
+        name_set_add(names, listed->items[i].name, strlen(listed->items[i].name), listed->items[i].version);
+}
+
+void prepare_wrappers(const struct record *record)
+{
+    const struct record *platform = record->owner == OF_PLATFORM ? record : platform_record(record->platform);
+    struct listed_extensions listed = { .platform = record->platform, .filing = answers_filing(full_record(platform)) };
+    /* A capture holds no call of an extension's function. */
+    if (!is_replay()) {
+        listed.platform_version = version_if_known(platform);
+        listed.version = version_if_known(record);
+        add_listed(&listed.names, record);
+        if (record != platform)
+            add_listed(&listed.names, platform);
+    }
+    size_t count;
+    const struct extension *known = registry_extensions(&count);
+    for (size_t i = 0; !is_replay() && i < count; i++)
+        if (record_assumes(full_record(record), known[i].name))
+            name_set_add(&listed.names, known[i].name, strlen(known[i].name), 0);
+    entry_points_use(listed);
+    on_new_sub_device(records_forget_handle);
 }
 
 static bool has_extension(const void *record, const char *name)

@@ -1,6 +1,7 @@
 #include "records.h"
 
 #include "clconform/checks.h"
+#include "entry_points.h"
 #include "steps.h"
 
 #include <stdio.h>
@@ -176,14 +177,10 @@ cl_int extension_function(cl_platform_id platform, const char *name, any_functio
 {
     const struct record *record = platform_record(platform);
     *function = NULL;
-    bool has_platform_argument = record_version(record) >= OPENCL_VERSION(1, 2);
+    cl_version version = record_version(record);
     /* Filed with the platform, since the answer is the same for all its devices and tests. */
-    if (worker.job.guessing || !step_begin_for(answers_filing(full_record(record)), name, "asking for its address"))
+    if (worker.job.guessing || !ask_for_address(platform, version, answers_filing(full_record(record)), name, function))
         return CL_BLOCKED;
-    void *address = has_platform_argument ? clGetExtensionFunctionAddressForPlatform(platform, name)
-                                          : clGetExtensionFunctionAddress(name);
-    step_end();
     set_current_subject(name);
-    memcpy(function, &address, sizeof *function); /* ISO C has no cast for this */
     return worker.job.guessing ? CL_BLOCKED : CL_SUCCESS;
 }

@@ -42,7 +42,6 @@ struct full_record *records_at(struct place place); /* or NULL */
 struct full_record *full_record(const struct record *record);
 void *record_handle(const struct record *record);
 struct captured_call query_as_call(const struct record *record, cl_uint query, struct query_call call);
-/* A new sub-device may have the address of one that was released. */
 void records_forget_handle(cl_device_id device);
 void records_drop_sub_devices(void);
 void records_assume(struct place place, const char *extension);
@@ -73,5 +72,8 @@ void report_unusable(const struct record *record, cl_uint query, enum requiremen
 /* record_requirement() that blocks nothing. `hinges_on` is set to a query whose unusable answer leaves it open, or 0.
  */
 enum requirement quiet_requirement(const struct record *record, const struct query *query, cl_uint *hinges_on);
+
+/* Tells the wrappers which extensions the platform or device under test has. It blocks nothing. */
+void prepare_wrappers(const struct record *record);
 
 #endif

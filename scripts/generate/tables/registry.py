@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 
 class InputError(Exception):
-    """The inputs cannot give correct tables. The message says what to mend."""
+    """The inputs cannot give correct tables. The message says what to fix."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +44,21 @@ def literal_value(enum: ElementTree.Element) -> int | None:
     return int(text, 0) if re.fullmatch(r"-?(0x[0-9A-Fa-f]+|0|[1-9]\d*)", text) else None
 
 
+def parse(path: Path) -> ElementTree.Element:
+    try:
+        root = ElementTree.parse(path).getroot()
+    except ElementTree.ParseError as error:
+        raise InputError(f"{path} is not XML: {error}") from error
+    if root.find("feature") is None:
+        raise InputError(f"{path} has no OpenCL version in it, so it is not the registry")
+    return root
+
+
 class Registry:
     def __init__(self, path: Path) -> None:
-        try:
-            root = ElementTree.parse(path).getroot()
-        except ElementTree.ParseError as error:
-            raise InputError(f"{path} is not XML: {error}") from error
+        root = parse(path)
         features = root.findall("feature")
         extensions = [each for each in root.findall("extensions/extension") if each.get("supported") != "disabled"]
-        if not features:
-            raise InputError(f"{path} has no OpenCL version in it, so it is not the registry")
 
         self.versions = [feature.attrib["number"] for feature in features]
         self.extensions = {extension.attrib["name"]: dict(extension.attrib) for extension in extensions}
