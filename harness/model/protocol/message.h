@@ -23,6 +23,9 @@ enum message_kind {
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
     SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */
+    SET_IDENTITY,   /* place; number: a query; bytes: what the run's first worker got for it */
+    SET_TWINS,      /* place: a device that only its index tells from another; number: the devices of its platform */
+    SET_GIVEN_UP,   /* place: it hangs too often, so discovery asks it nothing more */
 
     /* Jobs. A worker ends each with EVENT_DONE. */
     JOB_DISCOVER,
@@ -44,6 +47,7 @@ enum message_kind {
     EVENT_LOG,       /* text, number: whether it is a detail */
     EVENT_CAPTURED,  /* bytes: a call and its outcome */
     EVENT_LOST,      /* name: a rule; text: how the captured process ended in this call */
+    EVENT_SHORTAGE,  /* a call failed as it might under load, so what the job finds from now on is to be confirmed */
     EVENT_FATAL,     /* text: why nothing can run */
     EVENT_DONE,      /* number: an ending; text: the reason for it */
 };
@@ -56,6 +60,7 @@ enum ending {
     ENDING_NOT_REPLAYED, /* a skip that a live run would not have */
     ENDING_STOPPED,      /* early, at a finding */
     ENDING_FAILED,       /* with no finding to show for it */
+    ENDING_UNAVAILABLE,  /* the device could not be had: it is not available, has vanished, or is another one */
     ENDING_LOST,         /* with its worker */
 };
 enum { ENDING_COUNT = ENDING_LOST + 1 };

@@ -131,7 +131,7 @@ void result_end(struct result *result, enum ending ending, const char *reason)
 {
     static const int gravity[ENDING_COUNT] = {
         [ENDING_UNSUPPORTED] = 1, [ENDING_SKIPPED] = 1, [ENDING_NOT_REPLAYED] = 1, [ENDING_RAN] = 2,
-        [ENDING_STOPPED] = 3,     [ENDING_LOST] = 4,    [ENDING_FAILED] = 5
+        [ENDING_STOPPED] = 3,     [ENDING_LOST] = 4,    [ENDING_UNAVAILABLE] = 5,  [ENDING_FAILED] = 6
     };
     if (gravity[ending] < gravity[result->ending])
         return;

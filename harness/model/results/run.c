@@ -104,7 +104,7 @@ static bool blocks_a_case(const struct run *run, const struct target *holder)
 void run_drop_unrelated_findings(struct run *run)
 {
     for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
-        if (target->selected || !target->results.count || blocks_a_case(run, target))
+        if (target->selected || !target->results.count || target->holds_stray_loss || blocks_a_case(run, target))
             continue;
         FOR_EACH (struct result *, result, target->results)
             result_free(*result);
@@ -127,8 +127,8 @@ void entry_note_free(struct entry_note *note)
 void run_count_findings(struct run *run, size_t runs_so_far)
 {
     FOR_EACH_TARGET (target, run) {
-        if (target->load_failure)
-            continue; /* its driver is not tried again */
+        if (target->load_failure || target->given_up)
+            continue; /* it is not tried again */
         FOR_EACH (struct result *, result, target->results)
             FOR_EACH (struct finding, finding, (*result)->findings) {
                 finding->seen += finding->seen_now;
@@ -250,8 +250,8 @@ const char *coverage_name(enum coverage coverage)
 
 const char *ending_name(enum ending ending)
 {
-    static const char *const names[ENDING_COUNT] = { "not_run",      "completed", "unsupported", "skipped",
-                                                     "not_replayed", "stopped",   "failed",      "lost" };
+    static const char *const names[ENDING_COUNT] = { "not_run", "completed", "unsupported", "skipped", "not_replayed",
+                                                     "stopped", "failed",    "unavailable", "lost" };
     return names[ending];
 }
 

@@ -84,6 +84,9 @@ struct target {
     bool devices_unknown;              /* listing them failed */
     char *load_failure;                /* the id of a finding, if this stands for a driver that could not be loaded */
     bool lacks_shards;                 /* so it cannot pass */
+    bool holds_stray_loss;             /* a worker was lost outside any step, which may concern every target */
+    bool given_up;                     /* it hung too often, and is asked nothing more */
+    size_t new_hangs;                  /* that the baseline does not accept, in this repeat */
     bool is_default;
     bool selected;
     cl_device_type type_bits;
