@@ -1,6 +1,6 @@
 # The layer sees none of the harness's headers: a mistake there must not agree with itself here.
 file(GLOB_RECURSE faults CONFIGURE_DEPENDS ../../faults/*.c)
-add_library(fault_objects OBJECT catalog.c edits.c layer.c lists.c queries.c ${faults})
+add_library(fault_objects OBJECT calls.c catalog.c edits.c interception.c layer.c lists.c queries.c ${faults})
 set_target_properties(fault_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(fault_objects PUBLIC . ../../faults/support)
 target_link_libraries(fault_objects PUBLIC opencl_headers)

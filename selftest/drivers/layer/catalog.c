@@ -36,8 +36,6 @@ static struct catalog_entry *find(const char *name, size_t length)
 
 void fault_register(const struct fault *fault)
 {
-    if (find(fault->name, strlen(fault->name)))
-        layer_fail("two faults have one name", fault->name);
     entries = layer_reallocate(entries, (entry_count + 1) * sizeof *entries);
     entries[entry_count++] = (struct catalog_entry){ .fault = fault };
 }

@@ -68,6 +68,19 @@ void change_bits(targets whose, cl_uint query, cl_bitfield set, cl_bitfield clea
     change_add((struct change){ .whose = whose, .query = query, .edit = set_and_clear, .numbers = { set, clear } });
 }
 
+static void increase(const struct change *change, struct reply *reply)
+{
+    if (reply->size >= sizeof(cl_ulong))
+        ((cl_ulong *)(void *)reply->bytes)[reply->size / sizeof(cl_ulong) - 1] += change->numbers[0];
+    else if (reply->size == sizeof(cl_uint))
+        *(cl_uint *)(void *)reply->bytes += (cl_uint)change->numbers[0];
+}
+
+void add_to(targets whose, cl_uint query, cl_long amount)
+{
+    change_add((struct change){ .whose = whose, .query = query, .edit = increase, .numbers = { (cl_ulong)amount } });
+}
+
 static void change_size(const struct change *change, struct reply *reply)
 {
     reply_resize(reply, change->size);

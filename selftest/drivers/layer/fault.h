@@ -6,12 +6,13 @@
        }
 
    CLCONFORM_FAULT=name[,name...] selects. Changes apply in that order, each to the result of those before it.
-   selftest/test_faults.py runs each fault on top of `mended`, where the suite finds nothing. */
+   selftest/test_faults.py runs each fault on top of `fixed`, where the suite finds nothing. */
 #ifndef FAULT_H
 #define FAULT_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "layer_tokens.h"
 
@@ -21,10 +22,10 @@ struct fault {
     bool legal;
     bool fixture;
     void (*apply)(void);
-    const char *expect;      /* every finding that it must yield, and no other may appear */
-    const char *on;          /* faults to apply first; their environment is inherited, their `expect` is not */
-    const char *tests;       /* the tests to run; without it, those of --quick that only query */
-    const char *arguments;   /* more for the command line */
+    const char *expect;    /* every finding that it must yield, and no other may appear */
+    const char *on;        /* faults to apply first; their environment is inherited, their `expect` is not */
+    const char *tests;     /* the tests to run; without it, those that only query, and BASIC_TESTS of test_faults.py */
+    const char *arguments; /* more for the command line */
     const char *environment; /* NAME=VALUE settings, with semicolons between them */
     int exit_status;         /* only where it is not 1 for an error and 0 otherwise */
 };
@@ -57,7 +58,9 @@ void fault_register(const struct fault *fault);
 typedef unsigned targets;
 #define PLATFORM 1U
 #define DEVICE(index) (2U << (index))
-#define DEVICES (~PLATFORM)
+#define DEVICES (~(PLATFORM | OBJECTS))
+/* Every other object, in whichever clGet*Info has the query, those of extensions included. */
+#define OBJECTS (1U << 31)
 
 /* Answers. The layer keeps to the calling protocol for them, and copies what it is given. */
 void set_bytes(targets whose, cl_uint query, const void *bytes, size_t size);
@@ -69,8 +72,9 @@ void set_empty(targets whose, cl_uint query);
 #define SET_ARRAY(whose, query, type, ...) \
     set_bytes(whose, query, (const type[]){ __VA_ARGS__ }, sizeof((const type[]){ __VA_ARGS__ }))
 void change_bits(targets whose, cl_uint query, cl_bitfield set, cl_bitfield clear);
-void resize(targets whose, cl_uint query, size_t size); /* cuts the answer short, or pads it with zeros */
-void refuse(targets whose, cl_uint query);              /* with CL_INVALID_VALUE */
+void add_to(targets whose, cl_uint query, cl_long amount); /* to a number or handle, or an array's last 8 bytes */
+void resize(targets whose, cl_uint query, size_t size);    /* cuts the answer short, or pads it with zeros */
+void refuse(targets whose, cl_uint query);                 /* with CL_INVALID_VALUE */
 void refuse_with(targets whose, cl_uint query, cl_int error);
 
 /* Lists. Adding appends, even a repeat. A list that is refused stays so. */
@@ -78,7 +82,7 @@ void add_word(targets whose, cl_uint query, const char *word); /* in a string; b
 void remove_word(targets whose, cl_uint query, const char *word);
 void add_name(targets whose, cl_uint query, const char *name, cl_version version); /* in a cl_name_version array */
 void remove_name(targets whose, cl_uint query, const char *name);
-/* The string and the versioned array together, and never twice. Under `mended`, the platform lists by itself whatever
+/* The string and the versioned array together, and never twice. Under `fixed`, the platform lists by itself whatever
    all of its devices do. */
 void add_extension(targets whose, const char *name, cl_version revision);
 void remove_extension(targets whose, const char *name);
@@ -91,6 +95,7 @@ struct reply {
     cl_int error;
     unsigned char *bytes; /* a zero follows them */
     size_t size;
+    struct api_call *call; /* for OBJECTS, whose platform and device are NULL: ARGUMENT(call, cl_mem, "memobj") */
 };
 void edit_reply(targets whose, cl_uint query, void (*edit)(struct reply *reply));
 /* The answer after every change, interceptions aside. The caller frees `bytes`. */
@@ -110,6 +115,7 @@ struct request {
     size_t value_size;
     void *value;
     size_t *size_ret;
+    struct api_call *call; /* for OBJECTS */
 };
 #define EVERY_QUERY 0xFFFFFFFFU
 void intercept(targets whose, cl_uint query, cl_int (*handle)(struct request request));
@@ -124,8 +130,40 @@ void supply_function(const char *name, void (*function)(void));
 void supply_stub(const char *name); /* a function that gives CL_INVALID_OPERATION */
 void hide_function(const char *name);
 
-/* Any entry of the dispatch table. HOOK(clFinish, my_finish) goes in a fault's body. my_finish calls FIRED(clFinish)
-   when it misbehaves, and below.clFinish for the driver. One run takes one hook of an entry from each file. */
+/* Calls of any function, core or extension. `functions` is a name or a glob, such as "clEnqueue*Buffer". Parameters
+   have the registry's names, which generated/functions.inc lists. These mark the fault as fired by themselves. */
+#define ANY_ERROR 1
+void change_error(const char *functions, cl_int from, cl_int to); /* to CL_SUCCESS: it accepts what it must refuse */
+void fail_call(const char *functions, cl_int error);              /* the driver is not asked */
+void skip_call(const char *functions);                            /* succeeds idly; a command becomes a marker */
+void set_argument(const char *functions, const char *parameter, uintptr_t value);
+void add_to_argument(const char *functions, const char *parameter, intptr_t amount);
+void ignore_wait_list(const char *functions);
+void crash_in(const char *functions);
+void hang_in(const char *functions);
+/* Limits the newest of these changes to one call of each function, counted from 1 in each process. */
+void only_call(unsigned ordinal);
+
+/* Any other change to a call. The handler may change arguments, use call_below(), and change `error` and `result`. */
+enum { MOST_PARAMETERS = 16 };
+struct api_call {
+    const char *function;
+    uintptr_t arguments[MOST_PARAMETERS];
+    cl_int error; /* is returned, or stored in errcode_ret */
+    void *result; /* of a function that returns an object or a pointer */
+    const struct interception *interception;
+};
+void intercept_calls(const char *functions, void (*handle)(struct api_call *call));
+void call_below(struct api_call *call);
+void skip_below(struct api_call *call); /* what skip_call() does */
+bool has_argument(const struct api_call *call, const char *parameter);
+uintptr_t *argument(struct api_call *call, const char *parameter); /* to change one */
+/* To read one. The bits beyond its type are undefined. */
+#define ARGUMENT(call, type, parameter) ((type)*argument(call, parameter))
+
+/* The same with types, for any entry of the dispatch table. HOOK(clFinish, my_finish) goes in a fault's body. my_finish
+   calls FIRED(clFinish) when it misbehaves, and below.clFinish for the driver. One run takes one hook of an entry from
+   each file. */
 __attribute__((unused)) static cl_icd_dispatch below;
 #define HOOK(entry, function) \
     (hook_claim(&below.entry), below.entry = layer_dispatch.entry, layer_dispatch.entry = (function))

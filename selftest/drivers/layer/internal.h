@@ -13,6 +13,7 @@ void *layer_reallocate(void *memory, size_t size);
 struct catalog_entry {
     const struct fault *fault;
     bool applied;
+    bool changes_objects;
     _Atomic bool fired;
 };
 
@@ -36,6 +37,24 @@ struct change {
     cl_ulong numbers[2];
 };
 void change_add(struct change change);
+
+/* One function with one change in front of it. */
+struct interception {
+    void (*handle)(struct api_call *call);
+    void (*custom)(struct api_call *call);
+    const char *parameter; /* if not NULL, functions without it are left alone */
+    uintptr_t number;
+    cl_int codes[2];
+
+    struct catalog_entry *owner;
+    const struct function *function;
+    void (*below)(void);
+    unsigned only_call;
+    _Atomic unsigned call_count;
+};
+void interception_add(const char *pattern, struct interception interception);
+/* What to hand out for a function of an extension, which the driver or a fault has at that address. */
+void *intercept_entry_point(const char *name, void *address);
 
 cl_int CL_API_CALL layer_platform_info(cl_platform_id platform, cl_platform_info query, size_t value_size, void *value,
                                        size_t *size_ret);

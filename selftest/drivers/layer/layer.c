@@ -100,13 +100,17 @@ static bool find_entry_point(const char *name, void **address)
 static void *CL_API_CALL function_address_for_platform(cl_platform_id platform, const char *name)
 {
     void *address;
-    return find_entry_point(name, &address) ? address : driver.clGetExtensionFunctionAddressForPlatform(platform, name);
+    if (!find_entry_point(name, &address))
+        address = driver.clGetExtensionFunctionAddressForPlatform(platform, name);
+    return intercept_entry_point(name, address);
 }
 
 static void *CL_API_CALL function_address(const char *name)
 {
     void *address;
-    return find_entry_point(name, &address) ? address : driver.clGetExtensionFunctionAddress(name);
+    if (!find_entry_point(name, &address))
+        address = driver.clGetExtensionFunctionAddress(name);
+    return intercept_entry_point(name, address);
 }
 
 cl_int CL_API_CALL clGetLayerInfo(cl_uint query, size_t value_size, void *value, size_t *size_ret)

@@ -1,5 +1,6 @@
 /* Prints the declared faults for the self-tests: one a line, with tabs between the fields. */
 #include <stdio.h>
+#include <string.h>
 
 #include "internal.h"
 
@@ -9,6 +10,10 @@ int main(void)
     const struct catalog_entry *entries = catalog_entries(&count);
     for (size_t i = 0; i < count; i++) {
         const struct fault *fault = entries[i].fault;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(entries[earlier].fault->name, fault->name) == 0)
+                layer_fail("two faults have one name", fault->name);
+        }
         if (fault->fixture)
             continue;
         const char *lists[] = { fault->expect, fault->on, fault->tests, fault->arguments, fault->environment };

@@ -148,7 +148,7 @@ FAULT(timers_on_other_bases, .on = "has_timers", .tests = "timers",
 static bool is_sub_device(cl_device_id device)
 {
     cl_device_id parent = NULL;
-    serve((struct request){ NULL, device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL });
+    serve((struct request){ NULL, device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL, NULL });
     return parent != NULL;
 }
 

@@ -1,4 +1,4 @@
-/* PoCL with its own faults mended, so that a finding on top of it comes from the fault under test. */
+/* PoCL with its own faults fixed, so that a finding on top of it comes from the fault under test. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,8 +44,8 @@ static void list_common_extensions(struct reply *reply)
     free(revisions.bytes);
 }
 
-static cl_int CL_API_CALL mend_device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
-                                          cl_device_id *devices, cl_uint *count)
+static cl_int CL_API_CALL fix_device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                                         cl_device_id *devices, cl_uint *count)
 {
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
@@ -64,7 +64,7 @@ static void drop_useless_partitions(struct reply *reply)
         reply_set(reply, &(cl_device_partition_property){ 0 }, sizeof(cl_device_partition_property));
 }
 
-static cl_program CL_API_CALL mend_absent_il(cl_context context, const void *il, size_t size, cl_int *error)
+static cl_program CL_API_CALL fix_absent_il(cl_context context, const void *il, size_t size, cl_int *error)
 {
     cl_device_id device = NULL;
     cl_program program = below.clCreateProgramWithIL(context, il, size, error);
@@ -78,8 +78,8 @@ static cl_program CL_API_CALL mend_absent_il(cl_context context, const void *il,
     return NULL;
 }
 
-static cl_mem CL_API_CALL mend_image_size(cl_context context, cl_mem_flags flags, const cl_image_format *format,
-                                          const cl_image_desc *description, void *host, cl_int *error)
+static cl_mem CL_API_CALL fix_image_size(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                                         const cl_image_desc *description, void *host, cl_int *error)
 {
     cl_mem image = below.clCreateImage(context, flags, format, description, host, error);
     bool is_2d_of_buffer = description && description->image_type == CL_MEM_OBJECT_IMAGE2D && description->buffer;
@@ -88,8 +88,8 @@ static cl_mem CL_API_CALL mend_image_size(cl_context context, cl_mem_flags flags
     return image;
 }
 
-static cl_command_queue CL_API_CALL mend_device_queue(cl_context context, cl_device_id device,
-                                                      const cl_queue_properties *properties, cl_int *error)
+static cl_command_queue CL_API_CALL fix_device_queue(cl_context context, cl_device_id device,
+                                                     const cl_queue_properties *properties, cl_int *error)
 {
     if (!properties || properties[0] != CL_QUEUE_PROPERTIES || !(properties[1] & CL_QUEUE_ON_DEVICE))
         return below.clCreateCommandQueueWithProperties(context, device, properties, error);
@@ -98,9 +98,9 @@ static cl_command_queue CL_API_CALL mend_device_queue(cl_context context, cl_dev
     return NULL;
 }
 
-static cl_context CL_API_CALL mend_absent_type(const cl_context_properties *properties, cl_device_type type,
-                                               void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
-                                               void *user_data, cl_int *error)
+static cl_context CL_API_CALL fix_absent_type(const cl_context_properties *properties, cl_device_type type,
+                                              void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
+                                              void *user_data, cl_int *error)
 {
     cl_context made = below.clCreateContextFromType(properties, type, notify, user_data, error);
     if (!made || !error || *error == CL_SUCCESS)
@@ -109,13 +109,13 @@ static cl_context CL_API_CALL mend_absent_type(const cl_context_properties *prop
     return NULL;
 }
 
-LEGAL(mended)
+LEGAL(fixed)
 {
-    HOOK(clCreateContextFromType, mend_absent_type);
-    HOOK(clCreateProgramWithIL, mend_absent_il);
-    HOOK(clCreateImage, mend_image_size);
-    HOOK(clCreateCommandQueueWithProperties, mend_device_queue);
-    HOOK(clGetDeviceIDs, mend_device_ids);
+    HOOK(clCreateContextFromType, fix_absent_type);
+    HOOK(clCreateProgramWithIL, fix_absent_il);
+    HOOK(clCreateImage, fix_image_size);
+    HOOK(clCreateCommandQueueWithProperties, fix_device_queue);
+    HOOK(clGetDeviceIDs, fix_device_ids);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
@@ -127,4 +127,9 @@ LEGAL(mended)
                     (void (*)(void))layer_dispatch.clCreateCommandQueueWithProperties);
     add_extension(DEVICES, "cl_khr_extended_versioning", VERSION(1, 0, 0));
     set_uint(DEVICES, CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, VERSION(1, 2, 0));
+}
+
+/* The name that it was released under. */
+FIXTURE(mended, .on = "fixed")
+{
 }
