@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 import support
-from support import fault_runner
+from support import fault_runner, replaying
 
-BASE = "mended"
-# Most faults change only answers, so they leave out the quick tests that hold the driver's behaviour to those.
-QUERY_TESTS = ("--quick", "--exclude", "device_info.refusals", "--exclude", "device_info.image_format_lists")
+BASE = "fixed"
+# A fault that names no tests gets these, and all that only query.
+BASIC_TESTS = ("device_info.context_and_queue", "device_info.context_query_protocol",
+               "device_info.root_device_lifetime")
 
 
 def layer_faults():
@@ -24,14 +25,14 @@ def layer_faults():
         return inherited + [tuple(setting.split("=", 1)) for setting in own.split(";") if setting]
 
     for name, legal, exit_status, expect, _, tests, arguments, _ in rows.values():
-        command = (*(tests.split() or QUERY_TESTS), *arguments.split())
+        command = tuple(tests.split()) or (*replaying.query_tests(), *BASIC_TESTS), tuple(arguments.split())
         settings = (*dict(environment_of(name)).items(), ("OPENCL_LAYERS", support.FAULT_LAYER))
         yield fault_runner.Fault(
             name=name,
             legal=legal == "1",
             expect=frozenset(expect.split()),
-            setup=fault_runner.Setup(command, (*settings, ("CLCONFORM_FAULT", f"{BASE},{name}"))),
-            control=fault_runner.Setup(command, (*settings, ("CLCONFORM_FAULT", BASE))),
+            setup=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", f"{BASE},{name}"))),
+            control=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", BASE))),
             exit_status=int(exit_status),
         )
 
@@ -61,14 +62,20 @@ def base_is_green():
     if not run.result["platforms"][0]["devices"][0]["driver_version"].startswith("3.1"):
         return True
     for finding in sorted(run.finding_ids):
-        print(f"selftest/faults/support/fixed.c leaves {finding} unmended")
+        print(f"selftest/faults/support/fixed.c leaves {finding} unfixed")
     return run.status == 0 and not run.findings
 
 
 def main():
-    faults, everything = fault_runner.select(list(layer_faults()), __doc__)
-    outcomes = [fault_runner.run_faults(faults)]
-    if everything:
+    parser = fault_runner.parser_of(__doc__)
+    parser.add_argument("--sample", type=int, default=1, metavar="N", help="run only one fault in N")
+    parser.add_argument("--slowest", type=int, default=0, metavar="N", help="list the N faults that took longest")
+    arguments = parser.parse_args()
+    if arguments.sample < 1:
+        parser.error("--sample takes a number from 1")
+    faults = fault_runner.select(list(layer_faults()), arguments.names, parser)[::arguments.sample]
+    outcomes = [fault_runner.run_faults(faults, arguments.slowest)]
+    if not arguments.names:
         outcomes += [base_is_green(), every_rule_is_triggered()]
     return 0 if all(outcomes) else 1
 

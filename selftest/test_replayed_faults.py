@@ -3,7 +3,6 @@
 own; the glob '*' takes every fault."""
 
 import fnmatch
-import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -34,9 +33,11 @@ def differences(fault):
 
 
 def main():
-    faults, by_default = fault_runner.select(list(test_faults.layer_faults()), __doc__)
-    faults = [fault for fault in faults if is_about_calls(fault) or not by_default]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    parser = fault_runner.parser_of(__doc__)
+    names = parser.parse_args().names
+    faults = fault_runner.select(list(test_faults.layer_faults()), names, parser)
+    faults = [fault for fault in faults if names or is_about_calls(fault)]
+    with ThreadPoolExecutor(fault_runner.SIDE_BY_SIDE) as pool:
         wrong = [(fault, problems) for fault, problems in zip(faults, pool.map(differences, faults)) if problems]
     for fault, problems in wrong:
         print("\n    ".join([f"{fault.name}:", *problems[:8], fault.setup.command()]))

@@ -7,15 +7,19 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+from support import sites
 
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ.get("CLCONFORM_BUILD_DIR", SOURCE_DIR / "build")).resolve()
 CLCONFORM = Path(os.environ.get("CLCONFORM_PROGRAM", BUILD_DIR / "clconform"))
 PROBE = BUILD_DIR / "selftest" / "probe" / "clconform_probe"
 FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
+FAILED_SITES = BUILD_DIR / "selftest" / "failed-sites.txt"  # see check_sites.py
 POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
 CONDA_DIR = SOURCE_DIR / "build-conda"  # of scripts/ci/install-conda.sh
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
@@ -39,6 +43,7 @@ class Run:
     stderr: str
     result: dict  # None if no result file was written
     fired: set  # the faults that changed something
+    seconds: float = 0
 
     @property
     def output(self):
@@ -85,9 +90,10 @@ def environment(faults=(), env=None):
 def run(*arguments, faults=(), env=None, result=True, timeout=300, program=CLCONFORM, **options):
     """Runs clconform. With `result`, it adds --json and parses that file. `options` go to subprocess.run."""
     with tempfile.TemporaryDirectory(prefix="clconform-") as folder:
-        result_file, log = Path(folder, "result.json"), Path(folder, "fired")
+        result_file, log, failures = (Path(folder, name) for name in ("result.json", "fired", "failures"))
         command = [program, *arguments, *(["--json", result_file] if result else [])]
-        settings = environment(faults, {"CLCONFORM_FAULT_LOG": log, **(env or {})})
+        settings = environment(faults, {"CLCONFORM_FAULT_LOG": log, "CLCONFORM_FAILURE_LOG": failures, **(env or {})})
+        start = time.monotonic()
         done = subprocess.run(command, env=settings, capture_output=True, timeout=timeout, check=False, **options)
         written = result_file.read_text(encoding="utf-8") if result_file.exists() else ""
         finished = Run(
@@ -96,7 +102,10 @@ def run(*arguments, faults=(), env=None, result=True, timeout=300, program=CLCON
             stderr=done.stderr.decode(errors="replace"),
             result=json.loads(written) if written else None,
             fired=set(log.read_text().split()) if log.exists() else set(),
+            seconds=time.monotonic() - start,
         )
+        if failures.exists():
+            sites.record_failures(failures.read_text().splitlines(), FAILED_SITES)
     if finished.result and "summary" in finished.result:
         _findings_seen.update(finished.finding_ids)
     return finished

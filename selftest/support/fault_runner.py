@@ -2,28 +2,39 @@
 
 import argparse
 import fnmatch
-import functools
 import os
 import shlex
+import zlib
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import support
+
+# Many faults make a test wait, so more of them than cores can run.
+SIDE_BY_SIDE = 2 * len(os.sched_getaffinity(0))
 
 
 @dataclass(frozen=True)
 class Setup:
     """One run of clconform."""
 
-    arguments: tuple
+    tests: tuple
+    options: tuple
     environment: tuple  # of (name, value)
 
+    @property
+    def arguments(self):
+        """A second worker would only start the driver again, since the other cores have other faults to run."""
+        return (*self.tests, *(() if "--jobs" in self.options else ("--jobs", "1")), *self.options)
+
     def run(self):
-        return support.run(*self.arguments, env=dict(self.environment))
+        return support.run(*self.arguments, env=dict(self.environment), timeout=900)
 
     def command(self):
         settings = [f"{name}={shlex.quote(str(value))}" for name, value in self.environment]
-        return " ".join([f"OCL_ICD_VENDORS={support.POCL_ICD}", *settings, str(support.CLCONFORM), *self.arguments])
+        return " ".join([f"OCL_ICD_VENDORS={support.POCL_ICD}", *settings, str(support.CLCONFORM),
+                         shlex.join(self.arguments)])
 
 
 @dataclass(frozen=True)
@@ -36,14 +47,8 @@ class Fault:
     exit_status: int = 0  # where the findings do not decide it
 
 
-@functools.lru_cache(maxsize=None)
-def _control_run(setup):
-    return setup.run()
-
-
-def problems_of(fault):
-    """What is wrong with the suite's verdict on this fault."""
-    run, control = fault.setup.run(), _control_run(fault.control)
+def problems_of(fault, run, control):
+    """What is wrong with the suite's verdict on this fault. The control may have run further tests."""
     problems = []
     if fault.name not in run.fired:
         problems.append("it never fired" if run.fired else "the layer did not load, or nothing in it fired")
@@ -52,7 +57,9 @@ def problems_of(fault):
     if run.result is None:
         return problems + [f"no result was written (exit status {run.status}):\n{run.output}"]
 
-    new = {finding["id"]: finding for finding in run.findings if finding["id"] not in control.finding_ids}
+    ran = {test["name"] for test in run.tests}
+    drivers_own = {finding["id"] for test in control.tests if test["name"] in ran for finding in test["findings"]}
+    new = {finding["id"]: finding for finding in run.findings if finding["id"] not in drivers_own}
     for missing in sorted(fault.expect - new.keys()):
         why = "appears without the fault too" if missing in run.finding_ids else "is missing"
         problems.append(f"{missing} {why}")
@@ -61,7 +68,7 @@ def problems_of(fault):
     if fault.legal and any(finding["level"] == "error" for finding in new.values()):
         problems.append("a legal driver got an error")
 
-    strict = "--strict" in fault.setup.arguments
+    strict = "--strict" in fault.setup.options
     failing = [finding for finding in run.findings if strict or finding["level"] == "error"]
     status = fault.exit_status or (1 if failing else 0)
     if run.status != status:
@@ -69,24 +76,45 @@ def problems_of(fault):
     return problems
 
 
-def select(faults, description):
-    """The faults that the command line names, and whether that is all of them."""
+def parser_of(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", metavar="FAULT", help="a name or a glob; by default every fault")
-    names = parser.parse_args().names
+    return parser
+
+
+def select(faults, names, parser):
     for name in names:
         if not fnmatch.filter([fault.name for fault in faults], name):
             parser.error(f"no fault matches {name}")
-    return [fault for fault in faults if not names or any(fnmatch.fnmatch(fault.name, n) for n in names)], not names
+    return [fault for fault in faults if not names or any(fnmatch.fnmatch(fault.name, name) for name in names)]
 
 
-def run_faults(faults):
+def shared_controls(faults):
+    """For each fault, one control with the tests of all the faults whose options and environment are the same."""
+    tests = defaultdict(dict)
+    for fault in faults:
+        tests[replace(fault.control, tests=())].update(dict.fromkeys(fault.control.tests))
+    return {fault: replace(fault.control, tests=tuple(tests[replace(fault.control, tests=())])) for fault in faults}
+
+
+def run_faults(faults, slowest=0):
     """Prints what went wrong, and gives whether nothing did."""
-    failed = 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for fault, problems in zip(faults, pool.map(problems_of, faults)):
+    # Neighbours are alike. Mixed, those that wait run beside those that compile.
+    faults = sorted(faults, key=lambda fault: zlib.crc32(fault.name.encode()))
+    control_of = shared_controls(faults)
+    failed, times = 0, []
+    with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
+        controls = {control: pool.submit(control.run) for control in set(control_of.values())}
+        for fault, run in zip(faults, pool.map(lambda fault: fault.setup.run(), faults)):
+            problems = problems_of(fault, run, controls[control_of[fault]].result())
+            times.append((run.seconds, fault.name))
             if problems:
                 failed += 1
                 print("\n    ".join([f"{fault.name}:", *problems, fault.setup.command()]), flush=True)
+    lost = [(control, run.result()) for control, run in controls.items() if run.result().result is None]
+    for control, run in lost:
+        print(f"A run without a fault wrote no result:\n{run.output}    {control.command()}")
+    for seconds, name in sorted(times, reverse=True)[:slowest]:
+        print(f"{seconds:6.1f} s  {name}")
     print(f"{len(faults) - failed} of {len(faults)} faults and legal variants got the right verdict")
-    return failed == 0
+    return not failed and not lost

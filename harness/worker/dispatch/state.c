@@ -96,12 +96,24 @@ static bool rests_on_uncaptured(void)
     return rests;
 }
 
+/* For selftest/check_sites.py. A result keeps only the first source of each finding. */
+static void log_failure(const char *source)
+{
+    const char *path = os_variable("CLCONFORM_FAILURE_LOG");
+    FILE *log = path ? os_open_file(path, "a") : NULL;
+    if (log) {
+        fprintf(log, "%s\n", source);
+        fclose(log);
+    }
+}
+
 void report_failure(const struct failure *failure, struct filing filing)
 {
     if (rests_on_uncaptured())
         return;
     char source[256];
     snprintf(source, sizeof source, "%s:%d", failure->file, failure->line);
+    log_failure(source);
     struct message event = { .kind = EVENT_FINDING,
                              .place = filing.place,
                              .origin = filing.origin,
