@@ -164,7 +164,10 @@ static const struct option known_options[] = {
       .help = "known findings; a folder stands for its .txt files; may be repeated" },
     { "--write-baseline", PATH(new_baseline_path), .commands = FOR(RUN),
       .help = "create or update a baseline, so that this run would pass" },
-    { "--strict", FLAG(strict), .commands = FOR(RUN), .repeated = true, .help = "warnings fail the run too" },
+    { "--renew-pins", FLAG(renews_pins), .commands = FOR(RUN),
+      .help = "with --write-baseline: the suite changed, so write the pins afresh" },
+    { "--strict", FLAG(strict), .commands = FOR(RUN) | FOR(DIFF), .repeated = true,
+      .help = "warnings fail the run too; for `diff`, lost capabilities and lower limits" },
     { "--timeout", .value = "SECONDS", .set = set_timeout, .commands = FOR_DRIVERS, .repeated = true,
       .help = "for each test on each device (default 120)" },
     { "--jobs", "-j", .value = "N", .set = set_jobs, .commands = FOR(RUN),
@@ -319,6 +322,8 @@ bool options_parse(struct options *options, int argc, char **argv, char **error)
             *error = format_string("%s does not go with %s", known_options[i].name, command_names[options->command]);
     if (!*error && options->command == COMMAND_RUN)
         *error = complete_run_options(options);
+    if (!*error && options->renews_pins && !options->new_baseline_path)
+        *error = copy_string("--renew-pins needs --write-baseline, which names the baseline to renew");
     if (!*error && options->replay_path)
         *error = replay_conflict(options);
     /* --device says exactly what is wanted, so nothing that the shell happens to hold may narrow it. */

@@ -25,6 +25,7 @@ struct options {
     bool list_names;
     bool verbose;
     bool strict;
+    bool renews_pins;
     bool in_process;
     bool wimpy; /* accepted only: no test is long enough to be worth cutting short */
     bool has_seed;

@@ -31,6 +31,9 @@ static void show_finding(struct console *console, const struct run *run, const s
     print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
     FOR_EACH (char *const, message, finding->also)
         print_safely(stream, "    also      %s\n", *message);
+    if (finding->mismatch.entry)
+        print_safely(stream, "    pin       %s accepts another failure\n    was       %s\n    now       %s\n",
+                     finding->mismatch.entry, finding->mismatch.was, finding->mismatch.now);
     if (finding->runs)
         print_safely(stream, "    seen      in %zu of %zu runs\n", finding->seen, finding->runs);
     if (finding->known_reason)
@@ -50,7 +53,8 @@ void console_findings(struct console *console, const struct run *run)
             FOR_EACH (const struct finding, finding, (*result)->findings) {
                 if (finding->known_reason && !console->verbose)
                     continue;
-                if (console->verbose || string_map_add(&shown, finding->rule, 0)->value++ < DETAILS_FOR_A_RULE)
+                if (console->verbose || finding->mismatch.entry ||
+                    string_map_add(&shown, finding->rule, 0)->value++ < DETAILS_FOR_A_RULE)
                     show_finding(console, run, *result, finding);
                 else
                     left_out++;
@@ -138,7 +142,8 @@ static void show_flaky_findings(struct console *console, const struct run *run)
 static void show_notes(struct console *console, const struct run *run)
 {
     size_t not_run = 0;
-    if (run->notes.count)
+    char *weak_entries = describe_weak_entries(run);
+    if (run->notes.count || weak_entries)
         fputs("\nBaseline\n", console->stream);
     FOR_EACH (const struct entry_note, note, run->notes) {
         if (note->state == ENTRY_NOT_RUN && !console->verbose && ++not_run > SUBJECTS_FOR_A_RULE)
@@ -153,6 +158,9 @@ static void show_notes(struct console *console, const struct run *run)
     }
     if (not_run > SUBJECTS_FOR_A_RULE)
         print_safely(console->stream, "  %zu more not run\n", not_run - SUBJECTS_FOR_A_RULE);
+    if (weak_entries)
+        print_safely(console->stream, "  %s\n", weak_entries);
+    free(weak_entries);
 }
 
 static enum colour verdict_colour(const char *verdict)

@@ -60,6 +60,9 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
     write_fact(stream, "Got", finding->actual);
     FOR_EACH (char *const, message, finding->also)
         write_fact(stream, "Also", *message);
+    write_fact(stream, "Pin", finding->mismatch.entry);
+    write_fact(stream, "Was", finding->mismatch.was);
+    write_fact(stream, "Now", finding->mismatch.now);
     if (finding_is_flaky(finding))
         print_markup(stream, "<dt>Flaky</dt><dd>in %zu of %zu runs</dd>", finding->seen, finding->runs);
     write_fact(stream, "Accepted", finding->known_reason);

@@ -65,14 +65,19 @@ static void write_figures(FILE *stream, const struct run *run)
 
 static void write_baseline_notes(FILE *stream, const struct run *run)
 {
-    if (!run->notes.count)
+    char *weak_entries = describe_weak_entries(run);
+    if (!run->notes.count && !weak_entries)
         return;
     fputs("<section id=\"baseline\"><h2>Baseline</h2>\n<div class=\"card\"><table class=\"changes\">\n", stream);
     FOR_EACH (const struct entry_note, note, run->notes)
         print_markup(stream,
                      "<tr><th scope=\"row\"><code>%s</code></th><td>%s:%zu</td><td class=\"toned %s\">%s</td></tr>\n",
                      note->pattern, note->file, note->line, note_fails_run(run, note) ? "fail" : "skip", note->message);
-    fputs("</table></div></section>\n", stream);
+    fputs("</table></div>\n", stream);
+    if (weak_entries)
+        print_markup(stream, "<p class=\"hint\">%s</p>\n", weak_entries);
+    fputs("</section>\n", stream);
+    free(weak_entries);
 }
 
 void write_html(FILE *stream, const void *data)

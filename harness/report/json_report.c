@@ -61,6 +61,12 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
     }
     if (finding->also.count)
         set(object, "also", strings_value(&finding->also));
+    if (finding->further.count)
+        set(object, "further", strings_value(&finding->further));
+    const struct pin_mismatch *mismatch = &finding->mismatch;
+    if (mismatch->entry)
+        set(object, "pin",
+            json_pack("{ss ss ss}", "entry", mismatch->entry, "was", mismatch->was, "now", mismatch->now));
     return with_extra(object, finding->extra);
 }
 
@@ -162,6 +168,8 @@ static json_t *summary_value(const struct run *run)
     set(object, "new_errors", count_value(summary->errors));
     set(object, "new_warnings", count_value(summary->warnings));
     set(object, "known_findings", count_value(summary->known));
+    set(object, "unpinned_entries", count_value(run->unpinned_entries));
+    set(object, "todo_reasons", count_value(run->todo_reasons));
     return with_extra(object, run->summary_extra);
 }
 

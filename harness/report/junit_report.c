@@ -54,6 +54,9 @@ static void write_findings(FILE *stream, const struct run *run, const struct res
                      finding->expected, finding->actual);
         FOR_EACH (char *const, message, finding->also)
             print_markup(stream, "    also      %s\n", *message);
+        if (finding->mismatch.entry)
+            print_markup(stream, "    pin       %s\n    was       %s\n    now       %s\n", finding->mismatch.entry,
+                         finding->mismatch.was, finding->mismatch.now);
         if (finding_is_flaky(finding))
             print_markup(stream, "    flaky     in %zu of %zu runs\n", finding->seen, finding->runs);
         if (finding->known_reason)

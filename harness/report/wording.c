@@ -60,3 +60,14 @@ const char *closing_advice(const struct run *run)
         return "The baseline expects a failure that no longer happens.";
     return run->strict && summary->warnings ? "With --strict, a warning fails the run." : "See the lines above.";
 }
+
+char *describe_weak_entries(const struct run *run)
+{
+    size_t unpinned = run->unpinned_entries;
+    size_t todo = run->todo_reasons;
+    if (!unpinned && !todo)
+        return NULL;
+    return format_string("%zu %s no pin, and %zu %s TODO.%s", unpinned, unpinned == 1 ? "entry has" : "entries have",
+                         todo, todo == 1 ? "reason still says" : "reasons still say",
+                         unpinned ? " --write-baseline pins the entries that a run meets." : "");
+}

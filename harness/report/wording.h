@@ -17,4 +17,7 @@ bool is_plain_link(const char *address);
 /* What the verdict means, and what to do about it. */
 const char *closing_advice(const struct run *run);
 
+/* How many entries of the baseline have no pin or no real reason; NULL if none. The caller frees it. */
+char *describe_weak_entries(const struct run *run);
+
 #endif

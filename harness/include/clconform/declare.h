@@ -22,6 +22,8 @@ struct rule {
     const char *binds; /* such as "OpenCL 3.0 and later"; NULL for every version */
     /* A release gave all findings of a subject one id, so a baseline's RULE/SUBJECT also matches RULE/SUBJECT:PART. */
     bool subjects_were_split;
+    /* Globs, with spaces between, for the ids that a release gave to this rule's findings. Entries for those match. */
+    const char *former_ids;
 };
 
 /* Findings that arise outside any test, or that block other tests, are filed under the test that owns their kind. */

@@ -214,9 +214,8 @@ static void mark_pattern(void *data, const char *pattern)
 static void mark_patterns(struct view *view, const struct baseline *baseline, const struct string_map *ids, size_t bits)
 {
     view->marking = bits;
-    for (size_t i = 0; i < ids->slot_count; i++)
-        if (ids->slots[i].key)
-            baseline_visit_patterns(baseline, ids->slots[i].key, mark_pattern, view);
+    FOR_EACH_KEY (id, *ids)
+        baseline_visit_patterns(baseline, id->key, mark_pattern, view);
 }
 
 /* From the ids to the patterns, since each line against each id would take too long. */

@@ -1,9 +1,8 @@
 #include "folder.h"
 
+#include "buffer.h"
 #include "matching.h"
 #include "os.h"
-
-#include <string.h>
 
 struct search {
     const char *folder;
@@ -19,16 +18,10 @@ static void visit_name(void *data, const char *name)
         array_push(*search->paths, format_string("%s%s%s", search->folder, slash, name));
 }
 
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 bool list_files(const char *folder, const char *glob, string_list *paths)
 {
     if (!os_list_folder(folder, visit_name, &(struct search){ folder, glob, paths }))
         return false;
-    if (paths->count)
-        qsort((void *)paths->items, paths->count, sizeof *paths->items, compare_strings);
+    string_list_sort(paths);
     return true;
 }

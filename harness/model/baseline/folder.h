@@ -2,7 +2,7 @@
 #ifndef CLCONFORM_FOLDER_H
 #define CLCONFORM_FOLDER_H
 
-#include "run.h"
+#include "string_list.h"
 
 /* Adds the paths of the folder's visible files whose names match in any letter case, in order. On failure it sets
    errno. */

@@ -209,6 +209,11 @@ static void add_run(struct merging *merging, struct named_run *input, bool alone
     add_platforms(merging, input);
     merged->strict |= run->strict;
     merged->seconds += run->seconds;
+    /* Shards share their baseline, so a sum would count each entry many times. */
+    if (run->unpinned_entries > merged->unpinned_entries)
+        merged->unpinned_entries = run->unpinned_entries;
+    if (run->todo_reasons > merged->todo_reasons)
+        merged->todo_reasons = run->todo_reasons;
     buffer_add(&merged->output, run->output.data, run->output.size);
     add_extra(&merged->extra, run->extra);
     add_extra(&merged->summary_extra, run->summary_extra);

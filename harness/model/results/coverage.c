@@ -50,9 +50,8 @@ void record_coverage(struct target *device)
         if (tests[i]->on_device && tests[i]->queries_only && starts_with(tests[i]->name, "extensions."))
             queried &= ran || had_no_work;
     }
-    for (size_t i = 0; i < device->exercised.slot_count; i++)
-        if (device->exercised.slots[i].key)
-            name_set_split(&exercised, device->exercised.slots[i].key, " ");
+    FOR_EACH_KEY (name, device->exercised)
+        name_set_split(&exercised, name->key, " ");
     sort_extensions(device, &exercised, queried);
     name_set_free(&exercised);
 }

@@ -42,6 +42,14 @@ static const char *state_word(int state)
     return entry_state_name((enum entry_state)state);
 }
 
+static void read_mismatch(const struct fields *fields, void *data)
+{
+    struct pin_mismatch *mismatch = data;
+    mismatch->entry = take_string(fields, "entry", "");
+    mismatch->was = take_string(fields, "was", "");
+    mismatch->now = take_string(fields, "now", "");
+}
+
 static void read_finding(const struct fields *fields, void *data)
 {
     struct result *result = data;
@@ -62,6 +70,8 @@ static void read_finding(const struct fields *fields, void *data)
     if (!take_flag(fields, "known", false))
         replace_string(&finding.known_reason, NULL);
     take_strings(fields, "also", &finding.also);
+    take_strings(fields, "further", &finding.further);
+    take_nested(fields, "pin", read_mismatch, &finding.mismatch);
     finding.runs = take_count(fields, "runs", 0);
     finding.seen = take_count(fields, "seen", finding.runs);
     drop_field(fields, "flaky");
@@ -239,6 +249,8 @@ static void read_summary(const struct fields *fields, void *data)
         run->interrupt = (int)(exit_status - EXIT_SIGNAL);
     run->strict = take_flag(fields, "strict", false);
     run->seconds = take_seconds(fields, "seconds");
+    run->unpinned_entries = take_count(fields, "unpinned_entries", 0);
+    run->todo_reasons = take_count(fields, "todo_reasons", 0);
     run->trouble = take_string(fields, "trouble", NULL);
     take_strings(fields, "gaps", &run->gaps);
     if (take_flag(fields, "incomplete", false) && !run_is_incomplete(run))

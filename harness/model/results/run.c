@@ -2,21 +2,9 @@
 #include "run.h"
 
 #include "catalog.h"
+#include "escape.h"
 
 #include <string.h>
-
-void replace_string(char **field, char *owned)
-{
-    free(*field);
-    *field = owned;
-}
-
-void string_list_free(string_list *list)
-{
-    FOR_EACH (char *, string, *list)
-        free(*string);
-    array_free(*list);
-}
 
 struct target *run_target(const struct run *run, struct place place)
 {
@@ -236,10 +224,18 @@ struct place_label target_label(const struct target *target)
     return label;
 }
 
-const char *status_name(enum status status)
+char *result_command(const struct run *run, const struct result *result)
 {
-    static const char *const names[STATUS_COUNT] = { "pass", "fail", "known", "skip", "blocked", "crash", "timeout" };
-    return names[status];
+    const struct target *target = result->target;
+    const struct target *platform = target->platform ? target->platform : target;
+    struct buffer command = { 0 };
+    buffer_add_string(&command, platform->machine.command ? platform->machine.command : run->command);
+    if (target->platform)
+        buffer_printf(&command, " --device %d:%d ", platform->index, target->index);
+    else
+        buffer_printf(&command, " pid%d ", target->index);
+    add_shell_word(&command, result->name);
+    return buffer_take(&command);
 }
 
 const char *coverage_name(enum coverage coverage)
@@ -248,15 +244,8 @@ const char *coverage_name(enum coverage coverage)
     return names[coverage];
 }
 
-const char *ending_name(enum ending ending)
-{
-    static const char *const names[ENDING_COUNT] = { "not_run", "completed", "unsupported", "skipped", "not_replayed",
-                                                     "stopped", "failed",    "unavailable", "lost" };
-    return names[ending];
-}
-
 const char *entry_state_name(enum entry_state state)
 {
-    static const char *const names[ENTRY_STATE_COUNT] = { "fixed", "not_run", "unknown_name", "flaky" };
+    static const char *const names[ENTRY_STATE_COUNT] = { "fixed", "not_run", "unknown_name", "flaky", "renamed" };
     return names[state];
 }

@@ -2,68 +2,9 @@
 #ifndef CLCONFORM_RUN_H
 #define CLCONFORM_RUN_H
 
-#include "allocate.h"
-#include "message.h"
-#include "string_map.h"
-
-#include <jansson.h>
-
-enum status { STATUS_PASS, STATUS_FAIL, STATUS_KNOWN, STATUS_SKIP, STATUS_BLOCKED, STATUS_CRASH, STATUS_TIMEOUT };
-enum { STATUS_COUNT = STATUS_TIMEOUT + 1 };
+#include "result.h"
 
 enum exit_status { EXIT_PASSED = 0, EXIT_FOUND = 1, EXIT_COULD_NOT_RUN = 2, EXIT_ALL_SKIPPED = 77, EXIT_SIGNAL = 128 };
-
-typedef ARRAY_OF(char *) string_list;
-
-struct finding {
-    char *id;
-    char *rule;
-    enum level level;
-    char *message;
-    char *expected;
-    char *actual;
-    char *spec;
-    char *source;
-    string_list also; /* the messages of further checks that failed with this id */
-    size_t seen;      /* with --repeat: in so many of the runs */
-    size_t runs;      /* 0 without --repeat */
-    bool seen_now;
-    char *known_reason; /* from the baseline; NULL if the finding is new */
-    json_t *extra;      /* here and below: the fields of a result file that this release does not know, or NULL */
-};
-
-struct blocker {
-    char *id;
-    struct target *filed_at; /* NULL once read from a file */
-};
-
-/* One test on one platform or device: a case. */
-struct result {
-    char *name;
-    const struct test *test; /* NULL for a test of another release */
-    struct target *target;
-    bool selected; /* else it is here only to host a finding */
-    bool skipped_by_baseline;
-    uint64_t rank; /* its turn in a shuffled run */
-    enum ending ending;
-    char *ending_reason;
-    size_t checks;
-    double seconds;
-    ARRAY_OF(struct finding) findings;
-    struct string_map finding_index;
-    bool too_many_findings;
-    ARRAY_OF(struct blocker) blockers;
-    struct string_map passed; /* ids of watched rules */
-    struct buffer log;        /* what the test logged */
-    struct buffer details;    /* the same, for who wants more */
-    struct buffer output;     /* what the driver printed */
-    json_t *extra;
-
-    /* Set by the verdict. */
-    enum status status;
-    char *reason;
-    bool fails_run;
-};
 
 enum coverage { COVERAGE_EXERCISED, COVERAGE_QUERIED, COVERAGE_UNCHECKED, COVERAGE_UNKNOWN, COVERAGE_COUNT };
 
@@ -106,8 +47,8 @@ struct target {
     string_list coverage[COVERAGE_COUNT]; /* the extensions that it lists */
 };
 
-enum entry_state { ENTRY_FIXED, ENTRY_NOT_RUN, ENTRY_UNKNOWN_NAME, ENTRY_FLAKY };
-enum { ENTRY_STATE_COUNT = ENTRY_FLAKY + 1 };
+enum entry_state { ENTRY_FIXED, ENTRY_NOT_RUN, ENTRY_UNKNOWN_NAME, ENTRY_FLAKY, ENTRY_RENAMED };
+enum { ENTRY_STATE_COUNT = ENTRY_RENAMED + 1 };
 
 /* A line of a baseline that its owner should hear about. */
 struct entry_note {
@@ -157,6 +98,8 @@ struct run {
     json_t *summary_extra;
     double seconds;
     ARRAY_OF(struct entry_note) notes;
+    size_t unpinned_entries; /* of the baseline's entries that apply */
+    size_t todo_reasons;
     struct summary summary;
     int exit_status;
 };
@@ -171,13 +114,10 @@ struct target *run_next_target(const struct run *run, const struct target *previ
 void run_drop_unrelated_findings(struct run *run);
 /* With --repeat, call it after each whole run. They count from 1. */
 void run_count_findings(struct run *run, size_t runs_so_far);
-bool finding_is_flaky(const struct finding *finding);
 void run_drop_platforms(struct run *run);
 bool run_is_incomplete(const struct run *run);
 void run_free(struct run *run);
 void target_free(struct target *target);
-void result_free(struct result *result);
-void finding_free(struct finding *finding);
 void entry_note_free(struct entry_note *note);
 
 #define FOR_EACH_TARGET(each, run) \
@@ -197,25 +137,10 @@ struct place_label {
 };
 struct place_label target_label(const struct target *target);
 
-/* These take any bytes. */
-char *finding_id(const char *rule, const char *subject);
-void result_add_finding(struct result *result, const struct rule *rule, const struct message *event);
-void result_add_blocker(struct result *result, const char *id, struct target *filed_at);
-void add_to_log(struct buffer *log, const char *bytes, size_t size);
-/* Of the endings of a repeated case, it keeps the worst. */
-void result_end(struct result *result, enum ending ending, const char *reason);
-struct finding *result_finding(const struct result *result, const char *id); /* or NULL */
-char *result_command(const struct run *run, const struct result *result);    /* the caller frees it */
-/* The message, without the subject that it begins with. */
-const char *finding_detail(const struct finding *finding);
-/* Whether it is another test that holds the finding which blocks this one. */
-bool blocker_is_foreign(const struct result *result, const struct blocker *blocker);
+/* The command that repeats the case. The caller frees it. */
+char *result_command(const struct run *run, const struct result *result);
 
-const char *status_name(enum status status);
 const char *coverage_name(enum coverage coverage);
-const char *ending_name(enum ending ending);
 const char *entry_state_name(enum entry_state state);
-void replace_string(char **field, char *owned);
-void string_list_free(string_list *list);
 
 #endif
