@@ -1,4 +1,4 @@
-/* Everything a test may use. docs/develop/writing-tests.md shows how. */
+/* Declaring tests, calling a driver and recording checks. testlib.h adds the helpers. */
 #ifndef CLCONFORM_HARNESS_H
 #define CLCONFORM_HARNESS_H
 

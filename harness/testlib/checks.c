@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "clconform/cleanup.h"
+#include "clconform/outcomes.h"
 #include "steps.h"
 #include "values.h"
 
@@ -176,6 +177,8 @@ const char *quoted(const char *driver_text)
 
 const char *error_text(cl_int code)
 {
+    if (code == NO_CODE_STORED)
+        return "nothing in errcode_ret";
     struct buffer out = { 0 };
     describe_error(&out, code);
     return kept_until_test_ends(&out);

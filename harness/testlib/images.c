@@ -1,21 +1,21 @@
-#include "trial_images.h"
+#include "testlib.h"
 
 static const size_t first_pixel[3] = { 0, 0, 0 };
 
-bool has_images(struct rig rig)
+bool has_images(struct test_env env)
 {
-    return device_fact(rig.device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
+    return device_fact(env.device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
 }
 
-bool has_image_type(struct rig rig, cl_mem_object_type type)
+bool has_image_type(struct test_env env, cl_mem_object_type type)
 {
-    bool has_minimums = !device_is_embedded(rig.device) && !(device_type(rig.device) & CL_DEVICE_TYPE_CUSTOM);
+    bool has_minimums = !device_is_embedded(env.device) && !(device_type(env.device) & CL_DEVICE_TYPE_CUSTOM);
     if (type == CL_MEM_OBJECT_IMAGE3D)
-        return has_minimums || device_fact(rig.device, CL_DEVICE_IMAGE3D_MAX_WIDTH) > 0;
-    return type == CL_MEM_OBJECT_IMAGE2D || device_version(rig.device) >= OPENCL_VERSION(1, 2);
+        return has_minimums || device_fact(env.device, CL_DEVICE_IMAGE3D_MAX_WIDTH) > 0;
+    return type == CL_MEM_OBJECT_IMAGE2D || device_version(env.device) >= OPENCL_VERSION(1, 2);
 }
 
-static cl_image_desc image_description(struct image_shape shape)
+cl_image_desc image_description(struct image_shape shape)
 {
     const size_t *extent = shape.extent;
     cl_image_desc description = { .image_type = shape.type, .image_width = extent[0] };
@@ -32,70 +32,58 @@ static cl_image_desc image_description(struct image_shape shape)
     return description;
 }
 
-cl_int ask_requirement(struct rig rig, cl_image_format format, struct image_shape shape, cl_uint query, size_t *value)
-{
-    any_function ask = find_function(rig.device, REQUIREMENTS_FUNCTION);
-    if (!ask)
-        return CL_BLOCKED;
-    cl_image_desc description = image_description(shape);
-    call_enter(REQUIREMENTS_FUNCTION);
-    cl_int error = ((clGetImageRequirementsInfoEXT_fn)ask)(rig.context, NULL, CL_MEM_READ_ONLY, &format, &description,
-                                                           query, sizeof *value, value, NULL);
-    call_leave();
-    return error;
-}
-
-cl_int create_image(struct rig rig, cl_mem_flags flags, cl_image_format format, struct image_shape shape, cl_mem *image)
+cl_int create_image(struct test_env env, cl_mem_flags flags, cl_image_format format, struct image_shape shape,
+                    cl_mem *image)
 {
     const size_t *extent = shape.extent;
     cl_int error;
     cl_mem created;
-    if (device_version(rig.device) >= OPENCL_VERSION(1, 2)) {
+    if (device_version(env.device) >= OPENCL_VERSION(1, 2)) {
         cl_image_desc description = image_description(shape);
-        created = clCreateImage(rig.context, flags, &format, &description, NULL, &error);
+        created = clCreateImage(env.context, flags, &format, &description, NULL, &error);
     } else if (shape.type == CL_MEM_OBJECT_IMAGE3D) {
-        created = clCreateImage3D(rig.context, flags, &format, extent[0], extent[1], extent[2], 0, 0, NULL, &error);
+        created = clCreateImage3D(env.context, flags, &format, extent[0], extent[1], extent[2], 0, 0, NULL, &error);
     } else {
-        created = clCreateImage2D(rig.context, flags, &format, extent[0], extent[1], 0, NULL, &error);
+        created = clCreateImage2D(env.context, flags, &format, extent[0], extent[1], 0, NULL, &error);
     }
     if (image)
         *image = created;
     return error;
 }
 
-cl_int create_plain_row(struct rig rig, cl_mem_flags flags, size_t width, cl_mem *image)
+cl_int create_plain_row(struct test_env env, cl_mem_flags flags, size_t width, cl_mem *image)
 {
     struct image_shape shape = { .type = CL_MEM_OBJECT_IMAGE2D, .extent = { width, 1, 1 } };
-    return create_image(rig, flags, PLAIN_FORMAT, shape, image);
+    return create_image(env, flags, PLAIN_FORMAT, shape, image);
 }
 
-cl_int write_pixels(struct rig rig, cl_mem image, const size_t *origin, size_t count, const void *pixels)
+cl_int write_pixels(struct test_env env, cl_mem image, const size_t *origin, size_t count, const void *pixels)
 {
     const size_t region[3] = { count, 1, 1 };
-    return clEnqueueWriteImage(rig.queue, image, CL_TRUE, origin ? origin : first_pixel, region, 0, 0, pixels, 0, NULL,
+    return clEnqueueWriteImage(env.queue, image, CL_TRUE, origin ? origin : first_pixel, region, 0, 0, pixels, 0, NULL,
                                NULL);
 }
 
-cl_int read_pixels(struct rig rig, cl_mem image, const size_t *origin, size_t count, void *pixels)
+cl_int read_pixels(struct test_env env, cl_mem image, const size_t *origin, size_t count, void *pixels)
 {
     const size_t region[3] = { count, 1, 1 };
-    return clEnqueueReadImage(rig.queue, image, CL_TRUE, origin ? origin : first_pixel, region, 0, 0, pixels, 0, NULL,
+    return clEnqueueReadImage(env.queue, image, CL_TRUE, origin ? origin : first_pixel, region, 0, 0, pixels, 0, NULL,
                               NULL);
 }
 
-cl_int list_formats(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
+cl_int list_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
 {
     enum { MOST_FORMATS = 1 << 16 };
     *list = (struct format_list){ NULL, 0 };
     cl_uint count = 0;
-    cl_int error = clGetSupportedImageFormats(rig.context, flags, type, 0, NULL, &count);
+    cl_int error = clGetSupportedImageFormats(env.context, flags, type, 0, NULL, &count);
     if (error != CL_SUCCESS || count == 0)
         return error;
     if (count > MOST_FORMATS)
         count = MOST_FORMATS;
     cl_image_format *items = scratch(count * sizeof *items);
     *list = (struct format_list){ items, count };
-    return clGetSupportedImageFormats(rig.context, flags, type, count, items, NULL);
+    return clGetSupportedImageFormats(env.context, flags, type, count, items, NULL);
 }
 
 bool format_list_has(struct format_list list, cl_image_format format)
@@ -108,10 +96,10 @@ bool format_list_has(struct format_list list, cl_image_format format)
     return false;
 }
 
-bool lists_format(struct rig rig, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format)
+bool lists_format(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format)
 {
     struct format_list list;
-    return list_formats(rig, flags, type, &list) == CL_SUCCESS && format_list_has(list, format);
+    return list_formats(env, flags, type, &list) == CL_SUCCESS && format_list_has(list, format);
 }
 
 const char *format_text(cl_image_format format)

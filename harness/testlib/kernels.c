@@ -1,80 +1,80 @@
-#include "trial_kernels.h"
+#include "testlib.h"
 
 #include <stdio.h>
 #include <string.h>
 
-bool has_compiler(struct rig rig)
+bool has_compiler(struct test_env env)
 {
-    return device_newest_c_version(rig.device) != 0;
+    return device_newest_c_version(env.device) != 0;
 }
 
-const char *newest_c_option(struct rig rig)
+const char *newest_c_option(struct test_env env)
 {
-    return c_version_option(device_newest_c_version(rig.device));
+    return c_version_option(device_newest_c_version(env.device));
 }
 
-struct trial kernel_of_build(struct build build, const char *name, cl_kernel *kernel)
+struct test_outcome kernel_of_build(struct build build, const char *name, cl_kernel *kernel)
 {
     if (build.error != CL_SUCCESS)
-        return (struct trial){ build.error, build_failure_text(build) };
+        return FAILED_WITH(build.error, "%s", build_failure_text(build));
     *kernel = clCreateKernel(build.program, name, &build.error);
-    return trial_of(build.error);
+    return outcome_of(build.error);
 }
 
-struct trial build_trial_kernel(struct rig rig, const char *source, cl_kernel *kernel)
+struct test_outcome build_kernel(struct test_env env, const char *source, cl_kernel *kernel)
 {
-    return kernel_of_build(build_source(rig.context, rig.device, source, newest_c_option(rig)), "trial", kernel);
+    return kernel_of_build(build_source(env.context, env.device, source, newest_c_option(env)), "test", kernel);
 }
 
-void build_together(struct rig rig, const char *name, const char *preamble, struct probe *probes, size_t count)
+void build_together(struct test_env env, const char *name, const char *preamble, struct probe *probes, size_t count)
 {
     struct probe_batch batch = {
-        .name = name, .options = newest_c_option(rig), .preamble = preamble, .probes = scratch(count * sizeof *probes)
+        .name = name, .options = newest_c_option(env), .preamble = preamble, .probes = scratch(count * sizeof *probes)
     };
     for (size_t i = 0; i < count; i++) {
         if (probes[i].declarations)
             batch.probes[batch.probe_count++] = probes[i];
     }
     if (batch.probe_count > 0)
-        run_probes(rig.device, rig.context, rig.queue, batch);
+        run_probes(env.device, env.context, env.queue, batch);
     for (size_t i = 0, built = 0; i < count; i++) {
         if (probes[i].declarations)
             probes[i] = batch.probes[built++];
     }
 }
 
-struct trial trial_of_probe(const struct probe *probe)
+struct test_outcome outcome_of_probe(const struct probe *probe)
 {
     if (!probe_was_judged(probe))
-        return trial_of(CL_BLOCKED);
-    return probe->outcome == PROBE_DONE ? TRIAL_HELD : (struct trial){ probe->error, probe->failure };
+        return outcome_of(CL_BLOCKED);
+    return probe->outcome == PROBE_DONE ? OUTCOME_OK : FAILED_WITH(probe->error, "%s", probe->failure);
 }
 
-struct trial kernel_of(const struct probe *probe, const char *name, cl_kernel *kernel)
+struct test_outcome kernel_of(const struct probe *probe, const char *name, cl_kernel *kernel)
 {
-    TRY_PART(trial_of_probe(probe));
+    TRY(outcome_of_probe(probe));
     cl_int error;
     *kernel = clCreateKernel(probe->program, name, &error);
-    return trial_of(error);
+    return outcome_of(error);
 }
 
-struct trial run_launch(struct rig rig, cl_kernel kernel, struct launch launch)
+struct test_outcome run_launch(struct test_env env, cl_kernel kernel, struct launch launch)
 {
-    cl_int error = run_kernel(rig.context, rig.queue, kernel, launch);
-    return error == CL_SUCCESS ? TRIAL_HELD : (struct trial){ error, text("%s from the kernel", error_text(error)) };
+    cl_int error = run_kernel(env.context, env.queue, kernel, launch);
+    return error == CL_SUCCESS ? OUTCOME_OK : FAILED_WITH(error, "%s from the kernel", error_text(error));
 }
 
-struct trial run_once(struct rig rig, cl_kernel kernel, void *data, size_t size)
+struct test_outcome run_once(struct test_env env, cl_kernel kernel, void *data, size_t size)
 {
-    return run_launch(rig, kernel, (struct launch){ .arguments = &DATA_ARGUMENT(data, size), .argument_count = 1 });
+    return run_launch(env, kernel, (struct launch){ .arguments = &DATA_ARGUMENT(data, size), .argument_count = 1 });
 }
 
-struct trial run_on_words(struct rig rig, cl_kernel kernel, cl_uint *words, size_t count)
+struct test_outcome run_on_words(struct test_env env, cl_kernel kernel, cl_uint *words, size_t count)
 {
-    exchange_byte_order(rig.device, words, sizeof *words, count);
-    struct trial trial = run_once(rig, kernel, words, count * sizeof *words);
-    exchange_byte_order(rig.device, words, sizeof *words, count);
-    return trial;
+    exchange_byte_order(env.device, words, sizeof *words, count);
+    struct test_outcome outcome = run_once(env, kernel, words, count * sizeof *words);
+    exchange_byte_order(env.device, words, sizeof *words, count);
+    return outcome;
 }
 
 const char *repeated(const char *piece, size_t count)
@@ -94,23 +94,4 @@ const char *repeated(const char *piece, size_t count)
         }
     }
     return source;
-}
-
-size_t most_arguments(struct rig rig)
-{
-    return device_fact(rig.device, CL_DEVICE_MAX_PARAMETER_SIZE) == 1024 ? 128 : 255;
-}
-
-size_t argument_room(struct rig rig)
-{
-    /* No text says whether an object counts with the host's size or the device's, so take the larger. */
-    size_t size = device_fact(rig.device, CL_DEVICE_ADDRESS_BITS) == 64 ? 8 : sizeof(cl_mem);
-    cl_ulong fitting = device_fact(rig.device, CL_DEVICE_MAX_PARAMETER_SIZE) / size;
-    return fitting < most_arguments(rig) ? (size_t)fitting : most_arguments(rig);
-}
-
-size_t arguments_within(struct rig rig, cl_uint query, size_t others)
-{
-    size_t room = argument_room(rig);
-    return limit_within(rig, query, room > others ? room - others : 0, "CL_DEVICE_MAX_PARAMETER_SIZE allows no more");
 }

@@ -1,8 +1,8 @@
 /* The image formats that a device must list, those that it must not, and that the listed ones work. */
 #include <string.h>
 
+#include "support/claims.h"
 #include "support/shared_kernels.h"
-#include "support/trial_images.h"
 
 RULE(image_format_required, .level = MUST, .spec = "api#minimum-list-of-supported-image-formats",
      .text = "A device with images lists the formats that its version, profile and extensions require, for each image "
@@ -165,19 +165,18 @@ static void check_absent(const struct image_support *support, cl_mem_object_type
 
 TEST(image_format_lists, .summary = "The required image formats are listed, and none for an absent capability")
 {
-    struct rig rig = { device, context, queue };
-    if (!has_images(rig))
+    if (!has_images(test_env))
         return skip_test(NO_IMAGES);
     if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
         return skip_test("no minimum binds a custom device");
 
     struct image_support support = image_support(device);
     for (size_t i = 0; i < ARRAY_COUNT(image_types); i++) {
-        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(rig, image_types[i]); j++) {
+        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(test_env, image_types[i]); j++) {
             if (accesses[j] == CL_MEM_KERNEL_READ_AND_WRITE && support.version < OPENCL_VERSION(2, 0))
                 continue;
             struct format_list listed;
-            test_error(list_formats(rig, accesses[j], image_types[i], &listed), "listing image formats");
+            test_error(list_formats(test_env, accesses[j], image_types[i], &listed), "listing image formats");
             check_required(&support, image_types[i], accesses[j], listed);
             if (support.version >= OPENCL_VERSION(3, 0))
                 check_absent(&support, image_types[i], accesses[j], listed);
@@ -200,28 +199,28 @@ static bool is_core_format(cl_image_format format)
            format.image_channel_data_type <= CL_UNORM_INT_101010_2 && format.image_channel_data_type != CL_UNORM_INT24;
 }
 
-static struct trial create_and_release(struct rig rig, cl_mem_flags access, cl_image_format format,
-                                       struct image_shape shape)
+static struct test_outcome create_and_release(struct test_env env, cl_mem_flags access, cl_image_format format,
+                                              struct image_shape shape)
 {
     cl_mem image;
-    TRY(create_image(rig, access == CL_MEM_KERNEL_READ_AND_WRITE ? CL_MEM_READ_WRITE : access, format, shape, &image));
-    return trial_of(clReleaseMemObject(image));
+    TRY(create_image(env, access == CL_MEM_KERNEL_READ_AND_WRITE ? CL_MEM_READ_WRITE : access, format, shape, &image));
+    return outcome_of(clReleaseMemObject(image));
 }
 
 /* Gives whether any format was tried. */
-static bool create_listed(struct rig rig, cl_mem_flags access, struct image_shape shape)
+static bool create_listed(struct test_env env, cl_mem_flags access, struct image_shape shape)
 {
     struct format_list listed;
     bool tried = false;
-    if (!succeeded(list_formats(rig, access, shape.type, &listed), "listing image formats"))
+    if (!succeeded(list_formats(env, access, shape.type, &listed), "listing image formats"))
         return true;
     const char *step = text("a small %s", use_text(shape.type, access));
     for (size_t i = 0; i < listed.count; i++) {
         if (!is_core_format(listed.items[i]))
             continue;
         tried = true;
-        (void)prove(rig, image_format_created, format_subject(listed.items[i]), step,
-                    create_and_release(rig, access, listed.items[i], shape));
+        check_outcome(image_format_created, format_subject(listed.items[i]), step,
+                      create_and_release(env, access, listed.items[i], shape));
     }
     return tried;
 }
@@ -239,8 +238,7 @@ TEST(image_formats_created, .cost = 1, .summary = "Each listed format gives an i
 {
     /* Far more than the pixels need, since a driver may pad them. */
     enum { BUFFER_SIZE = 1 << 16 };
-    struct rig rig = { device, context, queue };
-    if (!has_images(rig))
+    if (!has_images(test_env))
         return skip_test(NO_IMAGES);
     cl_int error;
     cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, BUFFER_SIZE, NULL, &error);
@@ -249,9 +247,9 @@ TEST(image_formats_created, .cost = 1, .summary = "Each listed format gives an i
     bool has_read_and_write = device_fact(device, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) > 0;
     bool tried = false;
     for (size_t i = 0; i < ARRAY_COUNT(image_types); i++) {
-        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(rig, image_types[i]); j++) {
+        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(test_env, image_types[i]); j++) {
             if (accesses[j] != CL_MEM_KERNEL_READ_AND_WRITE || has_read_and_write)
-                tried |= create_listed(rig, accesses[j], small_shape(image_types[i], buffer));
+                tried |= create_listed(test_env, accesses[j], small_shape(image_types[i], buffer));
         }
     }
     return tried ? TEST_PASS : skip_test("the device lists no core format");
@@ -260,7 +258,7 @@ TEST(image_formats_created, .cost = 1, .summary = "Each listed format gives an i
 /* In a row of four pixels, pixel n has channel n at 1 and the others at 0: values that every format holds exactly. */
 enum { PIXELS = 4, LARGEST_ROW = PIXELS * sizeof(cl_uint4) };
 
-static size_t fill_row(struct rig rig, const struct channel_order *order, const struct data_type *type,
+static size_t fill_row(struct test_env env, const struct channel_order *order, const struct data_type *type,
                        unsigned char *row)
 {
     const cl_uchar byte = (cl_uchar)type->one;
@@ -268,28 +266,28 @@ static size_t fill_row(struct rig rig, const struct channel_order *order, const 
     const void *one = type->size == 1 ? &byte : type->size == 2 ? (const void *)&half : &type->one;
     for (size_t channel = 0; channel < order->count; channel++)
         memcpy(row + (channel * order->count + channel) * type->size, one, type->size);
-    exchange_byte_order(rig.device, row, type->size, PIXELS * order->count);
+    exchange_byte_order(env.device, row, type->size, PIXELS * order->count);
     return PIXELS * order->count * type->size;
 }
 
-static struct trial copy_in_kernel(struct rig rig, cl_kernel kernel, const struct channel_order *order,
-                                   enum reading reading, cl_mem from, cl_mem to)
+static struct test_outcome copy_in_kernel(struct test_env env, cl_kernel kernel, const struct channel_order *order,
+                                          enum reading reading, cl_mem from, cl_mem to)
 {
     cl_uint words[4 * PIXELS + 2] = { [4 * PIXELS] = reading, PIXELS };
     TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &from));
     TRY(clSetKernelArg(kernel, 2, sizeof(cl_mem), &to));
-    TRY_PART(run_on_words(rig, kernel, words, ARRAY_COUNT(words)));
+    TRY(run_on_words(env, kernel, words, ARRAY_COUNT(words)));
     for (size_t pixel = 0; pixel < PIXELS; pixel++) {
         for (size_t component = 0; component < 4; component++) {
             /* An alpha that is not stored reads as 1. */
             cl_uint expected =
                 (pixel < order->count && order->components[pixel] == component) || (component == 3 && order->count < 4);
             if (words[4 * pixel + component] != expected)
-                return TRIAL_WRONG("a kernel reads component %zu of pixel %zu as %u, not %u", component, pixel,
-                                   words[4 * pixel + component], expected);
+                return WRONG("a kernel reads component %zu of pixel %zu as %u, not %u", component, pixel,
+                             words[4 * pixel + component], expected);
         }
     }
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
 /* Writing sRGB is optional. */
@@ -300,42 +298,41 @@ static cl_image_format written_format(cl_image_format format)
     return format;
 }
 
-static struct trial use_format(struct rig rig, cl_kernel kernel, const struct channel_order *order,
-                               const struct data_type *type)
+static struct test_outcome use_format(struct test_env env, cl_kernel kernel, const struct channel_order *order,
+                                      const struct data_type *type)
 {
     const struct image_shape shape = { .type = CL_MEM_OBJECT_IMAGE2D, .extent = { PIXELS, 1, 1 } };
     cl_image_format format = { order->order, type->type };
     unsigned char sent[LARGEST_ROW] = { 0 };
     unsigned char received[LARGEST_ROW] = { 0 };
-    size_t size = fill_row(rig, order, type, sent);
+    size_t size = fill_row(env, order, type, sent);
     cl_mem image;
-    TRY(create_image(rig, CL_MEM_READ_ONLY, format, shape, &image));
-    TRY(write_pixels(rig, image, NULL, PIXELS, sent));
+    TRY(create_image(env, CL_MEM_READ_ONLY, format, shape, &image));
+    TRY(write_pixels(env, image, NULL, PIXELS, sent));
     /* A depth image is another type in a kernel. */
     if (kernel && order->order != CL_DEPTH) {
         cl_mem copy;
-        TRY(create_image(rig, CL_MEM_WRITE_ONLY, written_format(format), shape, &copy));
-        TRY_PART(copy_in_kernel(rig, kernel, order, type->reading, image, copy));
+        TRY(create_image(env, CL_MEM_WRITE_ONLY, written_format(format), shape, &copy));
+        TRY(copy_in_kernel(env, kernel, order, type->reading, image, copy));
         /* The conversion from sRGB is not exact. */
         if (order->order != CL_sRGBA)
             image = copy;
     }
-    TRY(read_pixels(rig, image, NULL, PIXELS, received));
+    TRY(read_pixels(env, image, NULL, PIXELS, received));
     return same_bytes(sent, received, size, "the pixels read back");
 }
 
 TEST(image_formats_work, .cost = 2, .shares_builds = true,
      .summary = "A kernel reads and writes the required image formats")
 {
-    struct rig rig = { device, context, queue };
-    if (!has_images(rig))
+    if (!has_images(test_env))
         return skip_test(NO_IMAGES);
     struct format_list readable;
     struct format_list writable;
-    test_error(list_formats(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &readable), "listing image formats");
-    test_error(list_formats(rig, CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, &writable), "listing image formats");
+    test_error(list_formats(test_env, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &readable), "listing image formats");
+    test_error(list_formats(test_env, CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, &writable), "listing image formats");
     cl_kernel kernel = NULL;
-    if (has_compiler(rig) && !image_kernel(rig, "copy_row", &kernel))
+    if (has_compiler(test_env) && !image_kernel(test_env, "copy_row", &kernel))
         return TEST_PASS;
 
     /* Whatever any version requires is tried, if it is listed. */
@@ -350,8 +347,8 @@ TEST(image_formats_work, .cost = 2, .shares_builds = true,
                 !format_list_has(writable, written_format(format)))
                 continue;
             tried = true;
-            (void)prove(rig, image_format_works, format_subject(format), text("an image of %s", format_text(format)),
-                        use_format(rig, kernel, &orders[i], &data_types[j]));
+            check_outcome(image_format_works, format_subject(format), text("an image of %s", format_text(format)),
+                          use_format(test_env, kernel, &orders[i], &data_types[j]));
         }
     }
     return tried ? TEST_PASS : skip_test("the device lists none of the required formats");

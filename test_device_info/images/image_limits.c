@@ -1,6 +1,6 @@
 /* Each dimension of each image type at its limit, and the alignments of a 2D image of a buffer. */
+#include "support/claims.h"
 #include "support/shared_kernels.h"
-#include "support/trial_images.h"
 
 SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "
@@ -25,9 +25,9 @@ static const struct image_type {
       { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
 };
 
-/* One kernel reads a pixel of any type. The types that are not on trial get a small image. */
+/* One kernel reads a pixel of any type. The types that are not being checked get a small image. */
 struct reader {
-    struct rig rig;
+    struct test_env env;
     cl_kernel kernel; /* NULL without a compiler */
     cl_uint arguments[ARRAY_COUNT(types)];
     cl_mem small_images[ARRAY_COUNT(types)];
@@ -43,21 +43,21 @@ static struct image_shape stretched(const struct image_type *type, size_t axis, 
     return shape;
 }
 
-static struct trial create_small_images(struct reader *reader)
+static struct test_outcome create_small_images(struct reader *reader)
 {
     cl_uint argument = 1;
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
-        if (!has_image_type(reader->rig, types[i].type))
+        if (!has_image_type(reader->env, types[i].type))
             continue;
-        TRY(create_image(reader->rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(&types[i], 0, 2),
+        TRY(create_image(reader->env, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(&types[i], 0, 2),
                          &reader->small_images[i]));
         reader->arguments[i] = argument++;
     }
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
-static struct trial read_in_kernel(const struct reader *reader, size_t type_index, cl_mem image, const size_t *at,
-                                   const unsigned char *expected)
+static struct test_outcome read_in_kernel(const struct reader *reader, size_t type_index, cl_mem image,
+                                          const size_t *at, const unsigned char *expected)
 {
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
         if (reader->small_images[i])
@@ -65,111 +65,112 @@ static struct trial read_in_kernel(const struct reader *reader, size_t type_inde
                                i == type_index ? &image : &reader->small_images[i]));
     }
     cl_uint words[8] = { (cl_uint)at[0], (cl_uint)at[1], (cl_uint)at[2], (cl_uint)type_index };
-    TRY_PART(run_on_words(reader->rig, reader->kernel, words, ARRAY_COUNT(words)));
+    TRY(run_on_words(reader->env, reader->kernel, words, ARRAY_COUNT(words)));
     unsigned char seen[PLAIN_PIXEL_SIZE];
     for (size_t channel = 0; channel < PLAIN_PIXEL_SIZE; channel++)
         seen[channel] = (unsigned char)words[4 + channel];
     return same_bytes(expected, seen, PLAIN_PIXEL_SIZE, "the last pixel, as a kernel sees it");
 }
 
-static struct trial use_corners(const struct reader *reader, size_t type_index, struct image_shape shape)
+static struct test_outcome use_corners(const struct reader *reader, size_t type_index, struct image_shape shape)
 {
-    struct rig rig = reader->rig;
+    struct test_env env = reader->env;
     const size_t last[AXES] = { shape.extent[0] - 1, shape.extent[1] - 1, shape.extent[2] - 1 };
     unsigned char sent[2][PLAIN_PIXEL_SIZE];
     unsigned char received[2][PLAIN_PIXEL_SIZE] = { { 0 } };
     fill_pattern(sent, sizeof sent, (cl_uint)(shape.type + last[0] + 2 * last[1] + 3 * last[2]));
     cl_mem image;
-    TRY(create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, &image));
-    TRY(write_pixels(rig, image, last, 1, sent[1]));
-    TRY(write_pixels(rig, image, NULL, 1, sent[0]));
-    TRY(read_pixels(rig, image, NULL, 1, received[0]));
-    TRY(read_pixels(rig, image, last, 1, received[1]));
-    TRY_PART(same_bytes(sent, received, sizeof sent, "the first and the last pixel, read back"));
-    return reader->kernel ? read_in_kernel(reader, type_index, image, last, sent[1]) : TRIAL_HELD;
+    TRY(create_image(env, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, &image));
+    TRY(write_pixels(env, image, last, 1, sent[1]));
+    TRY(write_pixels(env, image, NULL, 1, sent[0]));
+    TRY(read_pixels(env, image, NULL, 1, received[0]));
+    TRY(read_pixels(env, image, last, 1, received[1]));
+    TRY(same_bytes(sent, received, sizeof sent, "the first and the last pixel, read back"));
+    return reader->kernel ? read_in_kernel(reader, type_index, image, last, sent[1]) : OUTCOME_OK;
 }
 
 static void check_axis(const struct reader *reader, size_t type_index, size_t axis)
 {
-    struct rig rig = reader->rig;
+    struct test_env env = reader->env;
     const struct image_type *type = &types[type_index];
     cl_uint query = type->limits[axis];
     /* The other axes make it up to four pixels thick, and no image may exceed the largest allocation. */
-    cl_ulong room = device_fact(rig.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / (4 * PLAIN_PIXEL_SIZE);
-    size_t length = limit_within(rig, query, room < LONGEST ? room : LONGEST, "a longer image takes too much memory");
+    cl_ulong room = device_fact(env.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / (4 * PLAIN_PIXEL_SIZE);
+    size_t length = limit_within(env, query, room < LONGEST ? room : LONGEST, "a longer image takes too much memory");
     if (length < 2)
         return;
-    (void)prove_limit(rig, query, text("the largest %s", type->c_type),
-                      use_corners(reader, type_index, stretched(type, axis, length)));
-    if (length == device_fact(rig.device, query))
-        prove_refusal(rig, image_size_enforced, claim_name(rig, query), text("an %s one past the limit", type->c_type),
-                      create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(type, axis, length + 1), NULL),
-                      CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR);
+    check_limit(env, query, text("the largest %s", type->c_type),
+                use_corners(reader, type_index, stretched(type, axis, length)));
+    if (length == device_fact(env.device, query))
+        expect_error(
+            image_size_enforced, claim_name(env, query), text("an %s one past the limit", type->c_type),
+            TOO_LARGE(create_image(env, CL_MEM_READ_ONLY, PLAIN_FORMAT, stretched(type, axis, length + 1), NULL)),
+            CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR);
 }
 
 /* A driver with REQUIREMENTS may need more than the rows' own bytes. */
-static size_t buffer_size_for(struct rig rig, struct image_shape shape)
+static size_t buffer_size_for(struct test_env env, struct image_shape shape)
 {
     size_t size = shape.row_pitch * shape.extent[1];
     size_t needed = 0;
-    if (!device_has_extension(rig.device, REQUIREMENTS) ||
-        ask_requirement(rig, PLAIN_FORMAT, shape, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &needed) != CL_SUCCESS)
+    if (!device_has_extension(env.device, REQUIREMENTS) ||
+        ask_requirement(env, PLAIN_FORMAT, shape, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &needed) != CL_SUCCESS)
         return size;
     return needed > size && needed <= LONGEST * LARGEST_PIXEL_SIZE ? needed : size;
 }
 
 /* Two rows in a buffer over host memory. That starts at an odd multiple of `base` pixels, so it is no better aligned
    than it has to be. */
-static cl_int create_over_buffer(struct rig rig, size_t base, size_t pitch, unsigned char **pixels, cl_mem *image)
+static cl_int create_over_buffer(struct test_env env, size_t base, size_t pitch, unsigned char **pixels, cl_mem *image)
 {
     size_t offset = base * PLAIN_PIXEL_SIZE;
     struct image_shape shape = {
         CL_MEM_OBJECT_IMAGE2D, { pitch > 1 ? pitch - 1 : 1, 2, 1 }, NULL, pitch * PLAIN_PIXEL_SIZE
     };
-    size_t size = buffer_size_for(rig, shape);
+    size_t size = buffer_size_for(env, shape);
     *pixels = (unsigned char *)aligned_scratch(offset + size, 2 * offset) + offset;
     fill_pattern(*pixels, size, 2);
     cl_int error;
-    shape.buffer = clCreateBuffer(rig.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, *pixels, &error);
-    return error != CL_SUCCESS ? error : create_image(rig, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, image);
+    shape.buffer = clCreateBuffer(env.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, *pixels, &error);
+    return error != CL_SUCCESS ? error : create_image(env, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, image);
 }
 
-static struct trial use_image_of_buffer(const struct reader *reader, size_t base, size_t pitch)
+static struct test_outcome use_image_of_buffer(const struct reader *reader, size_t base, size_t pitch)
 {
     const size_t second_row[AXES] = { 0, 1, 0 };
     unsigned char *pixels;
     unsigned char seen[PLAIN_PIXEL_SIZE] = { 0 };
     cl_mem image = NULL;
-    TRY(create_over_buffer(reader->rig, base, pitch, &pixels, &image));
-    TRY(read_pixels(reader->rig, image, second_row, 1, seen));
+    TRY(create_over_buffer(reader->env, base, pitch, &pixels, &image));
+    TRY(read_pixels(reader->env, image, second_row, 1, seen));
     const unsigned char *expected = pixels + pitch * PLAIN_PIXEL_SIZE;
-    TRY_PART(same_bytes(expected, seen, sizeof seen, "a pixel of the second row"));
-    return reader->kernel ? read_in_kernel(reader, 0, image, second_row, expected) : TRIAL_HELD;
+    TRY(same_bytes(expected, seen, sizeof seen, "a pixel of the second row"));
+    return reader->kernel ? read_in_kernel(reader, 0, image, second_row, expected) : OUTCOME_OK;
 }
 
 static void check_image_of_buffer(const struct reader *reader)
 {
-    struct rig rig = reader->rig;
+    struct test_env env = reader->env;
     /* With REQUIREMENTS each format has alignments of its own, and the device's bound them in the largest pixels. */
-    bool by_format = device_has_extension(rig.device, REQUIREMENTS);
+    bool by_format = device_has_extension(env.device, REQUIREMENTS);
     size_t scale = by_format ? LARGEST_PIXEL_SIZE / PLAIN_PIXEL_SIZE : 1;
-    size_t pitch = scale * (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
-    size_t base = scale * (size_t)device_fact(rig.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+    size_t pitch = scale * (size_t)device_fact(env.device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
+    size_t base = scale * (size_t)device_fact(env.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
     if (pitch == 0 || base == 0)
         return;
-    if (pitch > device_fact(rig.device, CL_DEVICE_IMAGE2D_MAX_WIDTH) || pitch > LONGEST || base > LONGEST) {
+    if (pitch > device_fact(env.device, CL_DEVICE_IMAGE2D_MAX_WIDTH) || pitch > LONGEST || base > LONGEST) {
         log_info("no 2D image of a buffer is tried: its alignments are too large");
         return;
     }
     note_exercised("cl_khr_image2d_from_buffer");
-    if (!prove_limit(rig, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, "an image of a buffer at the least pitch and base alignment",
+    if (!check_limit(env, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, "an image of a buffer at the least pitch and base alignment",
                      use_image_of_buffer(reader, base, pitch)))
         return;
     unsigned char *pixels;
     if (pitch > 1 && !by_format)
-        prove_refusal(rig, image_size_enforced, "CL_DEVICE_IMAGE_PITCH_ALIGNMENT", "a row pitch one pixel off",
-                      create_over_buffer(rig, base, pitch + 1, &pixels, NULL), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                      CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
+        expect_error(image_size_enforced, "CL_DEVICE_IMAGE_PITCH_ALIGNMENT", "a row pitch one pixel off",
+                     TOO_LARGE(create_over_buffer(env, base, pitch + 1, &pixels, NULL)),
+                     CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
 }
 
 static void add_image_extensions(struct name_set *extensions)
@@ -180,16 +181,16 @@ static void add_image_extensions(struct name_set *extensions)
 TEST(image_limits, .exercises = add_image_extensions, .cost = 2, .shares_builds = true,
      .summary = "Each image type works at the limit of each dimension, and not past it")
 {
-    struct reader reader = { .rig = { device, context, queue } };
-    if (!has_images(reader.rig))
+    struct reader reader = { .env = { device, context, queue } };
+    if (!has_images(reader.env))
         return skip_test(NO_IMAGES);
-    if (!prove(reader.rig, capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a small image of each type",
-               create_small_images(&reader)) ||
-        (has_compiler(reader.rig) && !image_kernel(reader.rig, "read_pixel", &reader.kernel)))
+    if (!check_outcome(capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a small image of each type",
+                       create_small_images(&reader)) ||
+        (has_compiler(reader.env) && !image_kernel(reader.env, "read_pixel", &reader.kernel)))
         return TEST_PASS;
 
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
-        for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(reader.rig, types[i].type); axis++)
+        for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(reader.env, types[i].type); axis++)
             check_axis(&reader, i, axis);
     }
     check_image_of_buffer(&reader);

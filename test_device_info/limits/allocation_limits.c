@@ -1,8 +1,8 @@
 /* The limits that may take most of a device's memory. Only the ends of each object are touched. */
 #include <limits.h>
 
+#include "support/claims.h"
 #include "support/shared_kernels.h"
-#include "support/trial_images.h"
 
 RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.0, and 3.0 and later",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE.");
@@ -25,41 +25,41 @@ enum { WORD = sizeof(cl_uint) };
 
 static const char *const kernel_names[OBJECT_COUNT] = { "global_ends", "constant_ends", "image_ends" };
 
-static cl_int create_image_over(struct rig rig, const struct large_object *object, cl_mem buffer, size_t size,
+static cl_int create_image_over(struct test_env env, const struct large_object *object, cl_mem buffer, size_t size,
                                 cl_mem *image)
 {
     struct image_shape shape = { CL_MEM_OBJECT_IMAGE1D_BUFFER, { size / object->pixel_size, 1, 1 }, buffer, 0 };
-    return create_image(rig, CL_MEM_READ_ONLY, object->format, shape, image);
+    return create_image(env, CL_MEM_READ_ONLY, object->format, shape, image);
 }
 
-static struct trial read_words(struct rig rig, cl_kernel kernel, const struct large_object *object, cl_mem buffer,
-                               const unsigned char *expected)
+static struct test_outcome read_words(struct test_env env, cl_kernel kernel, const struct large_object *object,
+                                      cl_mem buffer, const unsigned char *expected)
 {
     cl_ulong last = object->size / WORD - 1;
     cl_uint words[2] = { (cl_uint)last, (cl_uint)(last >> 32) };
-    exchange_byte_order(rig.device, words, WORD, 2);
+    exchange_byte_order(env.device, words, WORD, 2);
     TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffer));
-    TRY_PART(run_once(rig, kernel, words, sizeof words));
+    TRY(run_once(env, kernel, words, sizeof words));
     return same_bytes(expected, words, sizeof words, "the two ends, as a kernel sees them");
 }
 
-static struct trial read_pixels_of(struct rig rig, cl_kernel kernel, const struct large_object *object, cl_mem image,
-                                   const unsigned char *first, const unsigned char *last)
+static struct test_outcome read_pixels_of(struct test_env env, cl_kernel kernel, const struct large_object *object,
+                                          cl_mem image, const unsigned char *first, const unsigned char *last)
 {
     cl_uint words[8] = { (cl_uint)(object->size / object->pixel_size - 1) };
     TRY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &image));
-    TRY_PART(run_on_words(rig, kernel, words, ARRAY_COUNT(words)));
+    TRY(run_on_words(env, kernel, words, ARRAY_COUNT(words)));
     for (size_t channel = 0; channel < object->pixel_size; channel++) {
         if (words[channel] != first[channel] || words[4 + channel] != last[channel])
-            return TRIAL_WRONG("a kernel sees %u and %u at the two ends, not %u and %u", words[channel],
-                               words[4 + channel], first[channel], last[channel]);
+            return WRONG("a kernel sees %u and %u at the two ends, not %u and %u", words[channel], words[4 + channel],
+                         first[channel], last[channel]);
     }
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
 /* `kernel` is NULL without a compiler. */
-static struct trial use_ends(struct rig rig, cl_kernel kernel, const struct large_object *object,
-                             const struct memory *memory)
+static struct test_outcome use_ends(struct test_env env, cl_kernel kernel, const struct large_object *object,
+                                    const struct memory *memory)
 {
     /* The tail is the last whole word, and the bytes after it. */
     size_t tail_size = WORD + object->size % WORD;
@@ -70,91 +70,90 @@ static struct trial use_ends(struct rig rig, cl_kernel kernel, const struct larg
     TRY(memory_write(memory, object->size - tail_size, sent + WORD, tail_size));
     TRY(memory_read(memory, 0, received, WORD));
     TRY(memory_read(memory, object->size - tail_size, received + WORD, tail_size));
-    TRY_PART(same_bytes(sent, received, WORD + tail_size, "the two ends, read back"));
+    TRY(same_bytes(sent, received, WORD + tail_size, "the two ends, read back"));
 
     if (!object->pixel_size)
-        return kernel ? read_words(rig, kernel, object, memory->buffer, sent) : TRIAL_HELD;
+        return kernel ? read_words(env, kernel, object, memory->buffer, sent) : OUTCOME_OK;
     cl_mem image;
-    TRY(create_image_over(rig, object, memory->buffer, object->size, &image));
+    TRY(create_image_over(env, object, memory->buffer, object->size, &image));
     const unsigned char *last_pixel = sent + WORD + tail_size - object->pixel_size;
-    struct trial trial = kernel ? read_pixels_of(rig, kernel, object, image, sent, last_pixel) : TRIAL_HELD;
+    struct test_outcome outcome = kernel ? read_pixels_of(env, kernel, object, image, sent, last_pixel) : OUTCOME_OK;
     clReleaseMemObject(image);
-    return trial;
+    return outcome;
 }
 
-static struct trial use_object(struct rig rig, cl_kernel kernel, const struct large_object *object)
+static struct test_outcome use_object(struct test_env env, cl_kernel kernel, const struct large_object *object)
 {
     struct memory memory;
-    TRY(memory_create(rig.device, rig.context, rig.queue, MEMORY_BUFFER, object->size, &memory));
-    struct trial trial = use_ends(rig, kernel, object, &memory);
+    TRY(memory_create(env.device, env.context, env.queue, MEMORY_BUFFER, object->size, &memory));
+    struct test_outcome outcome = use_ends(env, kernel, object, &memory);
     if (kernel)
         clReleaseKernel(kernel);
     clReleaseMemObject(memory.buffer); /* the next object needs the room */
-    return trial;
+    return outcome;
 }
 
-static struct large_object largest_image_buffer(struct rig rig, size_t largest_buffer)
+static struct large_object largest_image_buffer(struct test_env env, size_t largest_buffer)
 {
     struct large_object image = { CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, "the widest image of a buffer", 0, PLAIN_FORMAT,
                                   PLAIN_PIXEL_SIZE };
-    if (!has_images(rig) || !has_image_type(rig, CL_MEM_OBJECT_IMAGE1D_BUFFER))
+    if (!has_images(env) || !has_image_type(env, CL_MEM_OBJECT_IMAGE1D_BUFFER))
         return image;
     const cl_image_format narrow = { CL_R, CL_UNSIGNED_INT8 };
     /* OpenCL 1.2 requires no format of this type. */
-    bool has_plain = lists_format(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, PLAIN_FORMAT);
-    if ((!has_plain || device_fact(rig.device, image.query) >= largest_buffer / PLAIN_PIXEL_SIZE) &&
-        lists_format(rig, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, narrow)) {
+    bool has_plain = lists_format(env, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, PLAIN_FORMAT);
+    if ((!has_plain || device_fact(env.device, image.query) >= largest_buffer / PLAIN_PIXEL_SIZE) &&
+        lists_format(env, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE1D_BUFFER, narrow)) {
         image.format = narrow;
         image.pixel_size = 1;
     } else if (!has_plain) {
-        leave_unproven(rig, image.query, image.step, NO_PLAIN_FORMAT);
+        leave_unproven(env, image.query, image.step, NO_PLAIN_FORMAT);
         return image;
     }
     size_t room = largest_buffer / image.pixel_size;
-    image.size = image.pixel_size * limit_within(rig, image.query, room < INT_MAX ? room : INT_MAX,
+    image.size = image.pixel_size * limit_within(env, image.query, room < INT_MAX ? room : INT_MAX,
                                                  "no buffer or no coordinate is larger");
     return image;
 }
 
-static cl_int create_and_release(struct rig rig, size_t size, const struct large_object *image_kind)
+static cl_int create_and_release(struct test_env env, size_t size, const struct large_object *image_kind)
 {
     cl_int error;
-    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_WRITE, size, NULL, &error);
+    cl_mem buffer = clCreateBuffer(env.context, CL_MEM_READ_WRITE, size, NULL, &error);
     if (error != CL_SUCCESS)
         return error;
     cl_mem image;
-    if (image_kind && (error = create_image_over(rig, image_kind, buffer, size, &image)) == CL_SUCCESS)
+    if (image_kind && (error = create_image_over(env, image_kind, buffer, size, &image)) == CL_SUCCESS)
         clReleaseMemObject(image);
     clReleaseMemObject(buffer);
     return error;
 }
 
-static void refuse_larger_buffer(struct rig rig, size_t size)
+static void refuse_larger_buffer(struct test_env env, size_t size)
 {
     const char *subject = "CL_DEVICE_MAX_MEM_ALLOC_SIZE";
     const char *step = "a buffer one byte too large";
-    cl_version version = device_version(rig.device);
+    cl_version version = device_version(env.device);
     if (version >= OPENCL_VERSION(1, 1) && version < OPENCL_VERSION(3, 0))
-        prove_refusal(rig, early_buffer_size_enforced, subject, step, create_and_release(rig, size, NULL),
-                      CL_INVALID_BUFFER_SIZE);
+        expect_error(early_buffer_size_enforced, subject, step, TOO_LARGE(create_and_release(env, size, NULL)),
+                     CL_INVALID_BUFFER_SIZE);
     else
-        prove_refusal(rig, buffer_size_enforced, subject, step, create_and_release(rig, size, NULL),
-                      CL_INVALID_BUFFER_SIZE);
+        expect_error(buffer_size_enforced, subject, step, TOO_LARGE(create_and_release(env, size, NULL)),
+                     CL_INVALID_BUFFER_SIZE);
 }
 
 TEST(allocation_limits, .cost = 2, .alone = true,
      .summary = "The largest buffer, constant buffer and image of a buffer work, and larger ones are refused")
 {
-    struct rig rig = { device, context, queue };
-    size_t largest = limit_within(rig, CL_DEVICE_MAX_MEM_ALLOC_SIZE, SIZE_MAX, "the host's size_t holds no more");
+    size_t largest = limit_within(test_env, CL_DEVICE_MAX_MEM_ALLOC_SIZE, SIZE_MAX, "the host's size_t holds no more");
     struct large_object objects[OBJECT_COUNT] = {
         [GLOBAL_BUFFER] = { .query = CL_DEVICE_MAX_MEM_ALLOC_SIZE, .step = "the largest buffer", .size = largest },
         [CONSTANT_BUFFER] = { .query = CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, .step = "the largest constant buffer" },
-        [IMAGE_BUFFER] = largest_image_buffer(rig, largest),
+        [IMAGE_BUFFER] = largest_image_buffer(test_env, largest),
     };
-    if (has_compiler(rig))
+    if (has_compiler(test_env))
         objects[CONSTANT_BUFFER].size =
-            limit_within(rig, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, largest, "no buffer is larger");
+            limit_within(test_env, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, largest, "no buffer is larger");
 
     bool held[OBJECT_COUNT] = { false };
     for (size_t i = 0; i < OBJECT_COUNT; i++) {
@@ -163,17 +162,18 @@ TEST(allocation_limits, .cost = 2, .alone = true,
         if (object->size < 2 * WORD || (i != GLOBAL_BUFFER && !held[GLOBAL_BUFFER] && object->size == largest))
             continue;
         cl_kernel kernel = NULL;
-        if (!has_compiler(rig) || (i == IMAGE_BUFFER ? image_kernel : plain_kernel)(rig, kernel_names[i], &kernel))
-            held[i] = prove_limit(rig, object->query, object->step, use_object(rig, kernel, object));
+        if (!has_compiler(test_env) ||
+            (i == IMAGE_BUFFER ? image_kernel : plain_kernel)(test_env, kernel_names[i], &kernel))
+            held[i] = check_limit(test_env, object->query, object->step, use_object(test_env, kernel, object));
     }
 
     if (largest < SIZE_MAX)
-        refuse_larger_buffer(rig, largest + 1);
+        refuse_larger_buffer(test_env, largest + 1);
     const struct large_object *image = &objects[IMAGE_BUFFER];
     if (held[IMAGE_BUFFER] && image->size / image->pixel_size == device_fact(device, image->query) &&
         image->size <= largest - image->pixel_size)
-        prove_refusal(rig, image_size_enforced, "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE", "an image one pixel too wide",
-                      create_and_release(rig, image->size + image->pixel_size, image), CL_INVALID_IMAGE_SIZE,
-                      CL_INVALID_IMAGE_DESCRIPTOR);
+        expect_error(image_size_enforced, "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE", "an image one pixel too wide",
+                     TOO_LARGE(create_and_release(test_env, image->size + image->pixel_size, image)),
+                     CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR);
     return TEST_PASS;
 }

@@ -1,8 +1,8 @@
 /* Each floating-point flag that a device sets, shown by operations whose exact result depends on it. */
 #include <string.h>
 
+#include "support/claims.h"
 #include "support/optional_features.h"
-#include "support/trial_kernels.h"
 
 RULE(fp_flag_holds, .level = MUST, .spec = "api#CL_DEVICE_SINGLE_FP_CONFIG",
      .text = "Arithmetic has the denormals, INF and NaN, rounding, fused multiply-add and exact division that the "
@@ -119,7 +119,7 @@ static const char *operation_source(const struct precision *precision, const str
                 precision->bits_type, precision->type, operation->expression, wide ? "(uint)(r >> 32)" : "0");
 }
 
-static struct probe operations_probe(struct rig rig, const struct precision *precision,
+static struct probe operations_probe(struct test_env env, const struct precision *precision,
                                      const struct operation *operations, size_t count)
 {
     cl_uint *input = scratch(count * OPERATION_WORDS * sizeof *input);
@@ -129,17 +129,17 @@ static struct probe operations_probe(struct rig rig, const struct precision *pre
             input[i * OPERATION_WORDS + word] = (cl_uint)(operations[i].operands[word / 2] >> (word % 2 * 32));
         body = text("%s%s", body, operation_source(precision, &operations[i], i * OPERATION_WORDS));
     }
-    return (struct probe){ .subject = claim_name(rig, precision->query),
+    return (struct probe){ .subject = claim_name(env, precision->query),
                            .declarations = precision->pragma,
                            .body = body,
                            .word_count = count * OPERATION_WORDS,
                            .input = input };
 }
 
-static bool has_run(struct rig rig, const struct probe *probe)
+static bool has_run(const struct probe *probe)
 {
-    return prove(rig, fp_flag_holds, probe->subject, "a kernel with the arithmetic that the flags claim",
-                 trial_of_probe(probe));
+    return check_outcome(fp_flag_holds, probe->subject, "a kernel with the arithmetic that the flags claim",
+                         outcome_of_probe(probe));
 }
 
 static void judge(const struct precision *precision, const char *subject, struct operation operation, cl_ulong seen)
@@ -198,8 +198,7 @@ static void judge_exact_division(const struct probe *probe)
 
 TEST(floating_point_flags, .cost = 2, .summary = "Arithmetic behaves as each floating-point flag claims")
 {
-    struct rig rig = { device, context, queue };
-    if (!has_compiler(rig))
+    if (!has_compiler(test_env))
         return skip_test(NO_COMPILER);
 
     struct {
@@ -218,7 +217,7 @@ TEST(floating_point_flags, .cost = 2, .summary = "Arithmetic behaves as each flo
         sets[set_count].precision = precision;
         sets[set_count].count = count;
         if (count > 0)
-            probes[set_count++] = operations_probe(rig, precision, operations, count);
+            probes[set_count++] = operations_probe(test_env, precision, operations, count);
     }
     if (set_count == 0)
         return skip_test("the device claims no floating-point flag");
@@ -236,19 +235,19 @@ TEST(floating_point_flags, .cost = 2, .summary = "Arithmetic behaves as each flo
                                      .probe_count = set_count + exact_to_nearest });
 
     for (size_t i = 0; i < set_count; i++) {
-        size_t count = has_run(rig, &probes[i]) ? sets[i].count : 0;
+        size_t count = has_run(&probes[i]) ? sets[i].count : 0;
         for (size_t j = 0; j < count; j++) {
             const cl_uint *words = probes[i].words + j * OPERATION_WORDS;
             judge(sets[i].precision, probes[i].subject, sets[i].operations[j], (cl_ulong)words[1] << 32 | words[0]);
         }
     }
-    if (exact_to_nearest && has_run(rig, &probes[set_count]))
+    if (exact_to_nearest && has_run(&probes[set_count]))
         judge_exact_division(&probes[set_count]);
     if (has_option && !exact)
-        prove_refusal(
-            rig, absent_capability_refused, "CL_DEVICE_SINGLE_FP_CONFIG",
+        expect_error(
+            absent_capability_refused, "CL_DEVICE_SINGLE_FP_CONFIG",
             EXACT_OPTION " without CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
-            build_source(context, device, "kernel void trial(global float *x) { x[0] /= x[1]; }", EXACT_OPTION).error,
+            build_source(context, device, "kernel void test(global float *x) { x[0] /= x[1]; }", EXACT_OPTION).error,
             CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS);
     return TEST_PASS;
 }

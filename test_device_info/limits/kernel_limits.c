@@ -1,8 +1,7 @@
 /* The limits on what one kernel may take: a kernel for each, all in one program. Every argument reaches the result. */
 #include <string.h>
 
-#include "support/trial_images.h"
-#include "support/trial_kernels.h"
+#include "support/claims.h"
 
 enum { WORD = sizeof(cl_uint), PAIR = sizeof(cl_uint2) };
 
@@ -28,33 +27,33 @@ static cl_uint *markers(size_t count)
     return words;
 }
 
-static struct trial expect_words(struct rig rig, cl_kernel kernel, const cl_uint *expected, size_t count)
+static struct test_outcome expect_words(struct test_env env, cl_kernel kernel, const cl_uint *expected, size_t count)
 {
     cl_uint *seen = memset(scratch(count * WORD), 0xff, count * WORD);
-    TRY_PART(run_once(rig, kernel, seen, count * WORD));
+    TRY(run_once(env, kernel, seen, count * WORD));
     return same_bytes(expected, seen, count * WORD, "what the kernel received");
 }
 
 /* Parameter bytes: the output pointer, as many pairs of words as may be passed, and a structure for the rest. */
 
-static size_t count_parameter_words(struct rig rig, cl_uint query)
+static size_t count_parameter_words(struct test_env env, cl_uint query)
 {
-    size_t bytes = limit_within(rig, query, 1 << 16, TOO_DEAR);
+    size_t bytes = limit_within(env, query, 1 << 16, TOO_SLOW_TO_BUILD);
     return bytes > PAIR ? (bytes - PAIR) / WORD : 0; /* a pointer of either size is padded to a pair */
 }
 
-static size_t parameter_pairs(struct rig rig, size_t words)
+static size_t parameter_pairs(struct test_env env, size_t words)
 {
-    size_t room = most_arguments(rig) - 1;
+    size_t room = most_arguments(env) - 1;
     return words <= 2 * room ? words / 2 : room - 1;
 }
 
-static const char *parameter_source(struct rig rig, size_t words)
+static const char *parameter_source(struct test_env env, size_t words)
 {
-    size_t pairs = parameter_pairs(rig, words);
+    size_t pairs = parameter_pairs(env, words);
     size_t rest = words - 2 * pairs;
     /* The embedded profile may lack ulong, which compiles faster. */
-    const char *pair = device_is_embedded(rig.device) ? "uint2" : "ulong";
+    const char *pair = device_is_embedded(env.device) ? "uint2" : "ulong";
     return text("struct rest { uint words[%zu]; };\n"
                 "kernel void parameters(global %s *out%s%s)\n{\n%s%s}\n",
                 rest ? rest : 1, pair, repeated(text(", %s a@", pair), pairs), rest ? ", struct rest rest" : "",
@@ -62,59 +61,59 @@ static const char *parameter_source(struct rig rig, size_t words)
                 rest ? text("*(global struct rest *)(out + %zu) = rest;\n", pairs) : "");
 }
 
-static struct trial pass_parameters(struct rig rig, cl_kernel kernel, size_t words)
+static struct test_outcome pass_parameters(struct test_env env, cl_kernel kernel, size_t words)
 {
     cl_uint *values = scratch(words * WORD);
     for (size_t i = 0; i < words; i++)
         values[i] = marker(i / 2);
-    size_t pairs = parameter_pairs(rig, words);
+    size_t pairs = parameter_pairs(env, words);
     for (cl_uint i = 0; i < pairs; i++)
         TRY(clSetKernelArg(kernel, i + 1, PAIR, &values[2 * i]));
     if (words > 2 * pairs)
         TRY(clSetKernelArg(kernel, (cl_uint)pairs + 1, (words - 2 * pairs) * WORD, &values[2 * pairs]));
-    return expect_words(rig, kernel, values, words);
+    return expect_words(env, kernel, values, words);
 }
 
 /* Constant arguments */
 
-static size_t count_beside_output(struct rig rig, cl_uint query)
+static size_t count_beside_output(struct test_env env, cl_uint query)
 {
-    return arguments_within(rig, query, 1);
+    return arguments_within(env, query, 1);
 }
 
-static const char *constant_source(MAYBE_UNUSED struct rig rig, size_t count)
+static const char *constant_source(MAYBE_UNUSED struct test_env env, size_t count)
 {
     return text("kernel void constants(global uint *out%s)\n{\n%s}\n", repeated(", constant uint *a@", count),
                 repeated("out[@] = *a@;\n", count));
 }
 
-static struct trial pass_constants(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome pass_constants(struct test_env env, cl_kernel kernel, size_t count)
 {
     cl_uint *values = markers(count);
     for (cl_uint i = 0; i < count; i++) {
         cl_int error;
-        cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, WORD, &values[i], &error);
+        cl_mem buffer = clCreateBuffer(env.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, WORD, &values[i], &error);
         TRY(error);
         TRY(clSetKernelArg(kernel, i + 1, sizeof(cl_mem), &buffer));
     }
-    return expect_words(rig, kernel, values, count);
+    return expect_words(env, kernel, values, count);
 }
 
 /* Images: each has one pixel, which holds its marker. */
 
-static struct trial set_images(struct rig rig, cl_kernel kernel, cl_uint first, cl_mem_flags flags, cl_mem *images,
-                               size_t count)
+static struct test_outcome set_images(struct test_env env, cl_kernel kernel, cl_uint first, cl_mem_flags flags,
+                                      cl_mem *images, size_t count)
 {
     for (cl_uint i = 0; i < count; i++) {
         cl_uint pixel = marker(i);
-        TRY(create_plain_row(rig, flags, 1, &images[i]));
-        TRY(write_pixels(rig, images[i], NULL, 1, &pixel));
+        TRY(create_plain_row(env, flags, 1, &images[i]));
+        TRY(write_pixels(env, images[i], NULL, 1, &pixel));
         TRY(clSetKernelArg(kernel, first + i, sizeof(cl_mem), &images[i]));
     }
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
-static const char *read_image_source(MAYBE_UNUSED struct rig rig, size_t count)
+static const char *read_image_source(MAYBE_UNUSED struct test_env env, size_t count)
 {
     return text("const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
                 "SEPARATE uint sample(read_only image2d_t image) { return SAMPLE(image, nearest, 0); }\n"
@@ -122,15 +121,15 @@ static const char *read_image_source(MAYBE_UNUSED struct rig rig, size_t count)
                 repeated(", read_only image2d_t a@", count), repeated("out[@] = sample(a@);\n", count));
 }
 
-static struct trial pass_read_images(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome pass_read_images(struct test_env env, cl_kernel kernel, size_t count)
 {
-    TRY_PART(set_images(rig, kernel, 1, CL_MEM_READ_ONLY, scratch(count * sizeof(cl_mem)), count));
-    return expect_words(rig, kernel, markers(count), count);
+    TRY(set_images(env, kernel, 1, CL_MEM_READ_ONLY, scratch(count * sizeof(cl_mem)), count));
+    return expect_words(env, kernel, markers(count), count);
 }
 
-static size_t count_alone(struct rig rig, cl_uint query)
+static size_t count_alone(struct test_env env, cl_uint query)
 {
-    return arguments_within(rig, query, 0);
+    return arguments_within(env, query, 0);
 }
 
 /* The kernel sets each channel to the image's number, plus what it held where it can be read. */
@@ -143,78 +142,79 @@ static const char *image_writer_source(const char *name, const char *access, con
                 name, access, addend, name, parameters + strlen(", "), repeated(text("%s_one(a@, @);\n", name), count));
 }
 
-static struct trial pass_written_images(struct rig rig, cl_kernel kernel, cl_mem_flags flags, size_t count)
+static struct test_outcome pass_written_images(struct test_env env, cl_kernel kernel, cl_mem_flags flags, size_t count)
 {
     cl_mem *images = scratch(count * sizeof(cl_mem));
-    TRY_PART(set_images(rig, kernel, 0, flags, images, count));
-    TRY_PART(run_launch(rig, kernel, (struct launch){ 0 }));
+    TRY(set_images(env, kernel, 0, flags, images, count));
+    TRY(run_launch(env, kernel, (struct launch){ 0 }));
     unsigned char *expected = (unsigned char *)markers(count);
     for (size_t i = 0; i < count * PLAIN_PIXEL_SIZE; i++)
         expected[i] = (unsigned char)(i / PLAIN_PIXEL_SIZE + (flags == CL_MEM_READ_WRITE ? expected[i] : 0));
     cl_uint *seen = scratch(count * WORD);
     for (size_t i = 0; i < count; i++)
-        TRY(read_pixels(rig, images[i], NULL, 1, &seen[i]));
+        TRY(read_pixels(env, images[i], NULL, 1, &seen[i]));
     return same_bytes(expected, seen, count * WORD, "the pixel of each image");
 }
 
-static const char *write_image_source(MAYBE_UNUSED struct rig rig, size_t count)
+static const char *write_image_source(MAYBE_UNUSED struct test_env env, size_t count)
 {
     return image_writer_source("write_images", "write_only", "(uint4)(0)", count);
 }
 
-static struct trial pass_write_images(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome pass_write_images(struct test_env env, cl_kernel kernel, size_t count)
 {
-    return pass_written_images(rig, kernel, CL_MEM_WRITE_ONLY, count);
+    return pass_written_images(env, kernel, CL_MEM_WRITE_ONLY, count);
 }
 
-static const char *read_write_image_source(MAYBE_UNUSED struct rig rig, size_t count)
+static const char *read_write_image_source(MAYBE_UNUSED struct test_env env, size_t count)
 {
     return image_writer_source("read_write_images", "read_write", "read_imageui(image, (int2)(0, 0))", count);
 }
 
-static struct trial pass_read_write_images(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome pass_read_write_images(struct test_env env, cl_kernel kernel, size_t count)
 {
     /* The embedded profile requires no format for this use. */
-    if (!lists_format(rig, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, PLAIN_FORMAT))
-        return TRIAL_UNPROVEN(NO_PLAIN_FORMAT);
-    return pass_written_images(rig, kernel, CL_MEM_READ_WRITE, count);
+    if (!lists_format(env, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, PLAIN_FORMAT))
+        return UNPROVEN(NO_PLAIN_FORMAT);
+    return pass_written_images(env, kernel, CL_MEM_READ_WRITE, count);
 }
 
 /* Samplers: beside an image of one pixel, they give either that pixel or the border's zeros. */
 
-static size_t count_beside_output_and_image(struct rig rig, cl_uint query)
+static size_t count_beside_output_and_image(struct test_env env, cl_uint query)
 {
-    return arguments_within(rig, query, 2);
+    return arguments_within(env, query, 2);
 }
 
-static const char *sampler_source(MAYBE_UNUSED struct rig rig, size_t count)
+static const char *sampler_source(MAYBE_UNUSED struct test_env env, size_t count)
 {
     return text("kernel void samplers(global uint *out, read_only image2d_t image%s)\n{\n%s}\n",
                 repeated(", sampler_t a@", count), repeated("out[@] = SAMPLE(image, a@, 1);\n", count));
 }
 
-static struct trial pass_samplers_with(struct rig rig, cl_kernel kernel, size_t count, cl_addressing_mode every_other)
+static struct test_outcome pass_samplers_with(struct test_env env, cl_kernel kernel, size_t count,
+                                              cl_addressing_mode every_other)
 {
     cl_uint *expected = scratch(count * WORD);
     for (cl_uint i = 0; i < count; i++) {
         cl_addressing_mode mode = i % 2 ? every_other : CL_ADDRESS_CLAMP_TO_EDGE;
         cl_int error;
-        cl_sampler sampler = clCreateSampler(rig.context, CL_FALSE, mode, CL_FILTER_NEAREST, &error);
+        cl_sampler sampler = clCreateSampler(env.context, CL_FALSE, mode, CL_FILTER_NEAREST, &error);
         TRY(error);
         TRY(clSetKernelArg(kernel, i + 2, sizeof(cl_sampler), &sampler));
         expected[i] = mode == CL_ADDRESS_CLAMP ? 0 : marker(0);
     }
-    return expect_words(rig, kernel, expected, count);
+    return expect_words(env, kernel, expected, count);
 }
 
-static struct trial pass_samplers(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome pass_samplers(struct test_env env, cl_kernel kernel, size_t count)
 {
     cl_mem image;
-    TRY_PART(set_images(rig, kernel, 1, CL_MEM_READ_ONLY, &image, 1));
-    struct trial trial = pass_samplers_with(rig, kernel, count, CL_ADDRESS_CLAMP);
+    TRY(set_images(env, kernel, 1, CL_MEM_READ_ONLY, &image, 1));
+    struct test_outcome outcome = pass_samplers_with(env, kernel, count, CL_ADDRESS_CLAMP);
     /* A driver may spend samplers of its own on borders. */
-    return trial.error == CL_OUT_OF_RESOURCES ? pass_samplers_with(rig, kernel, count, CL_ADDRESS_CLAMP_TO_EDGE)
-                                              : trial;
+    return outcome.error == CL_OUT_OF_RESOURCES ? pass_samplers_with(env, kernel, count, CL_ADDRESS_CLAMP_TO_EDGE)
+                                                : outcome;
 }
 
 /* Local memory and program-scope variables: of out[0] words the kernel fills one in out[1], from the last down, and
@@ -229,7 +229,7 @@ static const char *filling(const char *array)
                 array, array);
 }
 
-static struct trial fill_words(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome fill_words(struct test_env env, cl_kernel kernel, size_t count)
 {
     /* One work-item of a GPU needs seconds for millions of words, which trips the watchdog of a display. A stride that
        is a power of two still makes the words collide where addresses wrap around. */
@@ -239,44 +239,44 @@ static struct trial fill_words(struct rig rig, cl_kernel kernel, size_t count)
         stride *= 2;
     size_t filled = (count - 1) / stride + 1;
     cl_uint words[2] = { (cl_uint)count, stride };
-    TRY_PART(run_on_words(rig, kernel, words, 2));
-    return words[0] == filled ? TRIAL_HELD : TRIAL_WRONG("%u of %zu words kept their values", words[0], filled);
+    TRY(run_on_words(env, kernel, words, 2));
+    return words[0] == filled ? OUTCOME_OK : WRONG("%u of %zu words kept their values", words[0], filled);
 }
 
-static size_t count_words(struct rig rig, cl_uint query)
+static size_t count_words(struct test_env env, cl_uint query)
 {
-    return limit_within(rig, query, 1 << 24, "more would burden the device or its compiler") / WORD;
+    return limit_within(env, query, 1 << 24, "more would burden the device or its compiler") / WORD;
 }
 
-static const char *local_source(MAYBE_UNUSED struct rig rig, MAYBE_UNUSED size_t count)
+static const char *local_source(MAYBE_UNUSED struct test_env env, MAYBE_UNUSED size_t count)
 {
     return text("kernel void local_memory(global uint *out, volatile local uint *arena)\n{\n%s}\n", filling("arena"));
 }
 
-static struct trial fill_local_memory(struct rig rig, cl_kernel kernel, size_t count)
+static struct test_outcome fill_local_memory(struct test_env env, cl_kernel kernel, size_t count)
 {
     /* The driver may need some local memory itself, and how much may depend on the argument's size. */
-    cl_ulong limit = device_fact(rig.device, CL_DEVICE_LOCAL_MEM_SIZE);
+    cl_ulong limit = device_fact(env.device, CL_DEVICE_LOCAL_MEM_SIZE);
     /* The first size is a round one, so that a driver's rounding does not pass for its own need. */
     size_t size = count * WORD >= 4096 ? 2048 : WORD;
     for (int round = 0; round < 8; round++) {
         cl_ulong used = 0;
         TRY(clSetKernelArg(kernel, 1, size, NULL));
-        TRY(clGetKernelWorkGroupInfo(kernel, rig.device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof used, &used, NULL));
+        TRY(clGetKernelWorkGroupInfo(kernel, env.device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof used, &used, NULL));
         if (round > 0 && used <= limit) {
             if (size < count * WORD)
                 log_info("the kernel gets %zu bytes of local memory: the driver keeps the rest", size);
-            return fill_words(rig, kernel, size / WORD);
+            return fill_words(env, kernel, size / WORD);
         }
         cl_ulong overhead = used > size ? used - size : 0;
         if (overhead + WORD > count * WORD)
             break;
         size = (count * WORD - (size_t)overhead) / WORD * WORD;
     }
-    return TRIAL_UNPROVEN("CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument");
+    return UNPROVEN("CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument");
 }
 
-static const char *variable_source(MAYBE_UNUSED struct rig rig, size_t count)
+static const char *variable_source(MAYBE_UNUSED struct test_env env, size_t count)
 {
     return text("volatile global uint variable[%zu];\nkernel void global_variable(global uint *out)\n{\n%s}\n", count,
                 filling("variable"));
@@ -286,9 +286,9 @@ static const struct kernel_limit {
     cl_uint query;
     const char *step;
     const char *kernel;
-    size_t (*count)(struct rig rig, cl_uint query); /* of what is tried; 0 where there is nothing */
-    const char *(*source)(struct rig rig, size_t count);
-    struct trial (*run)(struct rig rig, cl_kernel kernel, size_t count);
+    size_t (*count)(struct test_env env, cl_uint query); /* of what is tried; 0 where there is nothing */
+    const char *(*source)(struct test_env env, size_t count);
+    struct test_outcome (*run)(struct test_env env, cl_kernel kernel, size_t count);
     bool needs_images;
     bool needs_c_2_0;
 } limits[] = {
@@ -310,35 +310,36 @@ static const struct kernel_limit {
       variable_source, fill_words, false, true },
 };
 
-static struct trial try_limit(struct rig rig, const struct kernel_limit *limit, const struct probe *probe, size_t count)
+static struct test_outcome try_limit(struct test_env env, const struct kernel_limit *limit, const struct probe *probe,
+                                     size_t count)
 {
     cl_kernel kernel;
-    TRY_PART(kernel_of(probe, limit->kernel, &kernel));
-    return limit->run(rig, kernel, count);
+    TRY(kernel_of(probe, limit->kernel, &kernel));
+    return limit->run(env, kernel, count);
 }
 
 TEST(kernel_limits, .cost = 6,
      .summary = "Kernels run with the most parameter bytes, arguments, images, samplers and local memory")
 {
-    struct rig rig = { device, context, queue };
-    if (!has_compiler(rig))
+    if (!has_compiler(test_env))
         return skip_test(NO_COMPILER);
 
     size_t counts[ARRAY_COUNT(limits)] = { 0 };
     struct probe probes[ARRAY_COUNT(limits)] = { { 0 } };
     for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
         const struct kernel_limit *limit = &limits[i];
-        if ((has_images(rig) || !limit->needs_images) &&
+        if ((has_images(test_env) || !limit->needs_images) &&
             (device_newest_c_version(device) >= OPENCL_VERSION(2, 0) || !limit->needs_c_2_0))
-            counts[i] = limit->count(rig, limit->query);
-        probes[i].subject = claim_name(rig, limit->query);
-        probes[i].declarations = counts[i] ? limit->source(rig, counts[i]) : NULL;
+            counts[i] = limit->count(test_env, limit->query);
+        probes[i].subject = claim_name(test_env, limit->query);
+        probes[i].declarations = counts[i] ? limit->source(test_env, counts[i]) : NULL;
     }
-    build_together(rig, "clBuildProgram", macros, probes, ARRAY_COUNT(probes));
+    build_together(test_env, "clBuildProgram", macros, probes, ARRAY_COUNT(probes));
 
     for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
         if (counts[i])
-            (void)prove_limit(rig, limits[i].query, limits[i].step, try_limit(rig, &limits[i], &probes[i], counts[i]));
+            check_limit(test_env, limits[i].query, limits[i].step,
+                        try_limit(test_env, &limits[i], &probes[i], counts[i]));
     }
     return TEST_PASS;
 }

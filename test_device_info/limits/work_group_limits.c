@@ -13,7 +13,7 @@ struct shape {
 };
 
 struct launcher {
-    struct rig rig;
+    struct test_env env;
     cl_kernel kernel;
     cl_uint dimensions;
     struct shape widest; /* along each axis */
@@ -42,7 +42,7 @@ static struct shape line(size_t axis, size_t length)
 static cl_int launch(const struct launcher *launcher, cl_uint dimensions, struct shape range, struct shape group,
                      cl_uint *words, size_t room)
 {
-    struct rig rig = launcher->rig;
+    struct test_env env = launcher->env;
     size_t global[MOST_DIMENSIONS + 1];
     size_t local[MOST_DIMENSIONS + 1];
     for (size_t i = 0; i < ARRAY_COUNT(global); i++) {
@@ -51,25 +51,25 @@ static cl_int launch(const struct launcher *launcher, cl_uint dimensions, struct
     }
     size_t count = 2 * room + 1;
     words[0] = (cl_uint)room;
-    exchange_byte_order(rig.device, words, sizeof *words, 1);
+    exchange_byte_order(env.device, words, sizeof *words, 1);
     struct memory out;
-    cl_int error = memory_create(rig.device, rig.context, rig.queue, MEMORY_BUFFER, count * sizeof *words, &out);
+    cl_int error = memory_create(env.device, env.context, env.queue, MEMORY_BUFFER, count * sizeof *words, &out);
     if (error == CL_SUCCESS)
         error = memory_write(&out, 0, words, count * sizeof *words);
     if (error == CL_SUCCESS)
         error = memory_set_argument(&out, launcher->kernel, 0);
     if (error == CL_SUCCESS)
-        error = clEnqueueNDRangeKernel(rig.queue, launcher->kernel, dimensions, NULL, global, local, 0, NULL, NULL);
+        error = clEnqueueNDRangeKernel(env.queue, launcher->kernel, dimensions, NULL, global, local, 0, NULL, NULL);
     if (error != CL_SUCCESS || room == 0)
         return error;
     error = memory_read(&out, 0, words, count * sizeof *words);
     if (error == CL_SUCCESS)
-        exchange_byte_order(rig.device, words, sizeof *words, count);
+        exchange_byte_order(env.device, words, sizeof *words, count);
     return error;
 }
 
 /* The range is one group, or a line of them. */
-static struct trial run_groups(const struct launcher *launcher, struct shape range, struct shape group)
+static struct test_outcome run_groups(const struct launcher *launcher, struct shape range, struct shape group)
 {
     size_t items = volume(range);
     size_t full = volume(group);
@@ -78,11 +78,11 @@ static struct trial run_groups(const struct launcher *launcher, struct shape ran
     for (size_t i = 0; i < items; i++) {
         size_t size = least(full, items - i / full * full);
         if (words[2 * i + 1] != size || words[2 * i + 2] != i % full)
-            return TRIAL_WRONG("with groups of %zu x %zu x %zu, work-item %zu is number %u of %u, not %zu of %zu",
-                               group.size[0], group.size[1], group.size[2], i, words[2 * i + 2], words[2 * i + 1],
-                               i % full, size);
+            return WRONG("with groups of %zu x %zu x %zu, work-item %zu is number %u of %u, not %zu of %zu",
+                         group.size[0], group.size[1], group.size[2], i, words[2 * i + 2], words[2 * i + 1], i % full,
+                         size);
     }
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
 static cl_int enqueue_only(const struct launcher *launcher, cl_uint dimensions, struct shape range, struct shape group)
@@ -93,17 +93,17 @@ static cl_int enqueue_only(const struct launcher *launcher, cl_uint dimensions, 
 
 static void prove_largest_groups(const struct launcher *launcher)
 {
-    struct rig rig = launcher->rig;
-    size_t items = limit_within(rig, CL_DEVICE_MAX_WORK_GROUP_SIZE, least(launcher->kernel_items, MOST_ITEMS),
+    struct test_env env = launcher->env;
+    size_t items = limit_within(env, CL_DEVICE_MAX_WORK_GROUP_SIZE, least(launcher->kernel_items, MOST_ITEMS),
                                 "CL_KERNEL_WORK_GROUP_SIZE or the time of a test allows no more");
     struct shape full = { { 1, 1, 1 } };
     for (size_t axis = 0; axis < AXES; axis++)
         full.size[axis] = least(launcher->widest.size[axis], items / volume(full));
-    if (!prove_limit(rig, CL_DEVICE_MAX_WORK_GROUP_SIZE, "the largest work-group", run_groups(launcher, full, full)))
+    if (!check_limit(env, CL_DEVICE_MAX_WORK_GROUP_SIZE, "the largest work-group", run_groups(launcher, full, full)))
         return;
     for (size_t axis = 0; axis < AXES; axis++) {
         struct shape group = line(axis, least(launcher->widest.size[axis], items));
-        if (!prove_limit(rig, CL_DEVICE_MAX_WORK_ITEM_SIZES, text("the longest work-group in dimension %zu", axis),
+        if (!check_limit(env, CL_DEVICE_MAX_WORK_ITEM_SIZES, text("the longest work-group in dimension %zu", axis),
                          run_groups(launcher, group, group)))
             return;
     }
@@ -116,21 +116,21 @@ static void refuse_group(const struct launcher *launcher, const char *subject, c
     for (size_t axis = 0; axis < AXES; axis++)
         too_wide |= group.size[axis] > launcher->widest.size[axis];
     bool too_many = volume(group) > launcher->kernel_items;
-    prove_refusal(launcher->rig, work_size_enforced, subject, step,
-                  enqueue_only(launcher, launcher->dimensions, group, group),
-                  too_wide ? CL_INVALID_WORK_ITEM_SIZE : CL_INVALID_WORK_GROUP_SIZE,
-                  too_wide && too_many ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS);
+    expect_error(work_size_enforced, subject, step,
+                 TOO_LARGE(enqueue_only(launcher, launcher->dimensions, group, group)),
+                 too_wide ? CL_INVALID_WORK_ITEM_SIZE : CL_INVALID_WORK_GROUP_SIZE,
+                 too_wide && too_many ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS);
 }
 
 static void refuse_larger_groups(const struct launcher *launcher)
 {
-    struct rig rig = launcher->rig;
+    struct test_env env = launcher->env;
     if (launcher->device_items < MOST_ITEMS)
         refuse_group(launcher, "CL_DEVICE_MAX_WORK_GROUP_SIZE", "a work-group just past the device's limit",
                      (struct shape){ { launcher->device_items / 2 + 1, 2, 1 } });
     /* OpenCL 1.x ties the error to the device's limit alone. */
     if (launcher->kernel_items < least(launcher->device_items, MOST_ITEMS) &&
-        device_version(rig.device) >= OPENCL_VERSION(2, 0))
+        device_version(env.device) >= OPENCL_VERSION(2, 0))
         refuse_group(launcher, "CL_KERNEL_WORK_GROUP_SIZE", "a work-group one past the kernel's limit",
                      line(0, launcher->kernel_items + 1));
     for (size_t axis = 0; axis < AXES; axis++) {
@@ -139,30 +139,30 @@ static void refuse_larger_groups(const struct launcher *launcher)
                          text("a work-group one too long in dimension %zu", axis),
                          line(axis, launcher->widest.size[axis] + 1));
     }
-    if (launcher->dimensions == device_fact(rig.device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))
-        prove_refusal(rig, work_size_enforced, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", "one dimension too many",
-                      enqueue_only(launcher, launcher->dimensions + 1, line(0, 1), line(0, 1)),
-                      CL_INVALID_WORK_DIMENSION);
+    if (launcher->dimensions == device_fact(env.device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))
+        expect_error(work_size_enforced, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", "one dimension too many",
+                     TOO_LARGE(enqueue_only(launcher, launcher->dimensions + 1, line(0, 1), line(0, 1))),
+                     CL_INVALID_WORK_DIMENSION);
 }
 
 static void check_uneven_range(const struct launcher *launcher)
 {
-    struct rig rig = launcher->rig;
+    struct test_env env = launcher->env;
     const char *subject = "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT";
     const char *step = "a range that the work-group does not divide";
     if (least(launcher->kernel_items, launcher->widest.size[0]) < 2)
         return;
-    if (CL_VERSION_MAJOR(device_version(rig.device)) != 2 &&
-        !device_fact(rig.device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT))
-        prove_refusal(rig, absent_capability_refused, subject, step, enqueue_only(launcher, 1, line(0, 5), line(0, 2)),
-                      CL_INVALID_WORK_GROUP_SIZE);
-    else if (device_newest_c_version(rig.device) >= OPENCL_VERSION(2, 0))
-        (void)prove(rig, capability_works, subject, step, run_groups(launcher, line(0, 5), line(0, 2)));
+    if (CL_VERSION_MAJOR(device_version(env.device)) != 2 &&
+        !device_fact(env.device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT))
+        expect_error(absent_capability_refused, subject, step, enqueue_only(launcher, 1, line(0, 5), line(0, 2)),
+                     CL_INVALID_WORK_GROUP_SIZE);
+    else if (device_newest_c_version(env.device) >= OPENCL_VERSION(2, 0))
+        check_outcome(capability_works, subject, step, run_groups(launcher, line(0, 5), line(0, 2)));
 }
 
 static void check_sub_group_count(const struct launcher *launcher)
 {
-    cl_device_id device = launcher->rig.device;
+    cl_device_id device = launcher->env.device;
     cl_ulong limit = device_fact(device, CL_DEVICE_MAX_NUM_SUB_GROUPS);
     size_t count = 0;
     if (limit > 0 && succeeded(clGetKernelSubGroupInfo(launcher->kernel, device, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL,
@@ -175,10 +175,10 @@ static void check_sub_group_count(const struct launcher *launcher)
 TEST(work_group_limits, .cost = 2, .shares_builds = true,
      .summary = "The largest work-groups run in each dimension, and larger are refused")
 {
-    struct launcher launcher = { .rig = { device, context, queue } };
-    if (!has_compiler(launcher.rig))
+    struct launcher launcher = { .env = { device, context, queue } };
+    if (!has_compiler(launcher.env))
         return skip_test(NO_COMPILER);
-    launcher.dimensions = (cl_uint)limit_within(launcher.rig, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, MOST_DIMENSIONS,
+    launcher.dimensions = (cl_uint)limit_within(launcher.env, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, MOST_DIMENSIONS,
                                                 "the test has room for no more");
     launcher.device_items = (size_t)device_fact(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     struct answer sizes;
@@ -189,7 +189,7 @@ TEST(work_group_limits, .cost = 2, .shares_builds = true,
         least(launcher.widest.size[0], least(launcher.widest.size[1], launcher.widest.size[2])) == 0)
         return skip_test("the device reports no three-dimensional work-group");
 
-    if (!plain_kernel(launcher.rig, "report_groups", &launcher.kernel))
+    if (!plain_kernel(launcher.env, "report_groups", &launcher.kernel))
         return TEST_PASS;
     test_error(clGetKernelWorkGroupInfo(launcher.kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
                                         &launcher.kernel_items, NULL),

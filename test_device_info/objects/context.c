@@ -1,6 +1,6 @@
 /* The context and the queue that the harness made for a device say that they are that device's, however they are asked.
  */
-#include "support/trials.h"
+#include "support/claims.h"
 
 RULE(context_names_device, .level = MUST, .spec = "api#CL_CONTEXT_DEVICES",
      .text = "A context reports the devices that it was created with.");
@@ -42,15 +42,15 @@ TEST(context_and_queue, .owns_findings = FROM_CONTEXT_SETUP,
     return TEST_PASS;
 }
 
-static void check_context_query(struct rig rig, const char *name, cl_context_info query)
+static void check_context_query(struct test_env env, const char *name, cl_context_info query)
 {
     cl_ulong room[64];
     size_t size = 0;
     size_t again = 0;
     if (!step_begin("clGetContextInfo", "asking for the size of an answer"))
         return;
-    cl_int error = clGetContextInfo(rig.context, query, 0, NULL, &size);
-    cl_int with_room = clGetContextInfo(rig.context, query, sizeof room, room, &again);
+    cl_int error = clGetContextInfo(env.context, query, 0, NULL, &size);
+    cl_int with_room = clGetContextInfo(env.context, query, sizeof room, room, &again);
     step_end();
     /* Where the query is refused outright, the test of its value has the finding. */
     if (with_room != CL_SUCCESS || !check_error(context_query_protocol, name, "a NULL value", error, CL_SUCCESS) ||
@@ -58,20 +58,19 @@ static void check_context_query(struct rig rig, const char *name, cl_context_inf
                     text("%zu", again)))
         return;
     if (size > 0 && size <= sizeof room)
-        prove_refusal(rig, context_query_protocol, name, "a buffer one byte short",
-                      clGetContextInfo(rig.context, query, size - 1, room, NULL), CL_INVALID_VALUE);
+        expect_error(context_query_protocol, name, "a buffer one byte short",
+                     clGetContextInfo(env.context, query, size - 1, room, NULL), CL_INVALID_VALUE);
 }
 
 TEST(context_query_protocol, .summary = "Each context query with absent, larger and short buffers, and an unknown one")
 {
-    struct rig rig = { device, context, queue };
-    check_context_query(rig, "CL_CONTEXT_REFERENCE_COUNT", CL_CONTEXT_REFERENCE_COUNT);
-    check_context_query(rig, "CL_CONTEXT_DEVICES", CL_CONTEXT_DEVICES);
-    check_context_query(rig, "CL_CONTEXT_PROPERTIES", CL_CONTEXT_PROPERTIES);
+    check_context_query(test_env, "CL_CONTEXT_REFERENCE_COUNT", CL_CONTEXT_REFERENCE_COUNT);
+    check_context_query(test_env, "CL_CONTEXT_DEVICES", CL_CONTEXT_DEVICES);
+    check_context_query(test_env, "CL_CONTEXT_PROPERTIES", CL_CONTEXT_PROPERTIES);
     if (record_version(platform_record(device_platform(device))) >= OPENCL_VERSION(1, 1))
-        check_context_query(rig, "CL_CONTEXT_NUM_DEVICES", CL_CONTEXT_NUM_DEVICES);
+        check_context_query(test_env, "CL_CONTEXT_NUM_DEVICES", CL_CONTEXT_NUM_DEVICES);
     size_t size;
-    prove_refusal(rig, context_query_protocol, "clGetContextInfo", "a name that is no query of a context",
-                  clGetContextInfo(context, CL_DEVICE_NAME, 0, NULL, &size), CL_INVALID_VALUE);
+    expect_error(context_query_protocol, "clGetContextInfo", "a name that is no query of a context",
+                 clGetContextInfo(context, CL_DEVICE_NAME, 0, NULL, &size), CL_INVALID_VALUE);
     return TEST_PASS;
 }

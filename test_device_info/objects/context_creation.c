@@ -1,7 +1,7 @@
 /* clCreateContext and clCreateContextFromType: what they make of valid arguments, and each error. */
 #include <string.h>
 
-#include "support/trials.h"
+#include "support/claims.h"
 
 RULE(context_properties_kept, .level = MUST, .spec = "api#CL_CONTEXT_PROPERTIES",
      .text = "A context can be made with the core properties, and reports them: from OpenCL 3.0 on in their order and "
@@ -29,16 +29,16 @@ RULE(context_null_with_error, .level = MUST, .spec = "api#clCreateContext",
 typedef cl_context_properties property;
 enum { MOST_PROPERTIES = 64 };
 
-static cl_version api_version(struct rig rig)
+static cl_version api_version(struct test_env env)
 {
-    return record_version(platform_record(device_platform(rig.device)));
+    return record_version(platform_record(device_platform(env.device)));
 }
 
-static const property *platform_alone(struct rig rig)
+static const property *platform_alone(struct test_env env)
 {
     property *list = scratch(3 * sizeof *list);
     list[0] = CL_CONTEXT_PLATFORM;
-    list[1] = (property)device_platform(rig.device);
+    list[1] = (property)device_platform(env.device);
     return list;
 }
 
@@ -52,105 +52,107 @@ static bool has_pair(const property *list, size_t count, const property *pair)
 }
 
 /* `count` leaves out the final 0, since no text says whether the answer has it. */
-static struct trial report_properties(struct rig rig, cl_context context, const property *given, size_t count)
+static struct test_outcome report_properties(struct test_env env, cl_context context, const property *given,
+                                             size_t count)
 {
     property reported[MOST_PROPERTIES];
     size_t size = 0;
     memset(reported, 0xA5, sizeof reported);
     TRY(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof reported, reported, &size));
     if (size > sizeof reported || size % sizeof *reported != 0)
-        return TRIAL_WRONG("a size of %zu bytes", size);
+        return WRONG("a size of %zu bytes", size);
     size_t length = size / sizeof *reported;
-    bool is_exact = api_version(rig) >= OPENCL_VERSION(3, 0);
+    bool is_exact = api_version(env) >= OPENCL_VERSION(3, 0);
     if (count == 0 && length > 0 && (is_exact || length > 1 || reported[0] != 0))
-        return TRIAL_WRONG("a list of %zu bytes", size);
+        return WRONG("a list of %zu bytes", size);
     for (size_t i = 0; i < count; i += 2) {
         if (!has_pair(reported, length, given + i))
-            return TRIAL_WRONG("a list without the property 0x%X and its value", (cl_uint)given[i]);
+            return WRONG("a list without the property 0x%X and its value", (cl_uint)given[i]);
     }
     if (is_exact && length > count + 1)
-        return TRIAL_WRONG("a list with more properties");
+        return WRONG("a list with more properties");
     if (is_exact && count > 0 && memcmp(reported, given, size) != 0)
-        return TRIAL_WRONG("a list in another order, or with another end");
-    return TRIAL_HELD;
+        return WRONG("a list in another order, or with another end");
+    return OUTCOME_OK;
 }
 
-static struct trial create_with(struct rig rig, const property *given, cl_context *context)
+static struct test_outcome create_with(struct test_env env, const property *given, cl_context *context)
 {
     cl_int error;
-    *context = clCreateContext(given, 1, &rig.device, NULL, NULL, &error);
-    return trial_of(error);
+    *context = clCreateContext(given, 1, &env.device, NULL, NULL, &error);
+    return outcome_of(error);
 }
 
-static struct trial keep_properties(struct rig rig, cl_context context, const property *given, size_t count)
+static struct test_outcome keep_properties(struct test_env env, cl_context context, const property *given, size_t count)
 {
     if (!context)
-        TRY_PART(create_with(rig, given, &context));
-    return report_properties(rig, context, given, count);
+        TRY(create_with(env, given, &context));
+    return report_properties(env, context, given, count);
 }
 
 /* A driver that refuses CL_CONTEXT_INTEROP_USER_SYNC must still report its platform. */
-static bool prove_properties(struct rig rig)
+static bool prove_properties(struct test_env env)
 {
     /* Not in the order of their values, and with a value of 0 that does not end the list. */
     const property given[] = { CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_CONTEXT_PLATFORM,
-                               (property)device_platform(rig.device), 0 };
+                               (property)device_platform(env.device), 0 };
     cl_context context = NULL;
-    bool has_both = api_version(rig) >= OPENCL_VERSION(1, 2) &&
-                    prove(rig, context_properties_kept, "CL_CONTEXT_INTEROP_USER_SYNC",
-                          "a context with this property set to CL_FALSE", create_with(rig, given, &context));
+    bool has_both = api_version(env) >= OPENCL_VERSION(1, 2) &&
+                    check_outcome(context_properties_kept, "CL_CONTEXT_INTEROP_USER_SYNC",
+                                  "a context with this property set to CL_FALSE", create_with(env, given, &context));
     size_t first = has_both ? 0 : 2;
-    return prove(rig, context_properties_kept, "CL_CONTEXT_PROPERTIES", "the properties that a context was made with",
-                 keep_properties(rig, has_both ? context : NULL, given + first, ARRAY_COUNT(given) - 1 - first));
+    return check_outcome(
+        context_properties_kept, "CL_CONTEXT_PROPERTIES", "the properties that a context was made with",
+        keep_properties(env, has_both ? context : NULL, given + first, ARRAY_COUNT(given) - 1 - first));
 }
 
-static void prove_no_properties(struct rig rig)
+static void prove_no_properties(struct test_env env)
 {
     const char *step = "no properties in a context made without any";
     if (!step_begin(CREATE, step))
         return;
     cl_int error;
-    cl_context context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, &error);
+    cl_context context = clCreateContext(NULL, 1, &env.device, NULL, NULL, &error);
     step_end();
     /* The platform is then the implementation's choice, and it may choose none or another. */
     if (error == CL_INVALID_PLATFORM || error == CL_INVALID_DEVICE)
         log_info("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));
     else
-        (void)prove(rig, context_properties_kept, "CL_CONTEXT_PROPERTIES", step,
-                    error == CL_SUCCESS ? report_properties(rig, context, NULL, 0) : trial_of(error));
+        check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", step,
+                      error == CL_SUCCESS ? report_properties(env, context, NULL, 0) : outcome_of(error));
 }
 
-static struct trial hold_one_device(struct rig rig, cl_context context, cl_int error)
+static struct test_outcome hold_one_device(struct test_env env, cl_context context, cl_int error)
 {
     cl_device_id devices[8] = { NULL };
     size_t size = 0;
     TRY(error);
     TRY(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &size));
     if (size != sizeof(cl_device_id))
-        return TRIAL_WRONG("%zu devices", size / sizeof(cl_device_id));
-    return devices[0] == rig.device ? TRIAL_HELD : TRIAL_WRONG("another device");
+        return WRONG("%zu devices", size / sizeof(cl_device_id));
+    return devices[0] == env.device ? OUTCOME_OK : WRONG("another device");
 }
 
-static struct trial create_with_repeat(struct rig rig)
+static struct test_outcome create_with_repeat(struct test_env env)
 {
-    const cl_device_id twice[] = { rig.device, rig.device };
+    const cl_device_id twice[] = { env.device, env.device };
     cl_int error;
-    cl_context context = clCreateContext(platform_alone(rig), 2, twice, NULL, NULL, &error);
-    return hold_one_device(rig, context, error);
+    cl_context context = clCreateContext(platform_alone(env), 2, twice, NULL, NULL, &error);
+    return hold_one_device(env, context, error);
 }
 
-static struct trial create_from_own_type(struct rig rig, cl_device_type type)
+static struct test_outcome create_from_own_type(struct test_env env, cl_device_type type)
 {
     cl_int error;
-    cl_context context = clCreateContextFromType(platform_alone(rig), type, NULL, NULL, &error);
-    return hold_one_device(rig, context, error);
+    cl_context context = clCreateContextFromType(platform_alone(env), type, NULL, NULL, &error);
+    return hold_one_device(env, context, error);
 }
 
 /* How many devices clGetDeviceIDs gives for a type; -1 where it fails, which other tests judge. */
-static long count_of_type(struct rig rig, cl_device_type type)
+static long count_of_type(struct test_env env, cl_device_type type)
 {
     cl_uint count = 0;
-    cl_int error = clGetDeviceIDs(device_platform(rig.device), type, 0, NULL, &count);
+    cl_int error = clGetDeviceIDs(device_platform(env.device), type, 0, NULL, &count);
     if (error == CL_DEVICE_NOT_FOUND)
         return 0;
     return error == CL_SUCCESS && count > 0 ? (long)count : -1;
@@ -159,10 +161,10 @@ static long count_of_type(struct rig rig, cl_device_type type)
 static const cl_device_type kinds[] = { CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR };
 
 /* A type that finds this device and no other, since the user may have left the others out; else 0. */
-static cl_device_type own_type(struct rig rig)
+static cl_device_type own_type(struct test_env env)
 {
     for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
-        if ((device_type(rig.device) & kinds[i]) && count_of_type(rig, kinds[i]) == 1)
+        if ((device_type(env.device) & kinds[i]) && count_of_type(env, kinds[i]) == 1)
             return kinds[i];
     }
     return 0;
@@ -170,14 +172,13 @@ static cl_device_type own_type(struct rig rig)
 
 TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and from a type report what they were given")
 {
-    struct rig rig = { device, context, queue };
-    if (prove_properties(rig))
-        prove_no_properties(rig);
-    (void)prove(rig, context_ignores_repeated_device, CREATE, "one device, where it is given twice",
-                create_with_repeat(rig));
-    cl_device_type type = own_type(rig);
+    if (prove_properties(test_env))
+        prove_no_properties(test_env);
+    check_outcome(context_ignores_repeated_device, CREATE, "one device, where it is given twice",
+                  create_with_repeat(test_env));
+    cl_device_type type = own_type(test_env);
     if (type)
-        (void)prove(rig, context_of_type, FROM_TYPE, "the one device of its type", create_from_own_type(rig, type));
+        check_outcome(context_of_type, FROM_TYPE, "the one device of its type", create_from_own_type(test_env, type));
     else
         log_info("no context is made from a type, as none finds this device alone");
     return TEST_PASS;
@@ -205,54 +206,53 @@ static cl_int create_from_type(const property *properties, cl_device_type type, 
     return error;
 }
 
-static void refuse_bad_properties(struct rig rig, cl_device_type type)
+static void refuse_bad_properties(struct test_env env, cl_device_type type)
 {
-    const property platform = (property)device_platform(rig.device);
+    const property platform = (property)device_platform(env.device);
     /* The unknown name is a query of a device, so no extension can give it a meaning here. */
     const property unknown[] = { CL_CONTEXT_PLATFORM, platform, CL_DEVICE_NAME, 1, 0 };
     const property repeated[] = { CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform, 0 };
     const property no_platform[] = { CL_CONTEXT_PLATFORM, 0, 0 };
     /* The unified text gives OpenCL 1.0 the newer code too. */
-    const cl_int or_older = api_version(rig) < OPENCL_VERSION(1, 1) ? CL_INVALID_VALUE : CL_SUCCESS;
-    prove_refusal(rig, context_invalid_property, CREATE, "an unknown property", create(unknown, 1, &rig.device, NULL),
-                  CL_INVALID_PROPERTY, or_older);
-    prove_refusal(rig, context_invalid_property, CREATE, "a repeated property", create(repeated, 1, &rig.device, NULL),
-                  CL_INVALID_PROPERTY, or_older);
-    prove_refusal(rig, context_invalid_handle, "CL_CONTEXT_PLATFORM", "a NULL platform",
-                  create(no_platform, 1, &rig.device, NULL), CL_INVALID_PLATFORM, CL_INVALID_PROPERTY, or_older);
+    const cl_int or_older = api_version(env) < OPENCL_VERSION(1, 1) ? CL_INVALID_VALUE : CL_SUCCESS;
+    expect_error(context_invalid_property, CREATE, "an unknown property", create(unknown, 1, &env.device, NULL),
+                 CL_INVALID_PROPERTY, or_older);
+    expect_error(context_invalid_property, CREATE, "a repeated property", create(repeated, 1, &env.device, NULL),
+                 CL_INVALID_PROPERTY, or_older);
+    expect_error(context_invalid_handle, "CL_CONTEXT_PLATFORM", "a NULL platform",
+                 create(no_platform, 1, &env.device, NULL), CL_INVALID_PLATFORM, CL_INVALID_PROPERTY, or_older);
     if (!type)
         return;
-    prove_refusal(rig, context_invalid_property, FROM_TYPE, "an unknown property",
-                  create_from_type(unknown, type, NULL), CL_INVALID_PROPERTY, or_older);
-    prove_refusal(rig, context_invalid_property, FROM_TYPE, "a repeated property",
-                  create_from_type(repeated, type, NULL), CL_INVALID_PROPERTY, or_older);
+    expect_error(context_invalid_property, FROM_TYPE, "an unknown property", create_from_type(unknown, type, NULL),
+                 CL_INVALID_PROPERTY, or_older);
+    expect_error(context_invalid_property, FROM_TYPE, "a repeated property", create_from_type(repeated, type, NULL),
+                 CL_INVALID_PROPERTY, or_older);
 }
 
 TEST(context_errors, .cost = 1, .summary = "No context is made from invalid properties, devices, types or user data")
 {
-    struct rig rig = { device, context, queue };
-    const property *valid = platform_alone(rig);
+    const property *valid = platform_alone(test_env);
     cl_device_id no_device = NULL;
-    cl_device_type type = own_type(rig);
+    cl_device_type type = own_type(test_env);
     const char *stray_data = "user data without a callback";
-    prove_refusal(rig, context_invalid_value, CREATE, "a NULL list", create(valid, 1, NULL, NULL), CL_INVALID_VALUE);
-    prove_refusal(rig, context_invalid_value, CREATE, "0 devices", create(valid, 0, &device, NULL), CL_INVALID_VALUE);
-    prove_refusal(rig, context_invalid_value, CREATE, stray_data, create(valid, 1, &device, &rig), CL_INVALID_VALUE);
-    prove_refusal(rig, context_invalid_handle, CREATE, "a NULL device", create(valid, 1, &no_device, NULL),
-                  CL_INVALID_DEVICE);
-    refuse_bad_properties(rig, type);
+    expect_error(context_invalid_value, CREATE, "a NULL list", create(valid, 1, NULL, NULL), CL_INVALID_VALUE);
+    expect_error(context_invalid_value, CREATE, "0 devices", create(valid, 0, &device, NULL), CL_INVALID_VALUE);
+    expect_error(context_invalid_value, CREATE, stray_data, create(valid, 1, &device, &test_env), CL_INVALID_VALUE);
+    expect_error(context_invalid_handle, CREATE, "a NULL device", create(valid, 1, &no_device, NULL),
+                 CL_INVALID_DEVICE);
+    refuse_bad_properties(test_env, type);
 
     if (type)
-        prove_refusal(rig, context_invalid_value, FROM_TYPE, stray_data, create_from_type(valid, type, &rig),
-                      CL_INVALID_VALUE);
-    prove_refusal(rig, context_of_type, FROM_TYPE, "the type 0", create_from_type(valid, 0, NULL),
-                  CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND, CL_DEVICE_NOT_AVAILABLE);
+        expect_error(context_invalid_value, FROM_TYPE, stray_data, create_from_type(valid, type, &test_env),
+                     CL_INVALID_VALUE);
+    expect_error(context_of_type, FROM_TYPE, "the type 0", create_from_type(valid, 0, NULL), CL_INVALID_DEVICE_TYPE,
+                 CL_DEVICE_NOT_FOUND, CL_DEVICE_NOT_AVAILABLE);
     for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
         /* No device of the type is available either. */
-        if (count_of_type(rig, kinds[i]) == 0)
-            prove_refusal(rig, context_of_type, FROM_TYPE,
-                          text("%s, which no device has", bits_text("cl_device_type", kinds[i])),
-                          create_from_type(valid, kinds[i], NULL), CL_DEVICE_NOT_FOUND, CL_DEVICE_NOT_AVAILABLE);
+        if (count_of_type(test_env, kinds[i]) == 0)
+            expect_error(context_of_type, FROM_TYPE,
+                         text("%s, which no device has", bits_text("cl_device_type", kinds[i])),
+                         create_from_type(valid, kinds[i], NULL), CL_DEVICE_NOT_FOUND, CL_DEVICE_NOT_AVAILABLE);
     }
     return TEST_PASS;
 }

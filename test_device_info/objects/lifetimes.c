@@ -1,5 +1,5 @@
 /* Retaining and releasing root devices and contexts, and the callbacks at a context's end. */
-#include "support/trials.h"
+#include "support/claims.h"
 
 RULE(root_device_retained, .level = MUST, .spec = "api#clRetainDevice", .binds = "OpenCL 1.2 and later",
      .text = "Retaining and releasing a root device succeed, and leave its reference count as it was.");
@@ -19,27 +19,26 @@ RULE(context_destructor_runs, .level = SHOULD, .spec = "api#clSetContextDestruct
      .text = "The destructor callbacks of an unused context run soon after its last release. No text says how soon.");
 
 #define REFUSES_NULL(function, arguments, code) \
-    prove_refusal(rig, null_handle_refused, #function, "a NULL handle", function arguments, code)
+    expect_error(null_handle_refused, #function, "a NULL handle", function arguments, code)
 #define SET_CALLBACK "clSetContextDestructorCallback"
 
-static struct trial leave_count_alone(struct rig rig, cl_int(CL_API_CALL *change)(cl_device_id))
+static struct test_outcome leave_count_alone(struct test_env env, cl_int(CL_API_CALL *change)(cl_device_id))
 {
     cl_uint before = 0;
     cl_uint after = 0;
-    TRY(clGetDeviceInfo(rig.device, CL_DEVICE_REFERENCE_COUNT, sizeof before, &before, NULL));
-    TRY(change(rig.device));
-    TRY(clGetDeviceInfo(rig.device, CL_DEVICE_REFERENCE_COUNT, sizeof after, &after, NULL));
-    return before == after ? TRIAL_HELD : TRIAL_WRONG("it went from %u to %u", before, after);
+    TRY(clGetDeviceInfo(env.device, CL_DEVICE_REFERENCE_COUNT, sizeof before, &before, NULL));
+    TRY(change(env.device));
+    TRY(clGetDeviceInfo(env.device, CL_DEVICE_REFERENCE_COUNT, sizeof after, &after, NULL));
+    return before == after ? OUTCOME_OK : WRONG("it went from %u to %u", before, after);
 }
 
 TEST(root_device_lifetime, .needs = "CL_VERSION_1_2", .summary = "Retaining and releasing leave a root device as it is")
 {
-    struct rig rig = { device, context, queue };
     const char *step = "an unchanged reference count";
     cl_ulong count;
     test_error(device_number(device, CL_DEVICE_REFERENCE_COUNT, &count), "reading the reference count");
-    if (prove(rig, root_device_retained, "clRetainDevice", step, leave_count_alone(rig, clRetainDevice)))
-        (void)prove(rig, root_device_retained, "clReleaseDevice", step, leave_count_alone(rig, clReleaseDevice));
+    if (check_outcome(root_device_retained, "clRetainDevice", step, leave_count_alone(test_env, clRetainDevice)))
+        check_outcome(root_device_retained, "clReleaseDevice", step, leave_count_alone(test_env, clReleaseDevice));
     REFUSES_NULL(clRetainDevice, (NULL), CL_INVALID_DEVICE);
     REFUSES_NULL(clReleaseDevice, (NULL), CL_INVALID_DEVICE);
     return TEST_PASS;
@@ -61,12 +60,12 @@ static void CL_CALLBACK note_destruction(cl_context context, void *data)
     destruction.calls++;
 }
 
-static bool set_callbacks(struct rig rig, cl_context context)
+static bool set_callbacks(cl_context context)
 {
     destruction.context = context;
     destruction.calls = 0;
-    prove_refusal(rig, context_destructor_order, SET_CALLBACK, "a NULL callback",
-                  clSetContextDestructorCallback(context, NULL, NULL), CL_INVALID_VALUE);
+    expect_error(context_destructor_order, SET_CALLBACK, "a NULL callback",
+                 clSetContextDestructorCallback(context, NULL, NULL), CL_INVALID_VALUE);
     REFUSES_NULL(clSetContextDestructorCallback, (NULL, note_destruction, NULL), CL_INVALID_CONTEXT);
     for (size_t i = 0; i < CALLBACKS; i++) {
         if (!succeeded(clSetContextDestructorCallback(context, note_destruction, &callback_data[i]),
@@ -102,13 +101,12 @@ static cl_int read_count(cl_context context, cl_uint *count)
 
 TEST(context_lifetime, .cost = 1, .summary = "A context lasts until its last release, and then calls its destructors")
 {
-    struct rig rig = { device, context, queue };
     /* Nothing is made in it, so nothing else holds a reference. */
     const cl_context_properties platform[] = { CL_CONTEXT_PLATFORM, (cl_context_properties)device_platform(device), 0 };
     cl_int error;
     cl_context own = clCreateContext(platform, 1, &device, NULL, NULL, &error);
     test_error(error, "creating a context");
-    bool has_callbacks = device_version(device) >= OPENCL_VERSION(3, 0) && set_callbacks(rig, own);
+    bool has_callbacks = device_version(device) >= OPENCL_VERSION(3, 0) && set_callbacks(own);
 
     cl_uint counts[3] = { 0 };
     test_error(read_count(own, &counts[0]), "reading the reference count");

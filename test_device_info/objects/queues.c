@@ -1,7 +1,7 @@
 /* Host queues: their properties, the extensions that add some, and native kernels. */
 #include <string.h>
 
-#include "support/trials.h"
+#include "support/claims.h"
 
 #define OUT_OF_ORDER CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
 
@@ -24,66 +24,55 @@ static bool has_creator(cl_device_id device, enum creator creator)
 {
     if (creator != EXTENSION)
         return creator == LEGACY || device_version(device) >= OPENCL_VERSION(2, 0);
-    return device_has_extension(device, "cl_khr_create_command_queue") && find_function(device, EXTENSION_CREATOR);
+    return device_has_extension(device, "cl_khr_create_command_queue") && can_call(EXTENSION_CREATOR);
 }
 
-static void release_queue(void *argument)
-{
-    clFinish(argument);
-    clReleaseCommandQueue(argument);
-}
-
-/* Replaces the rig's queue. */
-static cl_int create_queue(struct rig *rig, struct request request)
+/* Replaces the env's queue. */
+static cl_int create_queue(struct test_env *env, struct request request)
 {
     const cl_queue_properties list[] = { CL_QUEUE_PROPERTIES, request.bits, request.hint, request.hint_value, 0 };
     cl_int error;
     if (request.creator == LEGACY) {
-        rig->queue = clCreateCommandQueue(rig->context, rig->device, request.bits, &error);
+        env->queue = clCreateCommandQueue(env->context, env->device, request.bits, &error);
     } else if (request.creator == CORE) {
-        rig->queue = clCreateCommandQueueWithProperties(rig->context, rig->device, list, &error);
+        env->queue = clCreateCommandQueueWithProperties(env->context, env->device, list, &error);
     } else {
-        any_function create = find_function(rig->device, EXTENSION_CREATOR);
-        call_enter(EXTENSION_CREATOR);
-        rig->queue = ((clCreateCommandQueueWithPropertiesKHR_fn)create)(rig->context, rig->device, list, &error);
-        call_leave();
-        if (rig->queue)
-            release_later(release_queue, rig->queue);
+        env->queue = clCreateCommandQueueWithPropertiesKHR(env->context, env->device, list, &error);
     }
     return error;
 }
 
-static struct trial use_queue(struct rig rig, struct request request)
+static struct test_outcome use_queue(struct test_env env, struct request request)
 {
     cl_command_queue_properties reported = 0;
-    TRY(create_queue(&rig, request));
-    TRY(clGetCommandQueueInfo(rig.queue, CL_QUEUE_PROPERTIES, sizeof reported, &reported, NULL));
+    TRY(create_queue(&env, request));
+    TRY(clGetCommandQueueInfo(env.queue, CL_QUEUE_PROPERTIES, sizeof reported, &reported, NULL));
     if (reported != request.bits)
-        return TRIAL_WRONG("its CL_QUEUE_PROPERTIES is %s", bits_text("cl_command_queue_properties", reported));
-    return pass_through_queue(rig, NULL);
+        return WRONG("its CL_QUEUE_PROPERTIES is %s", bits_text("cl_command_queue_properties", reported));
+    return pass_through_queue(env, NULL);
 }
 
-static void check_property_bits(struct rig rig, enum creator creator)
+static void check_property_bits(struct test_env env, enum creator creator)
 {
     static const cl_command_queue_properties combinations[] = { 0, CL_QUEUE_PROFILING_ENABLE, OUT_OF_ORDER,
                                                                 CL_QUEUE_PROFILING_ENABLE | OUT_OF_ORDER };
-    cl_command_queue_properties claimed = device_fact(rig.device, CL_DEVICE_QUEUE_PROPERTIES);
+    cl_command_queue_properties claimed = device_fact(env.device, CL_DEVICE_QUEUE_PROPERTIES);
     const char *subject =
-        creator == EXTENSION ? "cl_khr_create_command_queue" : claim_name(rig, CL_DEVICE_QUEUE_PROPERTIES);
+        creator == EXTENSION ? "cl_khr_create_command_queue" : claim_name(env, CL_DEVICE_QUEUE_PROPERTIES);
     for (size_t i = 0; i < ARRAY_COUNT(combinations); i++) {
         struct request request = { .creator = creator, .bits = combinations[i] };
         const char *step = text("a queue from %s with properties %s", creator_names[creator],
                                 bits_text("cl_command_queue_properties", request.bits));
-        struct rig refused = rig;
+        struct test_env refused = env;
         if ((request.bits & ~claimed) == 0)
-            (void)prove(rig, capability_works, subject, step, use_queue(rig, request));
+            check_outcome(capability_works, subject, step, use_queue(env, request));
         else if (request.bits == OUT_OF_ORDER)
-            prove_refusal(rig, absent_capability_refused, subject, step, create_queue(&refused, request),
-                          CL_INVALID_QUEUE_PROPERTIES);
+            expect_error(absent_capability_refused, subject, step, create_queue(&refused, request),
+                         CL_INVALID_QUEUE_PROPERTIES);
     }
 }
 
-static void check_hints(struct rig rig, enum creator creator)
+static void check_hints(struct test_env env, enum creator creator)
 {
     static const struct hint {
         const char *extension;
@@ -101,13 +90,13 @@ static void check_hints(struct rig rig, enum creator creator)
           { CL_QUEUE_THROTTLE_HIGH_KHR, CL_QUEUE_THROTTLE_MED_KHR, CL_QUEUE_THROTTLE_LOW_KHR } },
     };
     for (const struct hint *hint = hints; hint < hints + ARRAY_COUNT(hints); hint++) {
-        if (!device_has_extension(rig.device, hint->extension))
+        if (!device_has_extension(env.device, hint->extension))
             continue;
         note_exercised(hint->extension);
         for (size_t i = 0; i < ARRAY_COUNT(hint->values); i++)
-            (void)prove(rig, capability_works, hint->extension,
-                        text("a queue with %s", bits_text(hint->type, hint->values[i])),
-                        use_queue(rig, (struct request){ creator, 0, hint->name, hint->values[i] }));
+            check_outcome(capability_works, hint->extension,
+                          text("a queue with %s", bits_text(hint->type, hint->values[i])),
+                          use_queue(env, (struct request){ creator, 0, hint->name, hint->values[i] }));
     }
 }
 
@@ -119,15 +108,14 @@ static void add_queue_extensions(struct name_set *extensions)
 TEST(queue_properties, .exercises = add_queue_extensions, .cost = 1,
      .summary = "Queues work with each property claimed, and others are refused")
 {
-    struct rig rig = { device, context, queue };
     for (enum creator creator = LEGACY; creator <= EXTENSION; creator++) {
         if (has_creator(device, creator))
-            check_property_bits(rig, creator);
+            check_property_bits(test_env, creator);
     }
     if (has_creator(device, EXTENSION))
         note_exercised("cl_khr_create_command_queue");
     if (has_creator(device, CORE) || has_creator(device, EXTENSION))
-        check_hints(rig, has_creator(device, CORE) ? CORE : EXTENSION);
+        check_hints(test_env, has_creator(device, CORE) ? CORE : EXTENSION);
     return TEST_PASS;
 }
 
@@ -148,17 +136,17 @@ static void CL_CALLBACK do_nothing(MAYBE_UNUSED void *argument)
 {
 }
 
-static struct trial run_native_kernel(struct rig rig)
+static struct test_outcome run_native_kernel(struct test_env env)
 {
     unsigned char seen[NATIVE_SIZE] = { 0 };
     struct memory memory;
-    TRY(memory_create(rig.device, rig.context, rig.queue, MEMORY_BUFFER, NATIVE_SIZE, &memory));
+    TRY(memory_create(env.device, env.context, env.queue, MEMORY_BUFFER, NATIVE_SIZE, &memory));
     TRY(memory_write(&memory, 0, seen, NATIVE_SIZE));
     struct native_arguments *arguments = scratch(sizeof *arguments);
     arguments->memory = memory.buffer;
     fill_pattern(arguments->bytes, NATIVE_SIZE, 4);
     const void *place = &arguments->memory;
-    TRY(clEnqueueNativeKernel(rig.queue, store_bytes, arguments, sizeof *arguments, 1, &memory.buffer, &place, 0, NULL,
+    TRY(clEnqueueNativeKernel(env.queue, store_bytes, arguments, sizeof *arguments, 1, &memory.buffer, &place, 0, NULL,
                               NULL));
     TRY(memory_read(&memory, 0, seen, NATIVE_SIZE));
     return same_bytes(arguments->bytes, seen, NATIVE_SIZE, "what the function stored in a buffer");
@@ -166,13 +154,12 @@ static struct trial run_native_kernel(struct rig rig)
 
 TEST(native_kernels, .cost = 1, .summary = "A native kernel runs if the device claims them, and is refused if not")
 {
-    struct rig rig = { device, context, queue };
     const char *subject = "CL_DEVICE_EXECUTION_CAPABILITIES";
     if (device_fact(device, CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL)
-        (void)prove(rig, capability_works, subject, "a native kernel that writes a buffer", run_native_kernel(rig));
+        check_outcome(capability_works, subject, "a native kernel that writes a buffer", run_native_kernel(test_env));
     else
-        prove_refusal(rig, absent_capability_refused, subject, "a native kernel, without CL_EXEC_NATIVE_KERNEL",
-                      clEnqueueNativeKernel(queue, do_nothing, NULL, 0, 0, NULL, NULL, 0, NULL, NULL),
-                      CL_INVALID_OPERATION);
+        expect_error(absent_capability_refused, subject, "a native kernel, without CL_EXEC_NATIVE_KERNEL",
+                     clEnqueueNativeKernel(queue, do_nothing, NULL, 0, 0, NULL, NULL, 0, NULL, NULL),
+                     CL_INVALID_OPERATION);
     return TEST_PASS;
 }

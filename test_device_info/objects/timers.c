@@ -1,5 +1,5 @@
 /* Profiling, and the synchronized device and host timers. No check depends on how fast the machine is. */
-#include "support/trials.h"
+#include "support/claims.h"
 
 RULE(profiling_times_ordered, .level = MUST, .spec = "api#event-profiling-info-table",
      .text = "A command is queued, submitted, started, ended and complete in that order, and a later command has later "
@@ -28,33 +28,33 @@ struct sample {
     cl_ulong times[TIME_COUNT];
 };
 
-static size_t time_count(struct rig rig)
+static size_t time_count(struct test_env env)
 {
-    return device_version(rig.device) >= OPENCL_VERSION(2, 0) ? TIME_COUNT : COMPLETE;
+    return device_version(env.device) >= OPENCL_VERSION(2, 0) ? TIME_COUNT : COMPLETE;
 }
 
-static struct trial profile_command(struct rig rig, struct sample *sample)
+static struct test_outcome profile_command(struct test_env env, struct sample *sample)
 {
     cl_event event;
     sample->earliest = host_seconds();
-    TRY_PART(pass_through_queue(rig, &event));
-    for (cl_uint i = 0; i < time_count(rig); i++)
+    TRY(pass_through_queue(env, &event));
+    for (cl_uint i = 0; i < time_count(env); i++)
         TRY(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED + i, sizeof(cl_ulong), &sample->times[i], NULL));
     sample->latest = host_seconds();
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
-static bool sample_profiling(struct rig rig, const char *step, struct sample *sample)
+static bool sample_profiling(struct test_env env, const char *step, struct sample *sample)
 {
-    return prove(rig, capability_works, "CL_QUEUE_PROFILING_ENABLE", step, profile_command(rig, sample));
+    return check_outcome(capability_works, "CL_QUEUE_PROFILING_ENABLE", step, profile_command(env, sample));
 }
 
 /* False where the device has no profiling queue: other tests report that. */
-static bool make_profiling_rig(struct rig *rig)
+static bool make_profiling_rig(struct test_env *env)
 {
     cl_int error = CL_INVALID_QUEUE_PROPERTIES;
-    if (device_fact(rig->device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE)
-        rig->queue = clCreateCommandQueue(rig->context, rig->device, CL_QUEUE_PROFILING_ENABLE, &error);
+    if (device_fact(env->device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE)
+        env->queue = clCreateCommandQueue(env->context, env->device, CL_QUEUE_PROFILING_ENABLE, &error);
     return error == CL_SUCCESS;
 }
 
@@ -73,44 +73,43 @@ static void check_pace(const char *subject, const struct sample *samples, size_t
                text("about %.0f to %.0f ns, as on the host's clock", least, most), text("%.0f", counted));
 }
 
-static void check_order(struct rig rig, const struct sample *sample)
+static void check_order(struct test_env env, const struct sample *sample)
 {
     const cl_ulong *times = sample->times;
-    for (size_t i = SUBMIT; i < time_count(rig); i++) {
+    for (size_t i = SUBMIT; i < time_count(env); i++) {
         if (!check_that(profiling_times_ordered, time_name(i), times[i] >= times[i - 1],
                         text("%s or later", time_name(i - 1)),
                         text("%.0f ns earlier", difference(times[i - 1], times[i]))))
             return;
     }
-    if (device_version(rig.device) >= OPENCL_VERSION(3, 0) && lacks_device_queues(rig))
+    if (device_version(env.device) >= OPENCL_VERSION(3, 0) && lacks_device_queues(env))
         check_that(absent_capability_refused, time_name(COMPLETE), times[COMPLETE] == times[END],
                    "CL_PROFILING_COMMAND_END, without on-device queues",
                    text("%.0f ns later", difference(times[COMPLETE], times[END])));
 }
 
-static cl_int profile_without_profiling(struct rig rig)
+static cl_int profile_without_profiling(struct test_env env)
 {
     cl_event event;
     cl_ulong time;
-    if (!succeeded(pass_through_queue(rig, &event).error, "running a command"))
+    if (!succeeded(pass_through_queue(env, &event).error, "running a command"))
         return CL_BLOCKED;
     return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
 }
 
 TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in nanoseconds")
 {
-    struct rig rig = { device, context, queue };
-    prove_refusal(rig, absent_capability_refused, "clGetEventProfilingInfo", "an event of a queue without profiling",
-                  profile_without_profiling(rig), CL_PROFILING_INFO_NOT_AVAILABLE);
-    if (!make_profiling_rig(&rig))
+    expect_error(absent_capability_refused, "clGetEventProfilingInfo", "an event of a queue without profiling",
+                 profile_without_profiling(test_env), CL_PROFILING_INFO_NOT_AVAILABLE);
+    if (!make_profiling_rig(&test_env))
         return skip_test("the device has no profiling queue");
 
     struct sample samples[2] = { { 0 } };
-    if (!sample_profiling(rig, "the times of a finished command", &samples[0]))
+    if (!sample_profiling(test_env, "the times of a finished command", &samples[0]))
         return TEST_PASS;
-    check_order(rig, &samples[0]);
+    check_order(test_env, &samples[0]);
     sleep_for(PAUSE_MILLISECONDS);
-    if (!sample_profiling(rig, "the times of a later command", &samples[1]))
+    if (!sample_profiling(test_env, "the times of a later command", &samples[1]))
         return TEST_PASS;
 
     cl_ulong resolution = device_fact(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
@@ -125,13 +124,13 @@ TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in 
 
 enum { DEVICE_TIME, HOST_TIME, HOST_TIME_ALONE };
 
-static struct trial read_timers(struct rig rig, struct sample *sample)
+static struct test_outcome read_timers(struct test_env env, struct sample *sample)
 {
     sample->earliest = host_seconds();
-    TRY(clGetDeviceAndHostTimer(rig.device, &sample->times[DEVICE_TIME], &sample->times[HOST_TIME]));
-    TRY(clGetHostTimer(rig.device, &sample->times[HOST_TIME_ALONE]));
+    TRY(clGetDeviceAndHostTimer(env.device, &sample->times[DEVICE_TIME], &sample->times[HOST_TIME]));
+    TRY(clGetHostTimer(env.device, &sample->times[HOST_TIME_ALONE]));
     sample->latest = host_seconds();
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
 static void check_between(const char *subject, const char *what, cl_ulong time, const struct sample *samples,
@@ -148,7 +147,6 @@ static void check_between(const char *subject, const char *what, cl_ulong time, 
 
 TEST(timers, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The device and host timers run, on their time bases")
 {
-    struct rig rig = { device, context, queue };
     const char *subject = "CL_PLATFORM_HOST_TIMER_RESOLUTION";
     cl_ulong host_resolution;
     test_error(
@@ -159,11 +157,11 @@ TEST(timers, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The device and ho
 
     struct sample samples[2] = { { 0 } };
     struct sample command = { 0 };
-    if (!prove(rig, capability_works, subject, "reading both timers", read_timers(rig, &samples[0])))
+    if (!check_outcome(capability_works, subject, "reading both timers", read_timers(test_env, &samples[0])))
         return TEST_PASS;
-    bool profiled = make_profiling_rig(&rig) && !profile_command(rig, &command).seen;
+    bool profiled = make_profiling_rig(&test_env) && !profile_command(test_env, &command).seen;
     sleep_for(PAUSE_MILLISECONDS);
-    if (!prove(rig, capability_works, subject, "reading both timers again", read_timers(rig, &samples[1])))
+    if (!check_outcome(capability_works, subject, "reading both timers again", read_timers(test_env, &samples[1])))
         return TEST_PASS;
 
     cl_ulong device_resolution = device_fact(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);

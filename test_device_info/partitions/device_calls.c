@@ -1,5 +1,5 @@
 /* Invalid arguments to the timers and to partitioning, and the references of a sub-device. */
-#include "support/trials.h"
+#include "support/claims.h"
 
 RULE(timer_invalid_value, .level = MUST, .spec = "api#clGetDeviceAndHostTimer", .binds = "OpenCL 2.1 and later",
      .text = "A NULL pointer for a timestamp gives CL_INVALID_VALUE.");
@@ -11,22 +11,21 @@ RULE(sub_device_count_follows, .level = SHOULD, .spec = "api#clRetainDevice", .b
 
 TEST(timer_errors, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The timers refuse NULL for a timestamp")
 {
-    struct rig rig = { device, context, queue };
     cl_ulong value;
     test_error(record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION, &value),
                "reading the host timer's resolution");
     if (value == 0)
         return skip_test("the platform has no synchronized timers");
-    prove_refusal(rig, timer_invalid_value, "clGetDeviceAndHostTimer", "a NULL device timestamp",
-                  clGetDeviceAndHostTimer(device, NULL, &value), CL_INVALID_VALUE);
-    prove_refusal(rig, timer_invalid_value, "clGetDeviceAndHostTimer", "a NULL host timestamp",
-                  clGetDeviceAndHostTimer(device, &value, NULL), CL_INVALID_VALUE);
-    prove_refusal(rig, timer_invalid_value, "clGetHostTimer", "a NULL host timestamp", clGetHostTimer(device, NULL),
-                  CL_INVALID_VALUE);
+    expect_error(timer_invalid_value, "clGetDeviceAndHostTimer", "a NULL device timestamp",
+                 clGetDeviceAndHostTimer(device, NULL, &value), CL_INVALID_VALUE);
+    expect_error(timer_invalid_value, "clGetDeviceAndHostTimer", "a NULL host timestamp",
+                 clGetDeviceAndHostTimer(device, &value, NULL), CL_INVALID_VALUE);
+    expect_error(timer_invalid_value, "clGetHostTimer", "a NULL host timestamp", clGetHostTimer(device, NULL),
+                 CL_INVALID_VALUE);
     return TEST_PASS;
 }
 
-static struct trial follow_references(cl_device_id part)
+static struct test_outcome follow_references(cl_device_id part)
 {
     cl_uint counts[3] = { 0 };
     TRY(clGetDeviceInfo(part, CL_DEVICE_REFERENCE_COUNT, sizeof *counts, &counts[0], NULL));
@@ -35,14 +34,13 @@ static struct trial follow_references(cl_device_id part)
     TRY(clReleaseDevice(part));
     TRY(clGetDeviceInfo(part, CL_DEVICE_REFERENCE_COUNT, sizeof *counts, &counts[2], NULL));
     if (counts[1] == counts[0] + 1 && counts[2] == counts[0])
-        return TRIAL_HELD;
-    return TRIAL_WRONG("%u, %u and %u", counts[0], counts[1], counts[2]);
+        return OUTCOME_OK;
+    return WRONG("%u, %u and %u", counts[0], counts[1], counts[2]);
 }
 
 TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
      .summary = "Partitioning refuses invalid arguments, and a sub-device counts its references")
 {
-    struct rig rig = { device, context, queue };
     struct answer schemes;
     test_error(record_answer(device_record(device), CL_DEVICE_PARTITION_PROPERTIES, &schemes), "reading the schemes");
     bool listed = false;
@@ -61,8 +59,8 @@ TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
         count > 3)
         return skip_test("the device cannot be halved");
 
-    prove_refusal(rig, partition_invalid_value, "clCreateSubDevices", "an unknown scheme",
-                  clCreateSubDevices(device, unknown, count, parts, NULL), CL_INVALID_VALUE);
+    expect_error(partition_invalid_value, "clCreateSubDevices", "an unknown scheme",
+                 clCreateSubDevices(device, unknown, count, parts, NULL), CL_INVALID_VALUE);
     const char *step = "room for one sub-device too few";
     cl_int refusal = CL_BLOCKED;
     if (step_begin("clCreateSubDevices", step)) {
@@ -73,7 +71,7 @@ TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
     if (clCreateSubDevices(device, halves, count, parts, NULL) != CL_SUCCESS)
         return TEST_PASS;
     check_error(partition_invalid_value, "clCreateSubDevices", step, refusal, CL_INVALID_VALUE);
-    (void)prove(rig, sub_device_count_follows, "CL_DEVICE_REFERENCE_COUNT", "one more, and then one less",
-                follow_references(parts[0]));
+    check_outcome(sub_device_count_follows, "CL_DEVICE_REFERENCE_COUNT", "one more, and then one less",
+                  follow_references(parts[0]));
     return TEST_PASS;
 }

@@ -48,30 +48,30 @@ static struct partition by_counts(const char *step, cl_uint count, property firs
     return partition;
 }
 
-static cl_int create_any(struct rig rig, struct partition partition)
+static cl_int create_any(struct test_env env, struct partition partition)
 {
     cl_device_id *devices = scratch((MOST_SUB_DEVICES + 1) * sizeof(cl_device_id));
     cl_uint count = 0;
-    return clCreateSubDevices(rig.device, partition.properties, MOST_SUB_DEVICES + 1, devices, &count);
+    return clCreateSubDevices(env.device, partition.properties, MOST_SUB_DEVICES + 1, devices, &count);
 }
 
-static struct trial create(struct rig rig, struct partition *partition)
+static struct test_outcome create(struct test_env env, struct partition *partition)
 {
     cl_uint announced = 0;
-    TRY(clCreateSubDevices(rig.device, partition->properties, 0, NULL, &announced));
+    TRY(clCreateSubDevices(env.device, partition->properties, 0, NULL, &announced));
     if (partition->expected_count ? announced != partition->expected_count
-                                  : announced == 0 || announced > device_compute_units(rig.device))
-        return TRIAL_WRONG("%u sub-devices of %u compute units", announced, device_compute_units(rig.device));
-    TRY(clCreateSubDevices(rig.device, partition->properties, announced, partition->devices, &partition->count));
+                                  : announced == 0 || announced > device_compute_units(env.device))
+        return WRONG("%u sub-devices of %u compute units", announced, device_compute_units(env.device));
+    TRY(clCreateSubDevices(env.device, partition->properties, announced, partition->devices, &partition->count));
     if (partition->count != announced)
-        return TRIAL_WRONG("%u sub-devices were announced and %u created", announced, partition->count);
+        return WRONG("%u sub-devices were announced and %u created", announced, partition->count);
     for (cl_uint i = 1; i < partition->count; i++) {
         for (cl_uint earlier = 0; earlier < i; earlier++) {
             if (partition->devices[earlier] == partition->devices[i])
-                return TRIAL_WRONG("sub-devices %u and %u are one device", earlier, i);
+                return WRONG("sub-devices %u and %u are one device", earlier, i);
         }
     }
-    return TRIAL_HELD;
+    return OUTCOME_OK;
 }
 
 static bool reports_partition(const struct partition *partition, const property *reported, size_t size)
@@ -95,7 +95,7 @@ static const char *properties_text(const property *properties, size_t count)
 }
 
 /* Gives its compute units. */
-static cl_uint check_own_answers(struct rig rig, const struct partition *partition, cl_device_id part)
+static cl_uint check_own_answers(struct test_env env, const struct partition *partition, cl_device_id part)
 {
     cl_device_id parent = NULL;
     cl_uint units = 0;
@@ -105,7 +105,7 @@ static cl_uint check_own_answers(struct rig rig, const struct partition *partiti
     property *reported = scratch(room);
     const char *doing = "asking a sub-device about itself";
     if (succeeded(clGetDeviceInfo(part, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL), doing))
-        check_that(sub_device_answer, "CL_DEVICE_PARENT_DEVICE", parent == rig.device, "the partitioned device",
+        check_that(sub_device_answer, "CL_DEVICE_PARENT_DEVICE", parent == env.device, "the partitioned device",
                    parent ? "another device" : "NULL");
     if (succeeded(clGetDeviceInfo(part, CL_DEVICE_PARTITION_TYPE, room, reported, &size), doing))
         check_that(sub_device_answer, "CL_DEVICE_PARTITION_TYPE", reports_partition(partition, reported, size),
@@ -120,21 +120,21 @@ static cl_uint check_own_answers(struct rig rig, const struct partition *partiti
 }
 
 /* The sub-devices may come in any order. */
-static void check_sub_devices(struct rig rig, const struct partition *partition)
+static void check_sub_devices(struct test_env env, const struct partition *partition)
 {
     const property *asked = partition->properties;
     bool by_affinity = asked[0] == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
     cl_ulong total = 0;
     bool each_fits = true;
     for (cl_uint i = 0; i < partition->count; i++) {
-        cl_uint units = check_own_answers(rig, partition, partition->devices[i]);
+        cl_uint units = check_own_answers(env, partition, partition->devices[i]);
         total += units;
         each_fits &= units >= 1 && (by_affinity || (property)units == asked[1] || units == 1);
     }
     cl_ulong expected = asked[0] == CL_DEVICE_PARTITION_EQUALLY ? (cl_ulong)asked[1] * partition->count
                                                                 : (cl_ulong)asked[1] + partition->count - 1;
     check_that(sub_device_answer, "CL_DEVICE_MAX_COMPUTE_UNITS",
-               each_fits && (by_affinity ? total <= device_compute_units(rig.device) : total == expected),
+               each_fits && (by_affinity ? total <= device_compute_units(env.device) : total == expected),
                text("the compute units of %s", properties_text(asked, partition->length)),
                text("%llu in %u sub-devices", (unsigned long long)total, partition->count));
 }
@@ -161,9 +161,9 @@ static bool may_differ(const struct query *query)
            u32_list_has((struct u32_list){ exceptions, ARRAY_COUNT(exceptions) }, query->id);
 }
 
-static void check_like_parent(struct rig rig, cl_device_id part)
+static void check_like_parent(struct test_env env, cl_device_id part)
 {
-    const struct record *whole = device_record(rig.device);
+    const struct record *whole = device_record(env.device);
     const struct record *own = device_record(part);
     size_t count;
     const struct query *queries = registry_queries(OF_DEVICE, &count);
@@ -177,67 +177,67 @@ static void check_like_parent(struct rig rig, cl_device_id part)
     }
 }
 
-static struct trial use_sub_device(cl_device_id part)
+static struct test_outcome use_sub_device(cl_device_id part)
 {
-    struct rig rig;
-    TRY(create_rig(part, &rig));
+    struct test_env env = { .device = part };
+    TRY(needs_own_context(&env));
 
     cl_device_id named = NULL;
-    TRY(clGetContextInfo(rig.context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &named, NULL));
+    TRY(clGetContextInfo(env.context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &named, NULL));
     check_that(sub_device_answer, "CL_CONTEXT_DEVICES", named == part, "the sub-device", "another device");
-    TRY(clGetCommandQueueInfo(rig.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &named, NULL));
+    TRY(clGetCommandQueueInfo(env.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &named, NULL));
     check_that(sub_device_answer, "CL_QUEUE_DEVICE", named == part, "the sub-device", "another device");
 
-    return pass_through_queue(rig, NULL);
+    return pass_through_queue(env, NULL);
 }
 
 /* What all sub-devices have in common is checked with the first partition that works. Gives whether this one did. */
-static bool check_partition(struct rig rig, cl_uint claim, struct partition partition, bool *first)
+static bool check_partition(struct test_env env, cl_uint claim, struct partition partition, bool *first)
 {
-    const char *subject = claim_name(rig, claim);
-    partition.devices = scratch(device_compute_units(rig.device) * sizeof(cl_device_id));
-    if (!prove(rig, capability_works, subject, partition.step, create(rig, &partition)))
+    const char *subject = claim_name(env, claim);
+    partition.devices = scratch(device_compute_units(env.device) * sizeof(cl_device_id));
+    if (!check_outcome(capability_works, subject, partition.step, create(env, &partition)))
         return false;
     cl_device_id last = partition.devices[partition.count - 1];
     if (step_begin(subject, text("the answers of %s", partition.step))) {
-        check_sub_devices(rig, &partition);
+        check_sub_devices(env, &partition);
         if (*first)
-            check_like_parent(rig, last);
+            check_like_parent(env, last);
         step_end();
     }
-    (void)prove(rig, capability_works, subject, text("commands on one of %s", partition.step), use_sub_device(last));
+    check_outcome(capability_works, subject, text("commands on one of %s", partition.step), use_sub_device(last));
     *first = false;
     return true;
 }
 
-static void check_counts(struct rig rig, cl_uint units, cl_uint most_parts, bool *first)
+static void check_counts(struct test_env env, cl_uint units, cl_uint most_parts, bool *first)
 {
     bool works =
-        check_partition(rig, CL_DEVICE_PARTITION_PROPERTIES,
+        check_partition(env, CL_DEVICE_PARTITION_PROPERTIES,
                         by_counts("two sub-devices by counts, of all compute units", 2, (property)units - 1), first);
     if (most_parts > 2)
-        check_partition(rig, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
+        check_partition(env, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
                         by_counts("the most sub-devices by counts", most_parts, 1), first);
     /* Such counts are also values that are not valid, and a device that cannot be partitioned may say just that. */
     cl_int or_failed = works ? CL_SUCCESS : CL_DEVICE_PARTITION_FAILED;
-    prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_MAX_COMPUTE_UNITS", "one compute unit too many",
-                  create_any(rig, by_counts(NULL, 2, (property)units)), CL_INVALID_DEVICE_PARTITION_COUNT,
-                  CL_INVALID_VALUE, or_failed);
-    prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_PARTITION_BY_COUNTS", "a count of -1",
-                  create_any(rig, by_counts(NULL, 2, -1)), CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_VALUE,
-                  or_failed);
-    if (most_parts == device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES))
-        prove_refusal(rig, partition_limit_enforced, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES", "one sub-device too many",
-                      create_any(rig, by_counts(NULL, most_parts + 1, 1)), CL_INVALID_DEVICE_PARTITION_COUNT,
-                      CL_INVALID_VALUE, or_failed);
+    expect_error(partition_limit_enforced, "CL_DEVICE_MAX_COMPUTE_UNITS", "one compute unit too many",
+                 TOO_LARGE(create_any(env, by_counts(NULL, 2, (property)units))), CL_INVALID_DEVICE_PARTITION_COUNT,
+                 CL_INVALID_VALUE, or_failed);
+    expect_error(partition_limit_enforced, "CL_DEVICE_PARTITION_BY_COUNTS", "a count of -1",
+                 TOO_LARGE(create_any(env, by_counts(NULL, 2, -1))), CL_INVALID_DEVICE_PARTITION_COUNT,
+                 CL_INVALID_VALUE, or_failed);
+    if (most_parts == device_fact(env.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES))
+        expect_error(partition_limit_enforced, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES", "one sub-device too many",
+                     TOO_LARGE(create_any(env, by_counts(NULL, most_parts + 1, 1))), CL_INVALID_DEVICE_PARTITION_COUNT,
+                     CL_INVALID_VALUE, or_failed);
 }
 
-static void check_affinity(struct rig rig, bool *first)
+static void check_affinity(struct test_env env, bool *first)
 {
-    cl_device_affinity_domain domains = device_fact(rig.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
+    cl_device_affinity_domain domains = device_fact(env.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
     for (cl_device_affinity_domain domain = 1; domain <= CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE; domain <<= 1) {
         if (domains & domain)
-            check_partition(rig, CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
+            check_partition(env, CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
                             by_value(text("the sub-devices of %s", bits_text("cl_device_affinity_domain", domain)),
                                      CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)domain, 0),
                             first);
@@ -245,13 +245,13 @@ static void check_affinity(struct rig rig, bool *first)
 }
 
 /* The driver may know the scheme though this device does not, and a count may be past a limit of 0. */
-static void refuse_scheme(struct rig rig, struct partition partition)
+static void refuse_scheme(struct test_env env, struct partition partition)
 {
-    prove_refusal(rig, absent_capability_refused, "clCreateSubDevices",
-                  text("%s, which is not listed", properties_text(partition.properties, 1)), create_any(rig, partition),
-                  CL_INVALID_VALUE, CL_DEVICE_PARTITION_FAILED,
-                  partition.properties[0] == CL_DEVICE_PARTITION_BY_COUNTS ? CL_INVALID_DEVICE_PARTITION_COUNT
-                                                                           : CL_SUCCESS);
+    expect_error(absent_capability_refused, "clCreateSubDevices",
+                 text("%s, which is not listed", properties_text(partition.properties, 1)), create_any(env, partition),
+                 CL_INVALID_VALUE, CL_DEVICE_PARTITION_FAILED,
+                 partition.properties[0] == CL_DEVICE_PARTITION_BY_COUNTS ? CL_INVALID_DEVICE_PARTITION_COUNT
+                                                                          : CL_SUCCESS);
 }
 
 static bool lists_scheme(struct answer schemes, cl_ulong scheme)
@@ -270,10 +270,10 @@ static struct partition most_equal_parts(cl_uint units, cl_uint most_parts)
 }
 
 /* Gives a sub-device of several compute units, or NULL. Whether the scheme works is judged already. */
-static cl_device_id create_large_part(struct rig rig, struct partition partition)
+static cl_device_id create_large_part(struct test_env env, struct partition partition)
 {
-    partition.devices = scratch(device_compute_units(rig.device) * sizeof(cl_device_id));
-    if (create(rig, &partition).seen)
+    partition.devices = scratch(device_compute_units(env.device) * sizeof(cl_device_id));
+    if (create(env, &partition).seen)
         return NULL;
     for (cl_uint i = 0; i < partition.count; i++) {
         cl_uint units = 0;
@@ -285,30 +285,30 @@ static cl_device_id create_large_part(struct rig rig, struct partition partition
 }
 
 /* A sub-device is held to the schemes that it lists itself, which may be none. */
-static struct trial partition_again(struct rig rig, struct partition first_level)
+static struct test_outcome partition_again(struct test_env env, struct partition first_level)
 {
     struct answer schemes;
-    rig.device = create_large_part(rig, first_level);
-    if (!rig.device) {
+    env.device = create_large_part(env, first_level);
+    if (!env.device) {
         log_info("no sub-device of several compute units could be made, so none is partitioned again");
-        return trial_of(CL_BLOCKED);
+        return outcome_of(CL_BLOCKED);
     }
-    TRY(record_answer(device_record(rig.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes));
-    cl_uint units = device_compute_units(rig.device);
-    cl_ulong most_parts = device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+    TRY(record_answer(device_record(env.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes));
+    cl_uint units = device_compute_units(env.device);
+    cl_ulong most_parts = device_fact(env.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
     bool equally = lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY);
     if (most_parts < 2 || most_parts > units || !(equally || lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))) {
         log_info("a sub-device of %u compute units offers no partition", units);
-        return trial_of(CL_BLOCKED);
+        return outcome_of(CL_BLOCKED);
     }
     struct partition partition = equally ? most_equal_parts(units, (cl_uint)most_parts) : by_counts(NULL, 2, 1);
     partition.devices = scratch(units * sizeof(cl_device_id));
-    TRY_PART(create(rig, &partition));
-    check_sub_devices(rig, &partition);
+    TRY(create(env, &partition));
+    check_sub_devices(env, &partition);
     return use_sub_device(partition.devices[0]);
 }
 
-static void check_second_level(struct rig rig, struct answer schemes, cl_uint units)
+static void check_second_level(struct test_env env, struct answer schemes, cl_uint units)
 {
     struct partition first_level;
     if (units >= 3 && lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
@@ -317,52 +317,51 @@ static void check_second_level(struct rig rig, struct answer schemes, cl_uint un
         first_level = most_equal_parts(units, 2);
     else
         return;
-    (void)prove(rig, capability_works, "clCreateSubDevices", "a partition that a sub-device lists",
-                partition_again(rig, first_level));
+    check_outcome(capability_works, "clCreateSubDevices", "a partition that a sub-device lists",
+                  partition_again(env, first_level));
 }
 
 TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 1,
      .summary = "Each listed partition gives sub-devices that work and describe themselves, and others are refused")
 {
-    struct rig rig = { device, context, queue };
     struct answer schemes;
     test_error(record_answer(device_record(device), CL_DEVICE_PARTITION_PROPERTIES, &schemes), "reading the schemes");
     cl_uint units = device_compute_units(device);
-    cl_uint most_parts = (cl_uint)limit_within(rig, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
+    cl_uint most_parts = (cl_uint)limit_within(test_env, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
                                                units < MOST_SUB_DEVICES ? units : MOST_SUB_DEVICES,
                                                "neither the compute units nor the test allow more");
     bool first = true;
 
     /* A device lists no scheme that gives fewer than two sub-devices, so one of those may be accepted. */
     if (!lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY) && units >= 2)
-        refuse_scheme(rig, by_value(NULL, CL_DEVICE_PARTITION_EQUALLY, (property)(units / 2), 0));
+        refuse_scheme(test_env, by_value(NULL, CL_DEVICE_PARTITION_EQUALLY, (property)(units / 2), 0));
     else if (most_parts >= 2)
-        check_partition(rig, CL_DEVICE_PARTITION_PROPERTIES, most_equal_parts(units, most_parts), &first);
+        check_partition(test_env, CL_DEVICE_PARTITION_PROPERTIES, most_equal_parts(units, most_parts), &first);
 
     if (!lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
-        refuse_scheme(rig, by_counts(NULL, 2, 1));
+        refuse_scheme(test_env, by_counts(NULL, 2, 1));
     else if (most_parts >= 2)
-        check_counts(rig, units, most_parts, &first);
+        check_counts(test_env, units, most_parts, &first);
 
     if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
-        check_affinity(rig, &first);
+        check_affinity(test_env, &first);
     else
-        refuse_scheme(rig, by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
-                                    CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0));
+        refuse_scheme(test_env, by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
+                                         CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0));
     if (!first && most_parts >= 2)
-        check_second_level(rig, schemes, units);
+        check_second_level(test_env, schemes, units);
     return TEST_PASS;
 }
 
-cl_device_id find_part(struct rig rig)
+cl_device_id find_part(struct test_env env)
 {
     struct answer schemes;
-    cl_uint units = device_compute_units(rig.device);
-    cl_ulong most_parts = device_fact(rig.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+    cl_uint units = device_compute_units(env.device);
+    cl_ulong most_parts = device_fact(env.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
     if (most_parts < 2 || most_parts > units ||
-        record_answer(device_record(rig.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes) != CL_SUCCESS)
-        return rig.device;
-    cl_device_affinity_domain domains = device_fact(rig.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
+        record_answer(device_record(env.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes) != CL_SUCCESS)
+        return env.device;
+    cl_device_affinity_domain domains = device_fact(env.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
     struct partition partition;
     if (lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY))
         partition = most_equal_parts(units, 2);
@@ -371,7 +370,7 @@ cl_device_id find_part(struct rig rig)
     else if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
         partition = by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)(domains & (~domains + 1)), 0);
     else
-        return rig.device;
+        return env.device;
     partition.devices = scratch(units * sizeof(cl_device_id));
-    return create(rig, &partition).seen ? rig.device : partition.devices[partition.count - 1];
+    return create(env, &partition).seen ? env.device : partition.devices[partition.count - 1];
 }

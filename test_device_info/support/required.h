@@ -2,7 +2,7 @@
 #ifndef DEVICE_INFO_REQUIRED_H
 #define DEVICE_INFO_REQUIRED_H
 
-#include "harness.h"
+#include "testlib.h"
 
 /* Each gives false if there is nothing to judge. A required answer that is unusable also blocks the test. */
 bool required_answer(const struct record *record, cl_uint query, struct answer *answer);

@@ -1,6 +1,6 @@
 #include "shared_kernels.h"
 
-#include "trial_images.h"
+#include "claims.h"
 
 static const char plain_source[] =
     /* Inverts the data, which does not depend on the byte order, and stores its address. */
@@ -57,22 +57,22 @@ static const char image_source[] =
     "    vstore4(read_imageui(image, 0), 0, out);\n"
     "})\n";
 
-static struct trial find_kernel(struct rig rig, const char *source, const char *name, cl_kernel *kernel)
+static struct test_outcome find_kernel(struct test_env env, const char *source, const char *name, cl_kernel *kernel)
 {
-    return kernel_of_build(build_source_once(rig.context, rig.device, source, newest_c_option(rig)), name, kernel);
+    return kernel_of_build(build_source_once(env.context, env.device, source, newest_c_option(env)), name, kernel);
 }
 
-bool plain_kernel(struct rig rig, const char *name, cl_kernel *kernel)
+bool plain_kernel(struct test_env env, const char *name, cl_kernel *kernel)
 {
-    return prove(rig, compiler_works, "CL_DEVICE_COMPILER_AVAILABLE", "a program of small kernels",
-                 find_kernel(rig, plain_source, name, kernel));
+    return check_outcome(compiler_works, "CL_DEVICE_COMPILER_AVAILABLE", "a program of small kernels",
+                         find_kernel(env, plain_source, name, kernel));
 }
 
-bool image_kernel(struct rig rig, const char *name, cl_kernel *kernel)
+bool image_kernel(struct test_env env, const char *name, cl_kernel *kernel)
 {
     const char *source = text("#define COMMA ,\n#define WITH_3D(code) %s\n#define WITH_1D(code) %s\n%s",
-                              has_image_type(rig, CL_MEM_OBJECT_IMAGE3D) ? "code" : "",
-                              has_image_type(rig, CL_MEM_OBJECT_IMAGE1D) ? "code" : "", image_source);
-    return prove(rig, capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a program of small kernels for each image type",
-                 find_kernel(rig, source, name, kernel));
+                              has_image_type(env, CL_MEM_OBJECT_IMAGE3D) ? "code" : "",
+                              has_image_type(env, CL_MEM_OBJECT_IMAGE1D) ? "code" : "", image_source);
+    return check_outcome(capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a program of small kernels for each image type",
+                         find_kernel(env, source, name, kernel));
 }

@@ -3,10 +3,10 @@
 #ifndef CLCONFORM_SHARED_KERNELS_H
 #define CLCONFORM_SHARED_KERNELS_H
 
-#include "trial_kernels.h"
+#include "claims.h"
 
 /* Each gives whether the kernel is there. If not, that has its finding. */
-bool plain_kernel(struct rig rig, const char *name, cl_kernel *kernel);
-bool image_kernel(struct rig rig, const char *name, cl_kernel *kernel);
+bool plain_kernel(struct test_env env, const char *name, cl_kernel *kernel);
+bool image_kernel(struct test_env env, const char *name, cl_kernel *kernel);
 
 #endif

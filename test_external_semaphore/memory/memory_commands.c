@@ -143,7 +143,7 @@ MEMORY_TEST(memory_failed_event, .cost = 1, .summary = "Acquire and release refu
 MEMORY_TEST(memory_acquire_two_devices, .cost = 1, .summary = "An object is refused on a device that it is not for")
 {
     struct side pair[2];
-    test_step(in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
+    test_step(side_in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
     test_step(any_allocation(side, &allocation));
     for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
         struct command command;

@@ -100,8 +100,8 @@ static int check_round_trip(struct side side, struct allocation *allocation, cl_
     /* No round may pass on what an earlier one left behind. */
     static cl_uint seed;
     const char *type = memory_type_text(allocation->type);
-    const cl_uint *theirs = new_pattern(ALLOCATION_BYTES, seed++);
-    cl_uint *ours = new_pattern(ALLOCATION_BYTES, seed++);
+    const cl_uint *theirs = side_new_pattern(ALLOCATION_BYTES, seed++);
+    cl_uint *ours = side_new_pattern(ALLOCATION_BYTES, seed++);
     cl_uint *seen = scratch(ALLOCATION_BYTES);
     test_step(allocation->store(allocation, theirs, 0));
     test_step(visit(side, buffer, seen, write, ours));
@@ -186,7 +186,7 @@ MEMORY_TYPE_TESTS(memory_several, 1, "One command acquires or releases several b
     cl_uint *words[SEVERAL];
     cl_uint *seen = scratch(ALLOCATION_BYTES);
     for (cl_uint i = 0; i < SEVERAL; i++) {
-        words[i] = new_pattern(ALLOCATION_BYTES, ~i);
+        words[i] = side_new_pattern(ALLOCATION_BYTES, ~i);
         test_step(working_buffer(side, type, &allocations[i], &buffers[i]));
         test_step(check_round_trip(side, allocations[i], buffers[i], by_copying, "a copy"));
         test_step(allocations[i]->store(allocations[i], words[i], 0));
@@ -220,10 +220,10 @@ MEMORY_TEST(memory_shared_two_devices, .cost = 1, .summary = "One device acquire
     struct allocation *allocation = NULL;
     if (!revision_reaches(side.device, EXTERNAL_MEMORY, AMENDED_REVISION))
         return skip_test("needs " EXTERNAL_MEMORY " 1.0.1 or later");
-    test_step(in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
+    test_step(side_in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
     test_step(any_allocation(side, &allocation));
     test_step(prepare_memory_type(pair[1], allocation->type));
-    const cl_uint *words = new_pattern(ALLOCATION_BYTES, 0);
+    const cl_uint *words = side_new_pattern(ALLOCATION_BYTES, 0);
     cl_uint *seen = scratch(ALLOCATION_BYTES);
     test_step(allocation->store(allocation, words, 0));
     cl_mem buffer = import_memory(import_of(pair[0].context, allocation, NULL));
@@ -256,7 +256,7 @@ MEMORY_TYPE_TESTS(memory_imported_twice, 1, "Imports in one context and in two s
     cl_uint *seen = scratch(ALLOCATION_BYTES);
     for (size_t from = 0; from < ARRAY_COUNT(sides); from++) {
         size_t to = (from + 1) % ARRAY_COUNT(sides);
-        cl_uint *words = new_pattern(ALLOCATION_BYTES, ~(cl_uint)from);
+        cl_uint *words = side_new_pattern(ALLOCATION_BYTES, ~(cl_uint)from);
         test_step(visit(sides[from], buffers[from], NULL, by_copying, words));
         test_step(visit(sides[to], buffers[to], seen, NULL, NULL));
         check_words(&rule_external_memory_imports_share, memory_type_text(type),
@@ -271,7 +271,7 @@ MEMORY_TYPE_TESTS(memory_lifetime, 1, "A buffer keeps its data once the exporter
     struct allocation *allocation = NULL;
     struct allocation *successor = NULL;
     cl_mem buffer = NULL;
-    const cl_uint *words = new_pattern(ALLOCATION_BYTES, UINT16_MAX);
+    const cl_uint *words = side_new_pattern(ALLOCATION_BYTES, UINT16_MAX);
     cl_uint *seen = scratch(ALLOCATION_BYTES);
     test_step(working_buffer(side, type, &allocation, &buffer));
     test_step(check_round_trip(side, allocation, buffer, by_copying, "a copy"));
@@ -342,8 +342,8 @@ MEMORY_TYPE_TESTS(memory_image, 1, "An image keeps its pixels, and shares them i
     if (!image)
         return TEST_FAIL;
 
-    const cl_uint *theirs = new_pattern(ALLOCATION_BYTES, 1);
-    const cl_uint *ours = new_pattern(ALLOCATION_BYTES, 2);
+    const cl_uint *theirs = side_new_pattern(ALLOCATION_BYTES, 1);
+    const cl_uint *ours = side_new_pattern(ALLOCATION_BYTES, 2);
     cl_uint *seen = scratch(ALLOCATION_BYTES);
     if (!linear) {
         log_info("the layout is the driver's own, so the pixels are not compared with the exporter's");

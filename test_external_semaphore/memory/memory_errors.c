@@ -180,7 +180,7 @@ MEMORY_TEST(memory_import_two_devices, .cost = 1, .summary = "Imports refuse dev
     const struct rule *rule = &rule_external_memory_bad_device_refused;
     struct side pair[2];
     struct allocation *allocation = NULL;
-    test_step(in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
+    test_step(side_in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
     test_step(any_allocation(side, &allocation));
     const cl_uint type = allocation->type;
     if (!import_memory(import_of(pair[0].context, allocation, side.device)))

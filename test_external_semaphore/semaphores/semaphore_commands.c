@@ -104,7 +104,7 @@ WAITING_TEST(semaphore_failed_event, .summary = "Waits and signals refuse an eve
 WAITING_TEST(semaphore_two_devices, .summary = "A semaphore works on its listed device and is refused on another")
 {
     struct side pair[2];
-    test_step(in_two_device_context(side.device, SEMAPHORES, pair));
+    test_step(side_in_two_device_context(side.device, SEMAPHORES, pair));
     const cl_properties listed[] = { BINARY_TYPE, device_list_token(side), DEVICE_PROPERTY(side.device), 0, 0 };
     for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
         struct command command;

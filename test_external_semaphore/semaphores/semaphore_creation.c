@@ -86,7 +86,7 @@ SEMAPHORE_TEST(semaphore_create_errors, .summary = "Invalid contexts and propert
 SEMAPHORE_TEST(semaphore_create_two_devices, .summary = "The device list is judged where there are two devices")
 {
     struct side pair[2];
-    test_step(in_two_device_context(side.device, SEMAPHORES, pair));
+    test_step(side_in_two_device_context(side.device, SEMAPHORES, pair));
     const cl_uint list = device_list_token(side);
     const cl_properties device = DEVICE_PROPERTY(pair[0].device);
     const cl_properties other = DEVICE_PROPERTY(pair[1].device);

@@ -109,10 +109,10 @@ static cl_event enqueue_earlier_work(struct handover *handover, const cl_uint *d
 static bool check_nothing_ran(const struct handover *handover, struct background *signal, struct background *wait)
 {
     /* Last to first: what has completed explains all that was seen after it. */
-    bool waiting = is_enqueued(wait);
-    bool work_ran = waiting && is_complete(handover->later_work);
-    bool wait_ran = waiting && is_complete(wait->event);
-    bool signal_ran = signal && is_enqueued(signal) && is_complete(signal->event);
+    bool waiting = side_is_enqueued(wait);
+    bool work_ran = waiting && side_is_complete(handover->later_work);
+    bool wait_ran = waiting && side_is_complete(wait->event);
+    bool signal_ran = signal && side_is_enqueued(signal) && side_is_complete(signal->event);
     bool listed = handover->gating == BY_EVENT_LIST;
     return check_rule(listed ? &rule_semaphore_after_event_list : &rule_semaphore_after_earlier_work,
                       command_function(SIGNAL), !signal_ran,
@@ -128,7 +128,7 @@ static bool check_nothing_ran(const struct handover *handover, struct background
 
 static bool hand_over(struct handover *handover)
 {
-    const cl_uint *data = new_pattern(DATA_BYTES, 0);
+    const cl_uint *data = side_new_pattern(DATA_BYTES, 0);
     struct command signal_command = signal_of(handover->signaler, &handover->late);
     struct background later = { .command = wait_for(handover->waiter, &handover->late),
                                 .then = enqueue_later_work,
@@ -146,22 +146,22 @@ static bool hand_over(struct handover *handover)
     struct background *signal = NULL;
     cl_ulong payload = handover->used ? payload_of(handover->late) : 0;
     if (!handover->wait_first) {
-        signal = enqueue_in_background((struct background){ .command = signal_command });
+        signal = side_enqueue_in_background((struct background){ .command = signal_command });
         if (task_ends_within(signal->task, 0) && !signal->enqueued)
             return false;
     }
     struct background *wait = NULL;
     bool held = true;
-    if (!signal || !handover->used || may_wait_again(is_enqueued(signal), payload)) {
-        wait = enqueue_in_background(later);
-        let_device_run(handover->pacer);
+    if (!signal || !handover->used || may_wait_again(side_is_enqueued(signal), payload)) {
+        wait = side_enqueue_in_background(later);
+        side_let_device_run(handover->pacer);
         held = check_nothing_ran(handover, signal, wait);
     }
-    open_gate(gate);
-    bool signaled = signal ? finish_background(signal) : execute(signal_command);
+    side_open_gate(gate);
+    bool signaled = signal ? side_finish_background(signal) : execute(signal_command);
     if (!wait && signaled)
-        wait = enqueue_in_background(later);
-    return wait && finish_background(wait) && signaled && held &&
+        wait = side_enqueue_in_background(later);
+    return wait && side_finish_background(wait) && signaled && held &&
            check_buffer(handover->waiter, handover->target, "as written before the signal", data);
 }
 
@@ -189,7 +189,7 @@ static int new_handover(struct side side, cl_command_queue_properties properties
                                    .out_of_order = properties != 0,
                                    .late = new_semaphore(side),
                                    .wait_rule = &rule_semaphore_wait_waits,
-                                   .pacer = new_pacer(side) };
+                                   .pacer = side_new_pacer(side) };
     if (!handover->pacer)
         return TEST_FAIL;
     test_step(with_new_queue(side, properties, &handover->signaler));
@@ -337,20 +337,21 @@ WAITING_TEST(semaphore_out_of_order, .summary = "Semaphores order out-of-order q
     cl_event gate = semaphore ? shut_gate(handover.signaler, BY_EVENT_LIST, &command) : NULL;
     if (!gate)
         return TEST_FAIL;
-    struct background *signal = enqueue_in_background((struct background){ .command = command });
+    struct background *signal = side_enqueue_in_background((struct background){ .command = command });
     struct background *wait = NULL;
     /* A queue may run in order, so the wait must not get in front of the signal. */
-    if (is_enqueued(signal)) {
-        wait = enqueue_in_background((struct background){ .command = wait_for(handover.signaler, &semaphore) });
-        let_device_run(handover.pacer);
-        check_that(semaphore_wait_waits, command_function(WAIT), !is_enqueued(wait) || !is_complete(wait->event),
+    if (side_is_enqueued(signal)) {
+        wait = side_enqueue_in_background((struct background){ .command = wait_for(handover.signaler, &semaphore) });
+        side_let_device_run(handover.pacer);
+        check_that(semaphore_wait_waits, command_function(WAIT),
+                   !side_is_enqueued(wait) || !side_is_complete(wait->event),
                    "no completion while the signal in the same queue is held back", "its event completed");
     } else {
         log_info("the signal's call blocks, so no wait was put behind it in the same queue");
     }
-    open_gate(gate);
-    bool signaled = finish_background(signal);
-    return (!wait || finish_background(wait)) && signaled ? TEST_PASS : TEST_FAIL;
+    side_open_gate(gate);
+    bool signaled = side_finish_background(signal);
+    return (!wait || side_finish_background(wait)) && signaled ? TEST_PASS : TEST_FAIL;
 }
 
 static int run_relay(struct side side)
@@ -364,7 +365,7 @@ static int run_relay(struct side side)
             return TEST_FAIL;
     }
     for (cl_uint round = 1; round <= RELAY_ROUNDS; round++) {
-        const cl_uint *data = new_pattern(DATA_BYTES, round);
+        const cl_uint *data = side_new_pattern(DATA_BYTES, round);
         test_error(clEnqueueWriteBuffer(sides[0].queue, buffers[0], CL_FALSE, 0, DATA_BYTES, data, 0, NULL, NULL),
                    "writing the data");
         for (size_t from = 0; from < RELAY_QUEUES; from++) {

@@ -45,7 +45,7 @@ SEMAPHORE_TEST(semaphore_queries, .summary = "Each query of a semaphore gives wh
 SEMAPHORE_TEST(semaphore_queries_two_devices, .summary = "In a context of two devices, the queries name the listed one")
 {
     struct side pair[2];
-    test_step(in_two_device_context(side.device, SEMAPHORES, pair));
+    test_step(side_in_two_device_context(side.device, SEMAPHORES, pair));
     const cl_uint list = device_list_token(side);
     const cl_properties listed[] = { BINARY_TYPE, list, DEVICE_PROPERTY(side.device), 0, 0 };
     check_queries(pair[0], "one of the context's two devices", listed, sizeof listed, list);
@@ -128,28 +128,28 @@ static int check_pending_signal(struct side side, struct pacer *pacer, enum gati
     cl_event gate = reading->semaphore ? shut_gate(side, gating, &command) : NULL;
     if (!gate)
         return TEST_FAIL;
-    struct background *signal = enqueue_in_background((struct background){ .command = command });
-    let_device_run(pacer);
+    struct background *signal = side_enqueue_in_background((struct background){ .command = command });
+    side_let_device_run(pacer);
     /* A signal's call that blocks may keep the query waiting. */
     struct task *query = task_start(read_payload, reading);
     if (!task_ends_within(query, PATIENCE_MILLISECONDS))
         log_info("the query had not returned, so the payload was not seen while the signal was held back");
     /* A signal that has completed by now is another test's finding. */
-    else if (!is_enqueued(signal) || !is_complete(signal->event))
+    else if (!side_is_enqueued(signal) || !side_is_complete(signal->event))
         check_that(semaphore_signaled_on_completion, command_function(SIGNAL), reading->payload != 1,
                    gating == BY_EVENT_LIST ? "payload 0 while an event in the signal's wait list is incomplete"
                                            : "payload 0 while the work before the signal is incomplete",
                    payload_text(reading->payload));
-    open_gate(gate);
+    side_open_gate(gate);
     task_join(query);
-    return finish_background(signal) ? TEST_PASS : TEST_FAIL;
+    return side_finish_background(signal) ? TEST_PASS : TEST_FAIL;
 }
 
 WAITING_TEST(semaphore_payload_pending, .cost = 1, .summary = "The payload stays 0 until the signal has run")
 {
     if (!payload_is_reliable(side))
         return skip_test("the payload query does not follow an ordinary semaphore");
-    struct pacer *pacer = held_waits_end() ? new_pacer(side) : NULL;
+    struct pacer *pacer = held_waits_end() ? side_new_pacer(side) : NULL;
     if (!pacer)
         return TEST_FAIL;
     test_step(check_pending_signal(side, pacer, BY_EARLIER_WORK));
@@ -199,29 +199,30 @@ WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a releas
     test_step(with_new_queue(side, 0, &waiter));
     cl_semaphore_khr semaphore = new_semaphore(side);
     struct command command = signal_of(side, &semaphore);
-    struct pacer *pacer = new_pacer(side);
+    struct pacer *pacer = side_new_pacer(side);
     cl_event gate = semaphore && pacer ? shut_gate(side, BY_EVENT_LIST, &command) : NULL;
     if (!gate)
         return TEST_FAIL;
-    struct background *signal = enqueue_in_background((struct background){ .command = command });
+    struct background *signal = side_enqueue_in_background((struct background){ .command = command });
     if (task_ends_within(signal->task, 0) && !signal->enqueued)
         return TEST_FAIL;
-    struct background *wait = enqueue_in_background((struct background){ .command = wait_for(waiter, &semaphore) });
-    let_device_run(pacer);
+    struct background *wait =
+        side_enqueue_in_background((struct background){ .command = wait_for(waiter, &semaphore) });
+    side_let_device_run(pacer);
 
     /* A call that blocks still needs the handle, and a wait that did not wait is another test's finding. */
-    bool held = is_enqueued(signal) && is_enqueued(wait) && !is_complete(wait->event);
+    bool held = side_is_enqueued(signal) && side_is_enqueued(wait) && !side_is_complete(wait->event);
     struct last_release *release = scratch(sizeof *release);
     release->semaphore = semaphore;
     /* Nothing forbids the release to block until those commands have run. */
     struct task *releasing = held ? task_start(release_last, release) : NULL;
     if (held) {
         task_ends_within(releasing, PATIENCE_MILLISECONDS);
-        let_device_run(pacer);
-        check_that(semaphore_outlives_release, RELEASE_SEMAPHORE, !is_complete(wait->event),
+        side_let_device_run(pacer);
+        check_that(semaphore_outlives_release, RELEASE_SEMAPHORE, !side_is_complete(wait->event),
                    "a wait that still waits for its signal", "the release completed it");
     }
-    open_gate(gate);
+    side_open_gate(gate);
     if (held) {
         task_join(releasing);
     } else {
@@ -232,6 +233,6 @@ WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a releas
     }
     check_error(semaphore_outlives_release, RELEASE_SEMAPHORE, "a semaphore with queued commands", release->error,
                 CL_SUCCESS);
-    bool finished = finish_background(signal);
-    return finish_background(wait) && finished ? TEST_PASS : TEST_FAIL;
+    bool finished = side_finish_background(signal);
+    return side_finish_background(wait) && finished ? TEST_PASS : TEST_FAIL;
 }

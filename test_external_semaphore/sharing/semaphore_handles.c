@@ -169,7 +169,7 @@ static int check_foreign_device(struct party *party, struct handle_type handle)
 {
     struct side pair[2];
     cl_semaphore_khr semaphore = NULL;
-    test_step(in_two_device_context(party->side.device, SEMAPHORES, pair));
+    test_step(side_in_two_device_context(party->side.device, SEMAPHORES, pair));
     test_step(ready_to_export(party, handle.type, &semaphore));
     check_error(external_semaphore_bad_device_refused, GET_SEMAPHORE_HANDLE, "a device outside the context",
                 try_export(semaphore, pair[1].device, handle.type, 0), CL_INVALID_DEVICE);
@@ -179,7 +179,7 @@ static int check_foreign_device(struct party *party, struct handle_type handle)
 SHARING_TEST(semaphore_export_two_devices, .summary = "Exports refuse a device outside the semaphore's context")
 {
     struct side pair[2];
-    test_step(in_two_device_context(side.device, SEMAPHORES, pair));
+    test_step(side_in_two_device_context(side.device, SEMAPHORES, pair));
     return for_each_export(side, check_foreign_device);
 }
 

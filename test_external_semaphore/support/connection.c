@@ -123,7 +123,7 @@ int check_signal_arrives(const struct rule *rule, const struct party *from, stru
 static int check_wait_is_held(const struct rule *rule, struct pacer *pacer, struct end *from, struct end *to)
 {
     struct errand *wait = start_errand(to, AWAIT, -1);
-    let_device_run(pacer);
+    side_let_device_run(pacer);
     bool early = task_ends_within(wait->task, PATIENCE_MILLISECONDS / (to->party->is_remote ? 1U : 5U));
     int signaled = act(from, END_SIGNAL);
     /* One semaphore cannot go from 0 to 1 now that its signal has run, hence the order of the two queries. */
@@ -144,7 +144,7 @@ static int check_one_way(const struct rule *rule, struct side side, struct end *
     struct request signal = { .fd = -1 };
     /* Vulkan forbids a wait whose signal still depends on the host. */
     if (to->party->kind != VULKAN_PARTY) {
-        struct pacer *pacer = new_pacer(side);
+        struct pacer *pacer = side_new_pacer(side);
         if (!pacer)
             return TEST_FAIL;
         cl_ulong payload = used ? payload_at(to) : 0;
@@ -191,7 +191,7 @@ static int finish_despite_signal(struct errand *errand, unsigned patience, struc
 static int pass_sync_fd(const struct rule *rule, struct side side, struct end *from, struct end *to)
 {
     struct request signal = { .fd = -1 };
-    struct pacer *pacer = new_pacer(side);
+    struct pacer *pacer = side_new_pacer(side);
     if (!pacer)
         return TEST_FAIL;
     test_step(request_of(from, BEGIN_SIGNAL, &signal));

@@ -43,15 +43,15 @@ cl_event shut_gate(struct side side, enum gating gating, struct command *command
                    ? events[1]
                    : NULL;
     }
-    if (!new_user_event(side, &events[0]) || !new_user_event(side, &events[2]) || !open_gate(events[0]) ||
-        !open_gate(events[2]))
+    if (!new_user_event(side, &events[0]) || !new_user_event(side, &events[2]) || !side_open_gate(events[0]) ||
+        !side_open_gate(events[2]))
         return NULL;
     command->events = events;
     command->event_count = 3;
     return events[1];
 }
 
-bool open_gate(cl_event gate)
+bool side_open_gate(cl_event gate)
 {
     return succeeded(clSetUserEventStatus(gate, CL_COMPLETE), "completing a user event");
 }
@@ -64,7 +64,7 @@ static void run_background(void *argument)
                            succeeded(clFlush(background->command.queue), "flushing its queue");
 }
 
-struct background *enqueue_in_background(struct background background)
+struct background *side_enqueue_in_background(struct background background)
 {
     struct background *started = scratch(sizeof *started);
     *started = background;
@@ -73,18 +73,18 @@ struct background *enqueue_in_background(struct background background)
     return started;
 }
 
-bool is_enqueued(struct background *background)
+bool side_is_enqueued(struct background *background)
 {
     return task_ends_within(background->task, 0) && background->enqueued;
 }
 
-bool finish_background(struct background *background)
+bool side_finish_background(struct background *background)
 {
     task_join(background->task);
     return background->enqueued && succeeded(clWaitForEvents(1, &background->event), "waiting for a valid command");
 }
 
-struct pacer *new_pacer(struct side side)
+struct pacer *side_new_pacer(struct side side)
 {
     struct pacer *pacer = scratch(sizeof *pacer);
     return with_new_queue(side, 0, &pacer->side) == TEST_PASS && prepare_small_fill(pacer) ? pacer : NULL;
@@ -97,7 +97,7 @@ static void run_free_work(void *argument)
         clFinish(pacer->side.queue);
 }
 
-void let_device_run(struct pacer *pacer)
+void side_let_device_run(struct pacer *pacer)
 {
     /* A device may queue it behind the work that is held back, hence the thread. */
     task_ends_within(task_start(run_free_work, pacer), 5 * PATIENCE_MILLISECONDS);
@@ -105,7 +105,7 @@ void let_device_run(struct pacer *pacer)
         sleep_for(1);
 }
 
-bool is_complete(cl_event event)
+bool side_is_complete(cl_event event)
 {
     cl_int status = CL_QUEUED;
     return succeeded(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL),
@@ -136,15 +136,15 @@ bool may_wait_again(bool signal_returned, cl_ulong payload_before)
 
 bool check_command_is_held(const struct rule *rule, struct side side, enum gating gating, struct command command)
 {
-    struct pacer *pacer = new_pacer(side);
+    struct pacer *pacer = side_new_pacer(side);
     cl_event gate = pacer ? shut_gate(side, gating, &command) : NULL;
     if (!gate)
         return false;
-    struct background *held = enqueue_in_background((struct background){ .command = command });
-    let_device_run(pacer);
-    bool early = is_enqueued(held) && is_complete(held->event);
-    open_gate(gate);
-    return finish_background(held) &&
+    struct background *held = side_enqueue_in_background((struct background){ .command = command });
+    side_let_device_run(pacer);
+    bool early = side_is_enqueued(held) && side_is_complete(held->event);
+    side_open_gate(gate);
+    return side_finish_background(held) &&
            check_rule(rule, command_function(command.kind), !early,
                       gating == BY_EVENT_LIST ? "no completion while an event in its wait list is incomplete"
                                               : "no completion before the command in front of it in an in-order queue",
@@ -166,16 +166,16 @@ bool check_later_work_is_held(const struct rule *rule, struct side side, struct 
 {
     struct follower *follower = scratch(sizeof *follower);
     follower->work.side = side;
-    struct pacer *pacer = new_pacer(side);
+    struct pacer *pacer = side_new_pacer(side);
     cl_event gate = pacer && prepare_small_fill(&follower->work) ? shut_gate(side, BY_EVENT_LIST, &command) : NULL;
     if (!gate)
         return false;
-    struct background *held =
-        enqueue_in_background((struct background){ .command = command, .then = enqueue_follower, .data = follower });
-    let_device_run(pacer);
-    bool early = is_enqueued(held) && is_complete(follower->event);
-    open_gate(gate);
-    return finish_background(held) && succeeded(clFinish(side.queue), "finishing the later work") &&
+    struct background *held = side_enqueue_in_background(
+        (struct background){ .command = command, .then = enqueue_follower, .data = follower });
+    side_let_device_run(pacer);
+    bool early = side_is_enqueued(held) && side_is_complete(follower->event);
+    side_open_gate(gate);
+    return side_finish_background(held) && succeeded(clFinish(side.queue), "finishing the later work") &&
            check_rule(rule, command_function(command.kind), !early,
                       "no later command of an in-order queue runs while it waits for an event", "one completed");
 }

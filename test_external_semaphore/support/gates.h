@@ -18,7 +18,7 @@ enum gating {
 
 /* Holds back the command, which is not yet enqueued. NULL, with a finding, on an error. */
 cl_event shut_gate(struct side side, enum gating gating, struct command *command);
-bool open_gate(cl_event gate);
+bool side_open_gate(cl_event gate);
 
 /* A command that is enqueued and flushed on a thread of its own. */
 struct background {
@@ -33,18 +33,18 @@ struct background {
 };
 
 /* Starts the thread and gives it a moment. */
-struct background *enqueue_in_background(struct background background);
+struct background *side_enqueue_in_background(struct background background);
 /* Whether its calls have returned with success by now. */
-bool is_enqueued(struct background *background);
+bool side_is_enqueued(struct background *background);
 /* Joins the thread and waits for the command. False, with a finding, if either failed. */
-bool finish_background(struct background *background);
+bool side_finish_background(struct background *background);
 
 /* Work that nothing holds back, which shows how long the device takes to get round to things. Make it, and use each
    buffer once, before anything is held back: a driver may wait for an idle device when it first needs a resource. */
-struct pacer *new_pacer(struct side side); /* NULL, with a finding, on an error */
+struct pacer *side_new_pacer(struct side side); /* NULL, with a finding, on an error */
 /* Gives the device the time to run whatever is not held back. */
-void let_device_run(struct pacer *pacer);
-bool is_complete(cl_event event);
+void side_let_device_run(struct pacer *pacer);
+bool side_is_complete(cl_event event);
 
 /* Begins the step that all tests share in which a wait is ended by a signal that was held back. */
 bool begin_held_wait(void);

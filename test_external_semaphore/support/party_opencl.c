@@ -40,7 +40,7 @@ static cl_int begin_signal(struct side side, struct held_signal *held, bool *pen
     held->gate = shut_gate(side, BY_EARLIER_WORK, &command);
     if (!held->gate)
         return CL_BLOCKED;
-    held->background = enqueue_in_background((struct background){ .command = command });
+    held->background = side_enqueue_in_background((struct background){ .command = command });
     *pending = task_ends_within(held->background->task, 0);
     return *pending && !held->background->enqueued ? CL_BLOCKED : CL_SUCCESS;
 }
@@ -57,7 +57,7 @@ static cl_int end_signal(struct side side, struct held_signal *held, cl_semaphor
     held->gate = NULL;
     if (!gate)
         return run(signal_of(side, &semaphore));
-    return open_gate(gate) && finish_background(held->background) ? CL_SUCCESS : CL_BLOCKED;
+    return side_open_gate(gate) && side_finish_background(held->background) ? CL_SUCCESS : CL_BLOCKED;
 }
 
 static void perform(struct party *party, struct request *request)

@@ -51,7 +51,7 @@ int in_new_context(cl_device_id device, struct side *result)
     return in_context_of(&device, 1, result);
 }
 
-int in_two_device_context(cl_device_id device, const char *extension, struct side pair[2])
+int side_in_two_device_context(cl_device_id device, const char *extension, struct side pair[2])
 {
     struct device_list devices;
     test_error(platform_devices(device_platform(device), &devices), "listing the platform's devices");
@@ -84,7 +84,7 @@ void fill_words(cl_uint *words, size_t size, cl_uint seed)
         words[i] = (seed + 1) * 0x9E3779B1U + (cl_uint)i * 0x01000193U;
 }
 
-cl_uint *new_pattern(size_t size, cl_uint seed)
+cl_uint *side_new_pattern(size_t size, cl_uint seed)
 {
     cl_uint *words = scratch(size);
     fill_words(words, size, seed);

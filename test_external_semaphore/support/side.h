@@ -53,7 +53,7 @@ int with_new_queue(struct side side, cl_command_queue_properties properties, str
 int in_spare_context(struct side side, struct side *result);
 int in_new_context(cl_device_id device, struct side *result);
 /* `pair` gets the device and another of its platform that has the extension, in one context. */
-int in_two_device_context(cl_device_id device, const char *extension, struct side pair[2]);
+int side_in_two_device_context(cl_device_id device, const char *extension, struct side pair[2]);
 
 /* One command without a wait list. False, with a finding, on an error. */
 bool submit(struct command command);  /* and flushes its queue */
@@ -61,7 +61,7 @@ bool execute(struct command command); /* and finishes its queue */
 
 /* Words that differ for each seed and each place. `size` is in bytes. */
 void fill_words(cl_uint *words, size_t size, cl_uint seed);
-cl_uint *new_pattern(size_t size, cl_uint seed);
+cl_uint *side_new_pattern(size_t size, cl_uint seed);
 bool check_words(const struct rule *rule, const char *subject, const char *situation, const cl_uint *expected,
                  const cl_uint *actual, size_t size);
 

@@ -27,14 +27,15 @@
     check_error_among(&rule_##rule, subject, situation, code, (const cl_int[]){ __VA_ARGS__ }, \
                       sizeof((const cl_int[]){ __VA_ARGS__ }) / sizeof(cl_int), __FILE__, __LINE__)
 
-/* A prerequisite: unless the code is CL_SUCCESS, it records the call and the error and returns TEST_FAIL. */
+/* A prerequisite: unless the code is CL_SUCCESS, it records the call and the error and leaves the test.
+ */
 #define test_error(code, doing)      \
     do {                             \
         if (!succeeded(code, doing)) \
             return TEST_FAIL;        \
     } while (0)
 
-/* test_error for helpers and loops: it records the same, and yields whether the code was CL_SUCCESS. */
+/* test_error for a test that can go on: it records the same, and yields whether that was a success. */
 #define succeeded(code, doing) check_prerequisite(code, doing, __FILE__, __LINE__)
 
 /* Use as `return skip_test(...)`. */

@@ -31,14 +31,26 @@ enum finding_origin { FROM_TEST, FROM_DISCOVERY, FROM_READING_ANSWERS, FROM_CONT
 
 struct name_set;
 
+/* Where commands run. */
+struct test_env {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+};
+
+struct test_outcome; /* see outcomes.h */
+
 struct test {
     const char *name; /* "suite.test" */
     const char *file;
+    int line;
     const void *unit;
     int (*on_device)(cl_device_id device, cl_context context, cl_command_queue queue, int num_elements);
     int (*on_platform)(cl_platform_id platform);
     const char *summary;
-    const char *needs;  /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
+    const char *needs; /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
+    /* Runs first, and may replace the context and the queue. The test is skipped or fails unless it succeeds. */
+    struct test_outcome (*setup)(struct test_env *env);
     bool queries_only;  /* gets no context or queue, so it runs even where none can be made */
     unsigned cost;      /* 0, or its rough time in kernel builds: --quick leaves it out, the longest start first */
     bool alone;         /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
@@ -85,25 +97,36 @@ MAYBE_UNUSED static char this_unit_;
 #define HARNESS_RULE(name, ...) DEFINE_RULE_(extern, name, REACH_ALL, __VA_ARGS__)
 #define DECLARE_RULE(name) extern const struct rule rule_##name
 
-#define DEFINE_TEST_(id, entry, parameters, ...)                                                                    \
-    static int test_##id parameters;                                                                                \
-    BEFORE_MAIN(register_test_##id)                                                                                 \
-    {                                                                                                               \
-        static const struct test declared = {                                                                       \
-            .name = CLCONFORM_SUITE "." #id, .file = __FILE__, .unit = &this_unit_, .entry = test_##id, __VA_ARGS__ \
-        };                                                                                                          \
-        catalog_add_test(&declared);                                                                                \
-    }                                                                                                               \
-    static int test_##id parameters
+#define REGISTER_TEST_(id, entry, function, ...)                               \
+    BEFORE_MAIN(register_test_##id)                                            \
+    {                                                                          \
+        static const struct test declared = { .name = CLCONFORM_SUITE "." #id, \
+                                              .file = __FILE__,                \
+                                              .line = __LINE__,                \
+                                              .unit = &this_unit_,             \
+                                              .entry = (function),             \
+                                              __VA_ARGS__ };                   \
+        catalog_add_test(&declared);                                           \
+    }
 
-/* A test that runs once for each device. The build defines CLCONFORM_SUITE for each suite's folder. */
-#define TEST(id, ...)                                                                  \
-    DEFINE_TEST_(id, on_device,                                                        \
-                 (MAYBE_UNUSED cl_device_id device, MAYBE_UNUSED cl_context context,   \
-                  MAYBE_UNUSED cl_command_queue queue, MAYBE_UNUSED int num_elements), \
-                 __VA_ARGS__)
+/* A test that runs once for each device. Its body sees `device`, `context`, `queue`, the three together as `test_env`,
+   and `num_elements`. The build defines CLCONFORM_SUITE for each suite. */
+#define TEST(id, ...)                                                                                               \
+    static int test_##id(cl_device_id device, cl_context context, cl_command_queue queue, struct test_env test_env, \
+                         int num_elements);                                                                         \
+    static int start_test_##id(cl_device_id device, cl_context context, cl_command_queue queue, int num_elements)   \
+    {                                                                                                               \
+        return test_##id(device, context, queue, (struct test_env){ device, context, queue }, num_elements);        \
+    }                                                                                                               \
+    REGISTER_TEST_(id, on_device, start_test_##id, __VA_ARGS__)                                                     \
+    static int test_##id(MAYBE_UNUSED cl_device_id device, MAYBE_UNUSED cl_context context,                         \
+                         MAYBE_UNUSED cl_command_queue queue, MAYBE_UNUSED struct test_env test_env,                \
+                         MAYBE_UNUSED int num_elements)
 
 /* A test that runs once for each platform, with or without devices. */
-#define PLATFORM_TEST(id, ...) DEFINE_TEST_(id, on_platform, (MAYBE_UNUSED cl_platform_id platform), __VA_ARGS__)
+#define PLATFORM_TEST(id, ...)                              \
+    static int test_##id(cl_platform_id platform);          \
+    REGISTER_TEST_(id, on_platform, test_##id, __VA_ARGS__) \
+    static int test_##id(MAYBE_UNUSED cl_platform_id platform)
 
 #endif

@@ -1,6 +1,6 @@
 #include "cases.h"
 
-#include "clconform/checks.h"
+#include "clconform/outcomes.h"
 #include "contexts.h"
 #include "ownership.h"
 #include "replay.h"
@@ -88,6 +88,19 @@ static struct case_end ending_for(int returned)
     return (struct case_end){ ENDING_RAN, "" };
 }
 
+static int run_on_device(const struct test *test, struct test_env env)
+{
+    if (test->setup) {
+        struct test_outcome outcome = test->setup(&env);
+        if (outcome.kind != OUTCOME_SUCCEEDED) {
+            check_prerequisite_outcome(outcome, "setting the test up", test->file, test->line);
+            return TEST_FAIL;
+        }
+        steps_reset();
+    }
+    return test->on_device(env.device, env.context, env.queue, worker.num_elements);
+}
+
 struct case_end run_case(const struct full_record *record)
 {
     const struct test *test = worker.job.test;
@@ -110,7 +123,7 @@ struct case_end run_case(const struct full_record *record)
         return ending_for(TEST_FAIL);
 
     steps_reset();
-    int returned = test->on_device ? test->on_device(public->device, context, queue, worker.num_elements)
+    int returned = test->on_device ? run_on_device(test, (struct test_env){ public->device, context, queue })
                                    : test->on_platform(public->platform);
     steps_reset();
     release_owned(queue);

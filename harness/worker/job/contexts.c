@@ -2,13 +2,11 @@
 
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
+#include "clconform/outcomes.h"
 #include "clconform/programs.h"
 #include "steps.h"
 
 #include <string.h>
-
-/* No error code is positive. */
-enum { NO_CODE_STORED = INT32_MAX };
 
 struct kept_program {
     char *key; /* its options and source */
@@ -48,8 +46,6 @@ static bool end_step(const struct setup *setup, const char *function, cl_int cod
         return true;
     }
     const char *actual = code == CL_SUCCESS ? "CL_SUCCESS, but a NULL object" : error_text(code);
-    if (code == NO_CODE_STORED)
-        actual = "nothing in errcode_ret";
     if (code != CL_BLOCKED)
         block_by(&(struct failure){ &rule_call_succeeds, function, "CL_SUCCESS on an available device", actual,
                                     __FILE__, line },

@@ -1,0 +1,33 @@
+/* What the macros of outcomes.h call. */
+#ifndef CLCONFORM_INTERNAL_OUTCOMES_H
+#define CLCONFORM_INTERNAL_OUTCOMES_H
+
+#include "clconform/declare.h"
+
+/* No error code is positive. */
+#define NO_CODE_STORED INT32_MAX
+
+struct refusal_ {
+    cl_int code;
+    bool with_object;
+    bool asks_too_much;
+};
+
+#define refusal_of_(call) _Generic((call), struct refusal_ : same_refusal_, default : refusal_of_code_)(call)
+
+bool check_prerequisite_outcome(struct test_outcome outcome, const char *doing, const char *file, int line);
+struct test_outcome outcome_of_code_(cl_int code);
+struct test_outcome same_outcome_(struct test_outcome outcome);
+struct test_outcome excuse_lack_of_resources_(struct test_outcome outcome);
+bool end_outcome_step_(const struct rule *rule, const char *subject, const char *step, struct test_outcome outcome,
+                       const char *file, int line);
+
+struct refusal_ refusal_of_code_(cl_int code);
+struct refusal_ same_refusal_(struct refusal_ refusal);
+struct refusal_ refusal_of_creation_(const void *object, const cl_int *code);
+struct refusal_ refusal_of_excess_(struct refusal_ refusal);
+/* `allowed` ends with CL_SUCCESS. */
+bool end_refusal_step_(const struct rule *rule, const char *subject, const char *situation, struct refusal_ refusal,
+                       const cl_int *allowed, const char *file, int line);
+
+#endif
