@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "support/claims.h"
-#include "support/shared_kernels.h"
 
 RULE(image_format_required, .level = MUST, .spec = "api#minimum-list-of-supported-image-formats",
      .text = "A device with images lists the formats that its version, profile and extensions require, for each image "

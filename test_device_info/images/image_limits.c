@@ -1,6 +1,5 @@
 /* Each dimension of each image type at its limit, and the alignments of a 2D image of a buffer. */
 #include "support/claims.h"
-#include "support/shared_kernels.h"
 
 SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "

@@ -2,7 +2,6 @@
 #include <limits.h>
 
 #include "support/claims.h"
-#include "support/shared_kernels.h"
 
 RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.0, and 3.0 and later",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE.");

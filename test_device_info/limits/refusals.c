@@ -3,7 +3,6 @@
 
 #include "support/claims.h"
 #include "support/optional_features.h"
-#include "support/shared_kernels.h"
 
 RULE(release_callback_refused, .level = SHOULD, .spec = "api#opencl-3.0-backwards-compatibility",
      .text = "OpenCL 3.0 and later have no program clean-up kernels, so clSetProgramReleaseCallback should give "

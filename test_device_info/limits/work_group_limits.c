@@ -1,5 +1,5 @@
 /* Work-group and work-item sizes, and work-groups that are not uniform. */
-#include "support/shared_kernels.h"
+#include "support/claims.h"
 
 RULE(work_size_enforced, .level = MUST, .spec = "api#clEnqueueNDRangeKernel",
      .text = "A range with too many dimensions, or with too large a work-group, is refused with the specified error.");

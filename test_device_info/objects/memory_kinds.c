@@ -1,7 +1,7 @@
 /* Data goes from the host through a kernel and back, in each kind of memory that a device claims. */
 #include <string.h>
 
-#include "support/shared_kernels.h"
+#include "support/claims.h"
 
 RULE(memory_round_trip, .level = MUST, .spec = "api#_memory_model",
      .text = "In each kind of memory that a device claims, the host and a kernel see each other's writes, and nothing "

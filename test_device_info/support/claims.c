@@ -4,8 +4,6 @@
 
 SHARED_RULE(limit_holds, .level = MUST, .spec = "api#device-queries-table",
             .text = "A use that stays within a limit that the device reports works, up to the limit itself.");
-SHARED_RULE(capability_works, .level = MUST, .spec = "api#device-queries-table",
-            .text = "A capability that the device reports works.");
 SHARED_RULE(absent_capability_refused, .level = MUST, .spec = "api#opencl-3.0-backwards-compatibility",
             .text = "Where a device reports that it lacks an optional capability, the functions of that capability "
                     "give the specified error or empty answer.");

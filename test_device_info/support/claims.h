@@ -5,7 +5,6 @@
 #include "testlib.h"
 
 DECLARE_RULE(limit_holds);
-DECLARE_RULE(capability_works);
 DECLARE_RULE(absent_capability_refused);
 
 /* check_outcome() for a numeric query, whose value the finding shows. A limit is large, so resources may run out. */

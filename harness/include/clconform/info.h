@@ -20,6 +20,11 @@ struct info_rules {
     const struct rule *answers, *accepted, *size, *written, *in_bounds, *short_buffer, *stable;
 };
 
+/* The text of a `protocol` rule. */
+#define INFO_PROTOCOL_TEXT(object)                                                                                     \
+    "A query of " object " stores its whole answer and its size, within any buffer that is large enough, and ignores " \
+                         "NULL pointers. A short buffer or an unknown name gives CL_INVALID_VALUE."
+
 /* One object, in one state, and the function that queries it. */
 struct info_source {
     const char *function;  /* "clGetSamplerInfo" */

@@ -28,4 +28,11 @@ struct test_outcome run_on_words(struct test_env env, cl_kernel kernel, cl_uint 
 /* `count` copies of a piece of source, in which each @ stands for the number of the copy. */
 const char *repeated(const char *piece, size_t count);
 
+/* Small kernels that several tests use. They stand in two programs, each of which a worker builds only once. Their
+   first parameter is a buffer of words in the device's byte order; shared_kernels.c says what each holds.
+   Each gives whether the kernel is there. If not, that has its finding. */
+bool plain_kernel(struct test_env env, const char *name, cl_kernel *kernel);
+bool image_kernel(struct test_env env, const char *name, cl_kernel *kernel);
+DECLARE_RULE(capability_works);
+
 #endif

@@ -1,6 +1,7 @@
-#include "shared_kernels.h"
+#include "testlib.h"
 
-#include "claims.h"
+HARNESS_RULE(capability_works, .level = MUST, .spec = "api#device-queries-table",
+             .text = "A capability that the device reports works.");
 
 static const char plain_source[] =
     /* Inverts the data, which does not depend on the byte order, and stores its address. */
