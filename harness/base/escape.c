@@ -96,48 +96,6 @@ char *copy_escaped(const char *string, size_t longest, enum escaping escaping)
     return buffer_take(&out);
 }
 
-/* Takes one conversion from the format and gives what follows it. Only the conversions that reports use are known. */
-static const char *add_conversion(struct buffer *out, const char *format, va_list *arguments, enum escaping escaping)
-{
-    bool left_aligned = *format == '-';
-    format += left_aligned;
-    size_t width = 0;
-    if (*format == '*') {
-        width = (size_t)va_arg(*arguments, int);
-        format++;
-    }
-    for (; *format >= '0' && *format <= '9'; format++)
-        width = width * 10 + (size_t)(*format - '0');
-    int precision = 6;
-    if (*format == '.') {
-        precision = format[1] - '0';
-        format += 2;
-    }
-
-    struct buffer piece = { 0 };
-    if (*format == 's') {
-        const char *string = va_arg(*arguments, const char *);
-        add_escaped(&piece, string, strlen(string), escaping);
-    } else if (*format == 'z') {
-        buffer_printf(&piece, "%zu", va_arg(*arguments, size_t));
-        format++;
-    } else if (*format == 'd') {
-        buffer_printf(&piece, "%d", va_arg(*arguments, int));
-    } else if (*format == 'f') {
-        buffer_printf(&piece, "%.*f", precision, va_arg(*arguments, double));
-    } else if (*format == '%') {
-        buffer_add_char(&piece, '%');
-    } else {
-        abort();
-    }
-    if (width)
-        buffer_printf(out, left_aligned ? "%-*s" : "%*s", (int)width, buffer_string(&piece));
-    else
-        buffer_add(out, piece.data, piece.size);
-    buffer_free(&piece);
-    return format + 1;
-}
-
 static bool respells_failed;
 
 void respell_failed(bool on)
@@ -145,16 +103,42 @@ void respell_failed(bool on)
     respells_failed = on;
 }
 
-static void print_escaped(FILE *stream, enum escaping escaping, const char *format, va_list *arguments)
+/* The format's own line ends and markup must stay, and those of its arguments must not. So it is printed a second time
+   with its own masked: where the two results differ, the character is the format's. */
+PRINTF_LIKE(3, 0)
+static void add_with_escaped_arguments(struct buffer *out, enum escaping escaping, const char *format,
+                                       va_list arguments)
+{
+    char *masked_format = copy_string(format);
+    for (char *at = masked_format; *at; at++)
+        if ((unsigned char)*at < 0x80 && !passes((unsigned char)*at, escaping))
+            *at = '_';
+    struct buffer plain = { 0 };
+    struct buffer masked = { 0 };
+    va_list again;
+    va_copy(again, arguments);
+    buffer_vprintf(&plain, format, arguments);
+    buffer_vprintf(&masked, masked_format, again);
+    va_end(again);
+
+    size_t from = 0;
+    for (size_t at = 0; at < plain.size && at < masked.size; at++) {
+        if (plain.data[at] != masked.data[at]) {
+            add_escaped(out, plain.data + from, at - from, escaping);
+            buffer_add_char(out, plain.data[at]);
+            from = at + 1;
+        }
+    }
+    add_escaped(out, buffer_string(&plain) + from, plain.size - from, escaping);
+    buffer_free(&masked);
+    buffer_free(&plain);
+    free(masked_format);
+}
+
+PRINTF_LIKE(3, 0) static void print_escaped(FILE *stream, enum escaping escaping, const char *format, va_list arguments)
 {
     struct buffer out = { 0 };
-    while (*format) {
-        size_t plain = strcspn(format, "%");
-        buffer_add(&out, format, plain);
-        format += plain;
-        if (*format)
-            format = add_conversion(&out, format + 1, arguments, escaping);
-    }
+    add_with_escaped_arguments(&out, escaping, format, arguments);
     for (char *word = out.data;
          respells_failed && escaping == ESCAPE_CONTROLS && word && (word = strstr(word, "FAILED")) != NULL;)
         for (size_t i = 1; i < strlen("FAILED"); i++)
@@ -167,7 +151,7 @@ void print_safely(FILE *stream, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_escaped(stream, ESCAPE_CONTROLS, format, &arguments);
+    print_escaped(stream, ESCAPE_CONTROLS, format, arguments);
     va_end(arguments);
 }
 
@@ -175,7 +159,7 @@ void print_markup(FILE *stream, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_escaped(stream, ESCAPE_MARKUP, format, &arguments);
+    print_escaped(stream, ESCAPE_MARKUP, format, arguments);
     va_end(arguments);
 }
 

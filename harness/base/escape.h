@@ -18,8 +18,8 @@ void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escapi
 /* An escaped copy. Past `longest` bytes of input it is cut, between characters, and ends in "...". */
 char *copy_escaped(const char *string, size_t longest, enum escaping escaping);
 
-/* fprintf for a terminal or a log, with %s, %d, %zu and %.Nf only. Every string argument has its control characters
-   escaped, so it may come from anyone. */
+/* fprintf for a terminal or a log, with any format. Every argument has its control characters escaped, so it may come
+   from anyone. */
 void print_safely(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The same for HTML and XML. A string may stand between tags or in a quoted attribute. */
 void print_markup(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -27,6 +27,7 @@ static uint32_t utf16_unit(const unsigned char *bytes, enum encoding encoding)
     return encoding == UTF16_BIG ? (uint32_t)bytes[0] << 8 | bytes[1] : (uint32_t)bytes[1] << 8 | bytes[0];
 }
 
+/* Not iconv(): MinGW has none, and glibc's needs modules that a program copied to another machine may not find. */
 static bool convert_utf16(const unsigned char *bytes, size_t size, enum encoding encoding, struct buffer *out)
 {
     for (size_t at = 0; at + 1 < size; at += 2) {

@@ -75,6 +75,35 @@ static void escaped_text_is_utf8_to_jansson(void **state)
     }
 }
 
+static void assert_printed(FILE *stream, const char *expected)
+{
+    char printed[256] = "";
+    size_t size = (size_t)ftell(stream);
+    rewind(stream);
+    assert_int_equal(fread(printed, 1, size, stream), size);
+    assert_string_equal(printed, expected);
+    rewind(stream);
+}
+
+static void any_format_is_printed_and_only_its_arguments_are_escaped(void **state)
+{
+    (void)state;
+    const char *path = "printed.tmp"; /* tmpfile() needs an administrator on Windows */
+    FILE *stream = fopen(path, "w+b");
+    assert_non_null(stream);
+    print_safely(stream, "%u %#06x %lld %5.1f%% %.*s %c\n", 7U, 255U, -5LL, 2.5, 2, "abc", '\n');
+    assert_printed(stream, "7 0x00ff -5   2.5% ab \\x0a\n");
+    print_safely(stream, "\t%s\n%s_\n", "\t\033[0m_\n", "\xC3");
+    assert_printed(stream, "\t\\x09\\x1b[0m_\\x0a\n\\xc3_\n");
+    print_markup(stream, "<a title=\"%s\">%s&rarr;%c</a>\n", "\"'\n", "<_>&", '<');
+    assert_printed(stream, "<a title=\"&quot;&#39;&#10;\">&lt;_&gt;&amp;&rarr;&lt;</a>\n");
+    /* Two arguments that are harmless alone make U+009B, which starts a command to a terminal. */
+    print_safely(stream, "%s%s%s", "", "\xC2", "\x9B");
+    assert_printed(stream, "\\xc2\\x9b");
+    fclose(stream);
+    remove(path);
+}
+
 static void decimals_are_whole_and_bounded(void **state)
 {
     (void)state;
@@ -90,8 +119,11 @@ static void decimals_are_whole_and_bounded(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(globs_agree_with_a_plain_matcher), cmocka_unit_test(globs_have_sets),
-        cmocka_unit_test(escaping_keeps_what_is_harmless),  cmocka_unit_test(escaped_text_is_utf8_to_jansson),
+        cmocka_unit_test(globs_agree_with_a_plain_matcher),
+        cmocka_unit_test(globs_have_sets),
+        cmocka_unit_test(escaping_keeps_what_is_harmless),
+        cmocka_unit_test(escaped_text_is_utf8_to_jansson),
+        cmocka_unit_test(any_format_is_printed_and_only_its_arguments_are_escaped),
         cmocka_unit_test(decimals_are_whole_and_bounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
