@@ -1,4 +1,14 @@
-# Each fuzz_*.c is a libFuzzer target. Without CLCONFORM_FUZZ, driver.c feeds it seeded mutations for a moment.
+# Each fuzz_*.c is a libFuzzer target. Under clang with the sanitizers, its test mutates the seeds for a moment, in the
+# same way each time. Any other build only replays them.
+if(CLCONFORM_FUZZ OR (CLCONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "Clang"))
+    set(with_libfuzzer ON)
+    foreach(part IN ITEMS base spec model capture runner report)
+        target_compile_options(clconform_${part} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer)
+endif()
+
 add_library(fuzz_support STATIC reports.c)
 target_link_libraries(fuzz_support PUBLIC clconform_cli)
 
@@ -7,11 +17,14 @@ foreach(source IN LISTS targets)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE ${suites} fuzz_support)
-    if(CLCONFORM_FUZZ)
-        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+
+    string(REPLACE fuzz_ ${CMAKE_CURRENT_SOURCE_DIR}/seeds/ folder ${name})
+    file(GLOB arguments CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+    if(with_libfuzzer)
+        list(JOIN arguments "," seeds)
+        set(arguments -runs=5000 -seed=1 -seed_inputs=${seeds} -verbosity=0 -artifact_prefix=${PROJECT_BINARY_DIR}/${name}-)
     else()
-        string(REPLACE fuzz_ "" parser ${name})
-        target_sources(${name} PRIVATE driver.c)
-        add_test(NAME ${name} COMMAND ${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${parser})
+        target_sources(${name} PRIVATE replay_seeds.c)
     endif()
+    add_test(NAME ${name} COMMAND ${name} ${arguments} WORKING_DIRECTORY ${folder})
 endforeach()

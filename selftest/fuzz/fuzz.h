@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 #define REQUIRE(condition) ((condition) ? (void)0 : property_failed(#condition, __FILE__, __LINE__))
 _Noreturn void property_failed(const char *condition, const char *file, int line);
 
-/* Counts the inputs that got past the parser, so that the driver can refuse a run in which none did. */
+/* Counts the inputs that got past the parser, so that seeds of which none does are noticed. */
 extern size_t accepted_inputs;
 
 bool is_utf8(const char *text);
