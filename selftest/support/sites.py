@@ -70,11 +70,11 @@ def _end_of_use(code, word):
     return len(code)
 
 
-def _reason_beside(source, code, statement, start, end):
-    """In the lines of the statement, or between it and the one before."""
-    line_after_previous = code.find("\n", statement, start)
+def _reason_beside(source, code, after, start, end):
+    """In the lines of the site, or between it and the statement or site before."""
+    line_after_previous = code.find("\n", after, start)
     last = code.find("\n", end)
-    found = _REASON.search(source, statement if line_after_previous < 0 else line_after_previous,
+    found = _REASON.search(source, after if line_after_previous < 0 else line_after_previous,
                            len(code) if last < 0 else last)
     return " ".join(found[1].split()) if found else ""
 
@@ -95,7 +95,7 @@ def sites_of(file, root=ROOT):
     code = _code_of(source)
     macros = _site_macros(_shared_definitions(root) + _DEFINITION.findall(code))
     code = _DEFINITION.sub(_blanked, code)
-    sites, seen = [], Counter()
+    sites, seen, previous_end = [], Counter(), 0
     for word in _WORD.finditer(code):
         if word[0] not in macros:
             continue
@@ -106,7 +106,9 @@ def sites_of(file, root=ROOT):
         seen[text] += 1
         key = hashlib.sha256(f"{file} {seen[text]} {text}".encode()).hexdigest()[:16]
         lines = range(code.count("\n", 0, start) + 1, code.count("\n", 0, end) + 2)
-        sites.append(Site(file, lines, text, key, _reason_beside(source, code, statement, start, end)))
+        after = previous_end if statement < previous_end <= start else statement
+        sites.append(Site(file, lines, text, key, _reason_beside(source, code, after, start, end)))
+        previous_end = end
     return sites
 
 
