@@ -36,11 +36,15 @@ if(CLCONFORM_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
 endif()
-if(CLCONFORM_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Suites.cmake)
+
+foreach(dependency IN ITEMS threads opencl_headers jansson uthash)
+    add_library(${dependency} INTERFACE)
+    cmake_language(CALL clconform_use_${dependency} ${dependency})
+endforeach()
 
 add_subdirectory(harness)
 
@@ -50,19 +54,22 @@ function(add_suite name folder)
     add_library(suite_${name} OBJECT ${sources})
     target_include_directories(suite_${name} PRIVATE ${folder})
     target_compile_definitions(suite_${name} PRIVATE CLCONFORM_SUITE="${name}")
-    target_link_libraries(suite_${name} PRIVATE clconform_include)
+    target_link_libraries(suite_${name} PRIVATE $<BUILD_INTERFACE:clconform_include>)
+    clconform_shorten_sources(suite_${name})
 endfunction()
 
 set(suites "")
 foreach(suite IN ITEMS device_info extensions external_semaphore)
     add_suite(${suite} test_${suite})
     list(APPEND suites suite_${suite})
+    add_library(clconform::${suite} ALIAS suite_${suite})
+    set_target_properties(suite_${suite} PROPERTIES EXPORT_NAME ${suite})
 endforeach()
 
 include(test_external_semaphore/options.cmake)
 
-add_executable(clconform harness/cli/main.c)
-target_link_libraries(clconform PRIVATE ${suites} clconform_cli)
+add_executable(clconform $<TARGET_OBJECTS:clconform_main>)
+target_link_libraries(clconform PRIVATE ${suites} clconform_harness)
 
 include(cmake/Install.cmake)
 

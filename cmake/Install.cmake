@@ -1,9 +1,7 @@
 # `cmake --install` and CPack.
 
-include(GNUInstallDirs)
-
 install(TARGETS clconform)
-install(DIRECTORY baselines schema DESTINATION ${CMAKE_INSTALL_DATADIR}/clconform)
+install(DIRECTORY baselines examples schema DESTINATION ${CMAKE_INSTALL_DATADIR}/clconform)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 if(NOT WIN32)
@@ -12,6 +10,24 @@ if(NOT WIN32)
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
     install(FILES packaging/completion.zsh RENAME _clconform DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 endif()
+
+# The package for a vendor's own suite.
+get_property(parts GLOBAL PROPERTY CLCONFORM_PARTS)
+foreach(part IN LISTS parts)
+    set_target_properties(clconform_${part} PROPERTIES EXPORT_NAME ${part})
+endforeach()
+list(TRANSFORM parts PREPEND clconform_)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/clconform)
+install(TARGETS ${parts} ${suites} EXPORT clconformTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/clconform
+        OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/clconform)
+install(EXPORT clconformTargets NAMESPACE clconform:: DESTINATION ${package})
+install(DIRECTORY harness/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clconform)
+
+include(CMakePackageConfigHelpers)
+configure_file(cmake/clconformConfig.cmake.in package/clconformConfig.cmake @ONLY)
+write_basic_package_version_file(package/clconformConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/Dependencies.cmake cmake/Suites.cmake ${PROJECT_BINARY_DIR}/package/clconformConfig.cmake
+              ${PROJECT_BINARY_DIR}/package/clconformConfigVersion.cmake DESTINATION ${package})
 
 # A .deb takes its architecture and dependencies from the host's dpkg, so a cross build makes none.
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
@@ -36,5 +52,5 @@ drivers. A pass is not Khronos certification.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, libvulkan1")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, libvulkan1, cmake, libjansson-dev, opencl-c-headers")
 include(CPack)

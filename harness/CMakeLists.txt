@@ -1,8 +1,10 @@
 # One target a folder, and each sees only the headers of those it names: a wrong include is a build error.
 
 add_library(clconform_include INTERFACE)
-target_include_directories(clconform_include INTERFACE include)
-target_link_libraries(clconform_include INTERFACE opencl_headers)
+target_include_directories(clconform_include INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/clconform>)
+target_link_libraries(clconform_include INTERFACE $<BUILD_INTERFACE:opencl_headers>)
+target_compile_features(clconform_include INTERFACE c_std_11)
 
 if(WIN32)
     set(other_system posix)
@@ -16,13 +18,14 @@ function(add_part name)
     add_library(clconform_${name} STATIC ${sources})
     list(TRANSFORM sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
     list(REMOVE_DUPLICATES folders)
-    target_include_directories(clconform_${name} PUBLIC ${folders})
+    target_include_directories(clconform_${name} PUBLIC "$<BUILD_INTERFACE:${folders}>")
     target_link_libraries(clconform_${name} PUBLIC ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY CLCONFORM_PARTS ${name})
 endfunction()
 
-add_part(base clconform_include threads uthash ${CMAKE_DL_LIBS})
+add_part(base clconform_include $<BUILD_INTERFACE:threads> $<BUILD_INTERFACE:uthash> ${CMAKE_DL_LIBS})
 add_part(spec clconform_base)
-add_part(model clconform_spec jansson)
+add_part(model clconform_spec $<BUILD_INTERFACE:jansson>)
 add_part(capture clconform_model)
 add_part(worker clconform_capture)
 add_part(testlib clconform_worker)
@@ -30,6 +33,17 @@ target_link_libraries(clconform_worker PUBLIC clconform_testlib)
 add_part(runner clconform_capture)
 add_part(report clconform_model)
 add_part(cli clconform_runner clconform_worker clconform_report)
+
+add_library(clconform_main OBJECT cli/main.c)
+target_link_libraries(clconform_main PRIVATE $<BUILD_INTERFACE:clconform_cli>)
+add_library(clconform::main ALIAS clconform_main)
+
+# What a program needs beside its main() and its suites, whose sources see only include/.
+add_library(clconform_harness INTERFACE)
+target_link_libraries(clconform_harness INTERFACE clconform_include $<LINK_ONLY:clconform_cli>)
+target_link_options(clconform_harness INTERFACE $<$<BOOL:${CLCONFORM_SANITIZE}>:-fsanitize=address,undefined>)
+add_library(clconform::harness ALIAS clconform_harness)
+set_property(GLOBAL APPEND PROPERTY CLCONFORM_PARTS include main harness)
 
 target_compile_definitions(clconform_report PUBLIC CLCONFORM_VERSION="${PROJECT_VERSION}")
 

@@ -29,6 +29,12 @@ add_subdirectory(drivers/layer layer)
 add_subdirectory(probe)
 add_subdirectory(drivers/mock_icd mock_icd)
 
+# scripts/ci/ports.sh also builds this suite from its own project.
+add_suite(released released_suite/suite)
+target_compile_options(suite_released PRIVATE -Wno-shadow) # it names a pointer after its function, which is declared now
+add_executable(clconform_released $<TARGET_OBJECTS:clconform_main>)
+target_link_libraries(clconform_released PRIVATE suite_released ${suites} clconform_harness)
+
 function(add_python_test name script)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} ${ARGN})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT CLCONFORM_BUILD_DIR=${PROJECT_BINARY_DIR})
@@ -47,14 +53,30 @@ foreach(page IN ITEMS rule driver)
                     --program $<TARGET_FILE:clconform>)
 endforeach()
 
-add_python_test(test_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py)
-add_python_test(test_replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py)
-file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py tooling/test_*.py test_reference.py)
-foreach(script IN LISTS scripts)
-    get_filename_component(name ${script} NAME_WE)
-    add_python_test(${name} -m pytest ${script})
-endforeach()
+# Each of these keeps every core busy by itself. Many of their tests wait, so more of those than cores can run.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+math(EXPR workers "2 * ${cores}")
+set(pytest -m pytest --numprocesses ${workers} --dist loadscope --durations=10)
 
 # These expect exact findings on top of faults/support/fixed.c, which knows one release.
-set_tests_properties(test_baselines test_cts_habits test_explain test_faults test_html test_isolation test_language
-                     test_repeat test_result_file PROPERTIES LABELS pocl-3.1)
+set(exact baselines cts_habits explain html isolation language repeat result_file)
+list(TRANSFORM exact REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_\\0.py")
+list(TRANSFORM exact PREPEND --ignore= OUTPUT_VARIABLE without_exact)
+add_python_test(python ${pytest} ${without_exact})
+set_tests_properties(python PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_python_test(python_on_pocl_3_1 ${pytest} ${exact})
+
+# The sanitizers look for errors of memory, which the faults of one test mostly share.
+add_python_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py --slowest=10
+                --sample=$<IF:$<BOOL:${CLCONFORM_SANITIZE}>,5,1>)
+add_python_test(replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py)
+set_tests_properties(python python_on_pocl_3_1 faults replayed_faults PROPERTIES PROCESSORS ${cores})
+set_tests_properties(python_on_pocl_3_1 faults PROPERTIES LABELS pocl-3.1)
+
+if(NOT CLCONFORM_SANITIZE)
+    add_python_test(forget_check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py --clear)
+    add_python_test(check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py)
+    set_tests_properties(forget_check_sites PROPERTIES FIXTURES_SETUP record)
+    set_tests_properties(python python_on_pocl_3_1 faults PROPERTIES FIXTURES_REQUIRED record)
+    set_tests_properties(check_sites PROPERTIES DEPENDS "python;python_on_pocl_3_1;faults" LABELS pocl-3.1)
+endif()

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Builds and tests the packages and the ports, in build-ports/. It installs what is missing on Debian 12.
-# Usage: ports.sh [packages] [headers] [windows] [aarch64] [armhf] [s390x]. The default is all but the last.
+# Usage: ports.sh [packages] [headers] [subdirectory] [windows] [aarch64] [armhf] [s390x]. The default is all but the last.
 set -euo pipefail
 
 root=$(cd "$(dirname "$(realpath "$0")")/../.." && pwd)
 work=$root/build-ports
-default_parts=(packages headers windows aarch64 armhf)
+default_parts=(packages headers subdirectory windows aarch64 armhf)
 parts=("${@:-${default_parts[@]}}")
 python=/usr/bin/python3
 strict=(-DCLCONFORM_WERROR=ON)
@@ -77,7 +77,7 @@ port_packages() {
     test_installed "the .deb, which depends on $depends" "$outside/deb/usr"
 
     tar -xf "$work"/packages/*.tar.gz -C "$outside/tar" --strip-components=1
-    test_installed "the .tar.gz" "$outside/tar" -k 'Contents or test_quick'
+    test_installed "the .tar.gz" "$outside/tar" -k 'Contents or test_quick or test_example'
     test_installed "cmake --install" "$outside/installed" -k 'Contents or test_quick'
 
     echo "Testing one copied file"
@@ -97,6 +97,13 @@ port_headers() {
     grep -qF "$prefix/include/CL/cl.h" <<<"$(ninja -C "$build" -t deps)" || fail "the build did not use $prefix"
     echo "Testing the build with $(basename "$prefix"/conda-meta/opencl-headers-*.json .json)"
     run_quick_tests "$build/clconform"
+}
+
+port_subdirectory() {
+    local build=$work/tests/subdirectory
+    "$root/scripts/ci/build.sh" "$build" -S "$root/selftest/released_suite" "${cheaply[@]}"
+    echo "Testing a suite that is written as for release 0.1.0"
+    CLCONFORM_RELEASED=$build/clconform/clconform quietly "$python" -B -m pytest "$root/selftest/tooling/test_released_suite.py"
 }
 
 cross_test() {

@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 import support
+from support import vendor
 
 PREFIX = Path(os.environ["CLCONFORM_PREFIX"])
 PROGRAM = PREFIX / "bin" / "clconform"
@@ -40,6 +41,12 @@ class OnPocl(unittest.TestCase):
 
     def test_quick(self):
         self.assert_passes("--quick")
+
+    def test_example(self):
+        with tempfile.TemporaryDirectory(prefix="clconform-") as folder:
+            vendor.build(SHARE / "clconform" / "examples" / "vendor_suite", folder, PREFIX)
+            run = support.run("acme", program=Path(folder, "acme-conform"))
+        self.assertEqual((run.status, run.test("acme.recording")["status"]), (0, "pass"), run.output)
 
     def test_whole(self):
         self.assert_passes()

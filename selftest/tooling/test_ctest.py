@@ -31,7 +31,7 @@ class CTest(unittest.TestCase):
         names = support.run("--list", result=False).stdout.split()
         self.assertEqual(listed("-L", "conformance"), names)
         others = listed("-LE", "conformance")
-        self.assertIn("test_ctest", others)
+        self.assertIn("faults", others)
         self.assertFalse(set(others) & set(names))
 
     def test_each_outcome_shows(self):

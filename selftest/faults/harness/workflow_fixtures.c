@@ -46,3 +46,9 @@ FIXTURE(says_failed_everywhere, .expect = "")
     set_string(DEVICES, CL_DEVICE_NAME, "FAILEDFAILED");
     intercept(DEVICES, CL_DEVICE_LOCAL_MEM_SIZE, refuse_loudly);
 }
+
+/* For the example of a vendor's suite. */
+FIXTURE(command_buffers_run_nothing, .on = "fixed")
+{
+    skip_call("clEnqueueCommandBufferKHR");
+}
