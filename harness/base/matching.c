@@ -47,12 +47,18 @@ static unsigned char folded(char character, bool ignore_case)
     return (unsigned char)(ignore_case ? ascii_lower(character) : character);
 }
 
+size_t glob_element_length(const char *pattern)
+{
+    const char *end = pattern[0] == '[' && pattern[1] ? strchr(pattern + 2, ']') : NULL;
+    return end ? (size_t)(end - pattern) + 1 : 1;
+}
+
 /* The pattern after its first element if that matches the character, else NULL. */
 static const char *match_one(const char *pattern, char character, bool ignore_case)
 {
     unsigned char wanted = folded(character, ignore_case);
-    const char *end = pattern[0] == '[' && pattern[1] ? strchr(pattern + 2, ']') : NULL;
-    if (!end)
+    const char *end = pattern + glob_element_length(pattern) - 1;
+    if (end == pattern)
         return *pattern == '?' || folded(*pattern, ignore_case) == wanted ? pattern + 1 : NULL;
 
     bool negated = pattern[1] == '!';
@@ -64,6 +70,11 @@ static const char *match_one(const char *pattern, char character, bool ignore_ca
         found |= low <= wanted && wanted <= folded(*at, ignore_case);
     }
     return found != negated ? end + 1 : NULL;
+}
+
+bool glob_element_matches_ignoring_case(const char *pattern, char character)
+{
+    return match_one(pattern, character, true) != NULL;
 }
 
 /* Only the last star is ever retried, so no pattern takes exponential time. */

@@ -16,6 +16,9 @@ bool contains_ignoring_case(const char *string, const char *part);
 bool glob_matches(const char *pattern, const char *string);
 bool glob_matches_ignoring_case(const char *pattern, const char *string);
 bool is_glob(const char *pattern);
+/* Of the first element of a pattern, which is a character or a set in brackets. */
+size_t glob_element_length(const char *pattern);
+bool glob_element_matches_ignoring_case(const char *pattern, char character);
 
 /* Cuts spaces and tabs off both ends, in place. */
 char *trim(char *string);

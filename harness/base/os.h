@@ -18,10 +18,23 @@ FILE *os_claim_stdout(void);
 enum path_kind { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE };
 enum path_kind os_path_kind(const char *path);
 FILE *os_open_file(const char *path, const char *mode);
+FILE *os_create_file(const char *path); /* it must not be there yet */
+bool os_sync_file(FILE *file);
 bool os_replace_file(const char *from, const char *to); /* in one step, keeping the permissions of `to` */
 bool os_remove_file(const char *path);
 bool os_may_write(const char *path);
-char *os_real_path(const char *path); /* with links followed; a copy of `path` if it does not exist */
+char *os_real_path(const char *path);                      /* with links followed, even to a file that does not exist */
+bool os_is_same_file(const char *left, const char *right); /* both exist */
+
+/* The descriptor that a path stands for: by a name such as /dev/fd/3, or as the file behind standard output or error.
+ */
+enum { NO_DESCRIPTOR = -1, FOREIGN_DESCRIPTOR = -2, OUTPUT_DESCRIPTOR = 1, ERROR_DESCRIPTOR = 2 };
+int os_descriptor_of(const char *path);
+/* Opens a device, a pipe or a descriptor, to add to it. An interrupt ends the wait for a pipe's reader. */
+FILE *os_open_stream(const char *path);
+
+char *os_working_folder(void); /* or NULL; the caller frees it */
+bool os_change_folder(const char *path);
 bool os_list_folder(const char *path, void (*visit)(void *data, const char *name), void *data);
 char *os_make_temporary_folder(void); /* the caller frees the name */
 bool os_remove_folder(const char *path);

@@ -49,12 +49,24 @@ static void *run_thread(void *argument)
     return NULL;
 }
 
+/* By default a timed wait would follow the time of day, which can be set. */
+static bool init_monotonic_condition(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    if (pthread_condattr_init(&attributes) != 0)
+        return false;
+    bool made =
+        pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC) == 0 && pthread_cond_init(condition, &attributes) == 0;
+    pthread_condattr_destroy(&attributes);
+    return made;
+}
+
 struct os_thread *os_thread_start(void (*function)(void *argument), void *argument)
 {
     struct os_thread *thread = allocate(sizeof *thread);
     thread->function = function;
     thread->argument = argument;
-    if (pthread_mutex_init(&thread->lock, NULL) != 0 || pthread_cond_init(&thread->changed, NULL) != 0 ||
+    if (pthread_mutex_init(&thread->lock, NULL) != 0 || !init_monotonic_condition(&thread->changed) ||
         pthread_create(&thread->id, NULL, run_thread, thread) != 0) {
         fputs("clconform: cannot start a thread\n", stderr);
         abort();
@@ -75,7 +87,7 @@ static struct timespec later_than(struct timespec time, unsigned milliseconds)
 bool os_thread_ends_within(struct os_thread *thread, unsigned milliseconds)
 {
     struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     const struct timespec deadline = later_than(now, milliseconds);
     return await_stage(thread, ENDED, &deadline);
 }

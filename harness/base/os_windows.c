@@ -5,10 +5,12 @@
 #include "matching.h"
 #include "wide_windows.h"
 
+#include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <wchar.h>
 
 double os_seconds(void)
@@ -91,6 +93,19 @@ FILE *os_open_file(const char *path, const char *mode)
     return file;
 }
 
+FILE *os_create_file(const char *path)
+{
+    wchar_t *wide = to_wide_path(path);
+    int fd = _wopen(wide, _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+    free(wide);
+    return fd < 0 ? NULL : _fdopen(fd, "wb");
+}
+
+bool os_sync_file(FILE *file)
+{
+    return fflush(file) == 0 && _commit(_fileno(file)) == 0;
+}
+
 bool os_replace_file(const char *from, const char *to)
 {
     wchar_t *wide_from = to_wide_path(from);
@@ -134,19 +149,71 @@ bool os_may_write(const char *path)
     return file && CloseHandle(file);
 }
 
-char *os_real_path(const char *path)
+/* NULL if it does not exist. */
+static char *final_path(const char *path)
 {
     HANDLE file = os_path_kind(path) == PATH_DEVICE ? NULL : open_existing(path, 0);
     DWORD count = file ? GetFinalPathNameByHandleW(file, NULL, 0, 0) : 0;
     wchar_t *wide = allocate((count + 1) * sizeof *wide);
-    char *real = count && GetFinalPathNameByHandleW(file, wide, count + 1, 0) ? to_utf8(wide) : copy_string(path);
+    char *real = count && GetFinalPathNameByHandleW(file, wide, count + 1, 0) ? to_utf8(wide) : NULL;
     if (file)
         CloseHandle(file);
     free(wide);
     /* Without its prefix it can be joined with a slash, and shown. */
-    if (starts_with(real, "\\\\?\\") && real[4] && real[5] == ':')
+    if (real && starts_with(real, "\\\\?\\") && real[4] && real[5] == ':')
         memmove(real, real + 4, strlen(real + 4) + 1);
     return real;
+}
+
+/* A link that dangles is not followed here. It cannot be opened, so os_may_write() refuses it. */
+char *os_real_path(const char *path)
+{
+    char *real = final_path(path);
+    if (real)
+        return real;
+    size_t length = strlen(path);
+    while (length && !strchr("/\\", path[length - 1]))
+        length--;
+    char *folder = format_string("%.*s.", (int)length, path);
+    char *real_folder = final_path(folder);
+    real = real_folder ? format_string("%s\\%s", real_folder, path + length) : copy_string(path);
+    free(real_folder);
+    free(folder);
+    return real;
+}
+
+bool os_is_same_file(const char *left, const char *right)
+{
+    char *real_left = final_path(left);
+    char *real_right = final_path(right);
+    bool same = real_left && real_right && strings_equal(real_left, real_right);
+    free(real_left);
+    free(real_right);
+    return same;
+}
+
+/* No path names one, and a file that a shell has redirected to cannot be replaced. */
+int os_descriptor_of(MAYBE_UNUSED const char *path)
+{
+    return NO_DESCRIPTOR;
+}
+
+FILE *os_open_stream(const char *path)
+{
+    return os_open_file(path, "wb");
+}
+
+char *os_working_folder(void)
+{
+    wchar_t *wide = _wgetcwd(NULL, 0);
+    char *path = wide ? to_utf8(wide) : NULL;
+    free(wide);
+    return path;
+}
+
+bool os_change_folder(const char *path)
+{
+    return apply_to_path(SetCurrentDirectoryW, path);
 }
 
 bool os_list_folder(const char *path, void (*visit)(void *data, const char *name), void *data)

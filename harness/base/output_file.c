@@ -15,15 +15,20 @@ static bool refuse(const char *path, char **error)
     return false;
 }
 
-/* Beside the file itself, not beside a link to it, since a rename stays within one file system. */
-static char *temporary_name(const char *real_path)
+enum output_kind output_kind(const char *path)
 {
-    return format_string("%s.%lu.tmp", real_path, os_process_id());
+    int descriptor =
+        strings_equal(path, "-") || strings_equal(path, "/dev/stdout") ? OUTPUT_DESCRIPTOR : os_descriptor_of(path);
+    if (descriptor == OUTPUT_DESCRIPTOR)
+        return OUTPUT_STANDARD_OUTPUT;
+    if (descriptor == ERROR_DESCRIPTOR)
+        return OUTPUT_STANDARD_ERROR;
+    return descriptor != NO_DESCRIPTOR || os_path_kind(path) == PATH_DEVICE ? OUTPUT_DEVICE : OUTPUT_FILE;
 }
 
 bool is_standard_output(const char *path)
 {
-    return strings_equal(path, "-") || strings_equal(path, "/dev/stdout");
+    return output_kind(path) == OUTPUT_STANDARD_OUTPUT;
 }
 
 const char *path_base_name(const char *path)
@@ -34,85 +39,87 @@ const char *path_base_name(const char *path)
     return path + length;
 }
 
-static char *canonical_path(const char *path)
-{
-    if (is_standard_output(path))
-        return copy_string("-");
-    if (os_path_kind(path) != PATH_MISSING)
-        return os_real_path(path);
-    size_t length = (size_t)(path_base_name(path) - path);
-    char *folder = length ? copy_bytes(path, length) : copy_string(".");
-    char *real_folder = os_real_path(folder);
-    char *whole = format_string("%s/%s", real_folder, path + length);
-    free(real_folder);
-    free(folder);
-    return whole;
-}
-
 bool is_same_file(const char *left, const char *right)
 {
-    char *real_left = canonical_path(left);
-    char *real_right = canonical_path(right);
-    bool same = strings_equal(real_left, real_right) && (is_standard_output(left) || os_path_kind(left) != PATH_DEVICE);
+    enum path_kind kind = os_path_kind(left);
+    if (kind != PATH_MISSING)
+        return kind != PATH_DEVICE && os_is_same_file(left, right);
+    char *real_left = os_real_path(left);
+    char *real_right = os_real_path(right);
+    bool same = strings_equal(real_left, real_right);
     free(real_left);
     free(real_right);
     return same;
 }
 
+/* Beside the file itself, not beside a link to it, since a rename stays within one file system. In a folder that
+   containers share, another run may have the same process id. */
+static FILE *create_temporary(const char *real_path, char **name)
+{
+    enum { MOST_TRIES = 100 };
+    int folder_length = (int)(path_base_name(real_path) - real_path);
+    for (int tries = 1;; tries++) {
+        *name = format_string("%.*s.clconform-%lu-%d.tmp", folder_length, real_path, os_process_id(), tries);
+        FILE *file = os_create_file(*name);
+        if (file || errno != EEXIST || tries == MOST_TRIES)
+            return file;
+        free(*name);
+    }
+}
+
+/* Without `write`, it only tries. */
+static bool replace_file(const char *path, void (*write)(FILE *stream, const void *data), const void *data,
+                         char **error)
+{
+    char *real_path = os_real_path(path);
+    char *temporary;
+    FILE *file = create_temporary(real_path, &temporary);
+    if (file && write)
+        write(file, data);
+    bool done = file && !ferror(file) && (!write || os_sync_file(file));
+    done =
+        (file && fclose(file) == 0 && done && (!write || os_replace_file(temporary, real_path))) || refuse(path, error);
+    if (file && !(done && write))
+        os_remove_file(temporary);
+    free(temporary);
+    free(real_path);
+    return done;
+}
+
 bool output_file_probe(const char *path, char **error)
 {
-    enum path_kind kind = os_path_kind(path);
-    if (is_standard_output(path))
+    enum output_kind output = output_kind(path);
+    if (output == OUTPUT_STANDARD_OUTPUT)
         return true;
+    enum path_kind kind = os_path_kind(path);
+    if (kind == PATH_MISSING && (errno == ELOOP || errno == ENAMETOOLONG))
+        return refuse(path, error);
     if (kind == PATH_FOLDER || !*path) {
         errno = *path ? EISDIR : ENOENT;
         return refuse(path, error);
     }
-    if (kind != PATH_MISSING && !os_may_write(path))
+    if ((kind != PATH_MISSING || output != OUTPUT_FILE) && !os_may_write(path))
         return refuse(path, error);
-    if (kind == PATH_DEVICE)
-        return true;
-
-    char *real_path = os_real_path(path);
-    char *temporary = temporary_name(real_path);
-    FILE *stream = os_open_file(temporary, "wb");
-    bool writable = stream || refuse(path, error);
-    if (stream) {
-        fclose(stream);
-        os_remove_file(temporary);
-    }
-    free(temporary);
-    free(real_path);
-    return writable;
-}
-
-static bool write_and_close(const char *path, void (*write)(FILE *stream, const void *data), const void *data)
-{
-    FILE *stream = os_open_file(path, "wb");
-    if (!stream)
-        return false;
-    write(stream, data);
-    bool written = !ferror(stream);
-    return fclose(stream) == 0 && written;
+    return output != OUTPUT_FILE || replace_file(path, NULL, NULL, error);
 }
 
 bool output_file_write(const char *path, FILE *standard_output, void (*write)(FILE *stream, const void *data),
                        const void *data, char **error)
 {
-    if (is_standard_output(path)) {
-        write(standard_output, data);
-        return (fflush(standard_output) == 0 && !ferror(standard_output)) || refuse(path, error);
-    }
-    if (os_path_kind(path) == PATH_DEVICE)
-        return write_and_close(path, write, data) || refuse(path, error);
+    enum output_kind kind = output_kind(path);
+    if (kind == OUTPUT_FILE)
+        return replace_file(path, write, data, error);
+    FILE *stream = kind == OUTPUT_STANDARD_OUTPUT ? standard_output : os_open_stream(path);
+    if (!stream)
+        return refuse(path, error);
+    write(stream, data);
+    bool written = fflush(stream) == 0 && !ferror(stream);
+    return ((stream == standard_output || fclose(stream) == 0) && written) || refuse(path, error);
+}
 
+void output_file_remove(const char *path)
+{
     char *real_path = os_real_path(path);
-    char *temporary = temporary_name(real_path);
-    bool written =
-        (write_and_close(temporary, write, data) && os_replace_file(temporary, real_path)) || refuse(path, error);
-    if (!written)
-        os_remove_file(temporary);
-    free(temporary);
+    os_remove_file(real_path);
     free(real_path);
-    return written;
 }

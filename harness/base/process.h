@@ -7,11 +7,12 @@
 
 /* Call first in main(). It leaves the arguments in UTF-8. */
 void process_init(int *argc, char ***argv);
+/* What starts this very program, even once its file has been removed or replaced. */
 const char *process_own_path(void);
 
-/* From here on, Ctrl-C, SIGTERM and a lost terminal only set a flag, and end any children_wait(). */
-void process_catch_interrupts(void);
-int process_interrupted(void); /* the signal's number, or 0 */
+/* For a driver in this process: the second ends all processes started since the first, where the system can. */
+void process_adopt_descendants(void);
+void process_end_descendants(void);
 
 struct child;
 enum child_stream { CHILD_MESSAGES, CHILD_OUTPUT };
@@ -19,11 +20,13 @@ enum child_stream { CHILD_MESSAGES, CHILD_OUTPUT };
 /* Starts this program with one argument. NULL on failure, with errno set. */
 struct child *child_start(const char *argument, size_t shared_size);
 void *child_shared(struct child *child);
-void child_send(struct child *child, const void *bytes, size_t size);
+/* It may give up on an interrupt, or on a child that reads nothing for that time. */
+void child_send(struct child *child, const void *bytes, size_t size, double seconds);
 size_t child_read(struct child *child, enum child_stream stream, void *bytes, size_t capacity); /* never waits */
 /* NULL while it runs; then how it ended, such as "was killed by SIGSEGV". */
 const char *child_ending(struct child *child);
 bool child_ended_well(const struct child *child);
+bool child_was_killed(const struct child *child); /* from outside, as when the system is short of memory */
 /* Ends the child and all that it started. */
 void child_kill(struct child *child);
 void child_free(struct child *child);

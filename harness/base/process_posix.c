@@ -3,10 +3,14 @@
 #include "process.h"
 
 #include "allocate.h"
+#include "descriptors_posix.h"
+#include "interrupts.h"
+#include "keeper_posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,12 +20,8 @@
 #include <time.h>
 #include <unistd.h>
 #ifdef __linux__
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #endif
-
-/* Where a child finds its links. The parent keeps its own descriptors above them, so that dup2 never clobbers one. */
-enum { COMMANDS_FD = 13, MESSAGES_FD, SHARED_FD, FIRST_PRIVATE_FD };
 
 struct child {
     pid_t pid;
@@ -30,30 +30,36 @@ struct child {
     void *shared;
     size_t shared_size;
     bool ended_well;
+    bool was_killed;
     char ending[64];
 };
 
+static const char running_program[] = "/proc/self/exe";
 static char own_path[4096];
-static volatile sig_atomic_t interrupt;
-static int wake_pipe[2] = { -1, -1 };
+static struct stat own_file;
+
+/* Otherwise the next file to be opened would get what is printed. Opened the wrong way round, it still fails. */
+static void occupy_if_closed(int fd)
+{
+    if (fcntl(fd, F_GETFD) < 0)
+        open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
 
 void process_init(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter): Windows changes them */
 {
-    if (readlink("/proc/self/exe", own_path, sizeof own_path - 1) <= 0)
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        occupy_if_closed(fd);
+    if (readlink(running_program, own_path, sizeof own_path - 1) <= 0)
         snprintf(own_path, sizeof own_path, "%s", *argc ? **argv : "clconform");
+    stat(own_path, &own_file);
 }
 
+/* The path comes first, since under an emulator or Valgrind the link in /proc starts that tool. */
 const char *process_own_path(void)
 {
-    return own_path;
-}
-
-static int made_private(int fd)
-{
-    int moved = fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, FIRST_PRIVATE_FD);
-    if (fd >= 0)
-        close(fd);
-    return moved;
+    struct stat now;
+    bool is_there = stat(own_path, &now) == 0 && now.st_dev == own_file.st_dev && now.st_ino == own_file.st_ino;
+    return is_there || access(running_program, X_OK) != 0 ? own_path : running_program;
 }
 
 static void close_once(int *fd)
@@ -61,53 +67,6 @@ static void close_once(int *fd)
     if (*fd >= 0)
         close(*fd);
     *fd = -1;
-}
-
-static bool open_pipe(int *read_end, int *write_end)
-{
-    int ends[2];
-    if (pipe(ends) != 0)
-        return false;
-    *read_end = made_private(ends[0]);
-    *write_end = made_private(ends[1]);
-    return *read_end >= 0 && *write_end >= 0;
-}
-
-static void never_block(int fd)
-{
-    fcntl(fd, F_SETFL, O_NONBLOCK);
-}
-
-static void on_signal(int number)
-{
-    int saved = errno;
-    if (number != SIGCHLD)
-        interrupt = number;
-    ssize_t ignored = write(wake_pipe[1], "", 1);
-    (void)ignored;
-    errno = saved;
-}
-
-void process_catch_interrupts(void)
-{
-    if (wake_pipe[0] >= 0 || !open_pipe(&wake_pipe[0], &wake_pipe[1]))
-        return;
-    never_block(wake_pipe[0]);
-    never_block(wake_pipe[1]);
-
-    struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGCHLD, &action, NULL);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* nohup has its way */
-        sigaction(SIGHUP, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
-}
-
-int process_interrupted(void)
-{
-    return interrupt;
 }
 
 static int open_shared_memory(size_t size)
@@ -136,14 +95,13 @@ struct child_ends {
     int commands, messages, output, shared;
 };
 
-static _Noreturn void become_child(const char *argument, struct child_ends ends)
+static _Noreturn void become_child(const char *argument, struct child_ends ends, pid_t parent)
 {
     /* A group of its own keeps Ctrl-C from it, and lets the parent end whatever a driver has started. */
     setpgid(0, 0);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
+    keeper_prepare(parent);
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     int nothing = open("/dev/null", O_RDONLY);
     if (nothing > STDIN_FILENO) {
         dup2(nothing, STDIN_FILENO);
@@ -154,7 +112,7 @@ static _Noreturn void become_child(const char *argument, struct child_ends ends)
     dup2(ends.commands, COMMANDS_FD);
     dup2(ends.messages, MESSAGES_FD);
     dup2(ends.shared, SHARED_FD);
-    execlp(own_path, own_path, argument, (char *)NULL);
+    execlp(process_own_path(), own_path, argument, (char *)NULL);
     perror(own_path);
     _exit(127);
 }
@@ -164,14 +122,15 @@ struct child *child_start(const char *argument, size_t shared_size)
     struct child *child = allocate(sizeof *child);
     *child = (struct child){ .pid = -1, .commands = -1, .streams = { -1, -1 }, .shared_size = shared_size };
     struct child_ends ends = { -1, -1, -1, open_shared_memory(shared_size) };
+    pid_t parent = getpid();
     child->shared = ends.shared < 0 ? NULL : map_shared(ends.shared, shared_size);
 
-    if (child->shared && open_pipe(&ends.commands, &child->commands) &&
-        open_pipe(&child->streams[CHILD_MESSAGES], &ends.messages) &&
-        open_pipe(&child->streams[CHILD_OUTPUT], &ends.output))
+    if (child->shared && open_private_pipe(&ends.commands, &child->commands) &&
+        open_private_pipe(&child->streams[CHILD_MESSAGES], &ends.messages) &&
+        open_private_pipe(&child->streams[CHILD_OUTPUT], &ends.output))
         child->pid = fork();
     if (child->pid == 0)
-        become_child(argument, ends);
+        become_child(argument, ends, parent);
 
     int saved = errno;
     close_once(&ends.commands);
@@ -184,6 +143,7 @@ struct child *child_start(const char *argument, size_t shared_size)
         return NULL;
     }
     setpgid(child->pid, child->pid);
+    never_block(child->commands);
     never_block(child->streams[CHILD_MESSAGES]);
     never_block(child->streams[CHILD_OUTPUT]);
     return child;
@@ -194,11 +154,20 @@ void *child_shared(struct child *child)
     return child->shared;
 }
 
-static bool write_all(int fd, const char *bytes, size_t size)
+/* After a call that failed: whether it is worth making again. Negative seconds wait without end. */
+static bool becomes_ready(int fd, short event, double seconds)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    return !interrupt_received() &&
+           poll(&(struct pollfd){ .fd = fd, .events = event }, 1, seconds < 0 ? -1 : (int)(seconds * 1000) + 1) != 0;
+}
+
+static bool write_all(int fd, const char *bytes, size_t size, double seconds)
 {
     while (size) {
         ssize_t written = write(fd, bytes, size);
-        if (written < 0 && errno == EINTR)
+        if (written < 0 && becomes_ready(fd, POLLOUT, seconds))
             continue;
         if (written <= 0)
             return false;
@@ -208,9 +177,10 @@ static bool write_all(int fd, const char *bytes, size_t size)
     return true;
 }
 
-void child_send(struct child *child, const void *bytes, size_t size)
+/* A child that has gone shows in child_ending(), and one that is stuck in its time-out. */
+void child_send(struct child *child, const void *bytes, size_t size, double seconds)
 {
-    write_all(child->commands, bytes, size); /* a child that has gone shows in child_ending() */
+    write_all(child->commands, bytes, size, seconds);
 }
 
 size_t child_read(struct child *child, enum child_stream stream, void *bytes, size_t capacity)
@@ -242,6 +212,7 @@ const char *child_ending(struct child *child)
         kill(-child->pid, SIGKILL);
         waitpid(child->pid, NULL, 0);
         child->ended_well = info.si_code == CLD_EXITED && info.si_status == 0;
+        child->was_killed = info.si_code == CLD_KILLED && info.si_status == SIGKILL;
         if (info.si_code == CLD_EXITED)
             snprintf(child->ending, sizeof child->ending, "exited with status %d", info.si_status);
         else
@@ -255,17 +226,24 @@ bool child_ended_well(const struct child *child)
     return child->ended_well;
 }
 
+bool child_was_killed(const struct child *child)
+{
+    return child->was_killed;
+}
+
 void child_kill(struct child *child)
 {
     if (child->pid <= 0 || child_ending(child))
         return;
-    kill(-child->pid, SIGKILL);
-    kill(child->pid, SIGKILL);
+    keeper_dismiss(child->pid);
     /* A process stuck in a kernel driver may never die, and must not take the run with it. */
     for (int waited = 0; waited < 5000 && !child_ending(child); waited++)
         nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
-    if (!child->ending[0])
-        snprintf(child->ending, sizeof child->ending, "could not be killed");
+    child->was_killed = false;
+    if (child->ending[0])
+        return;
+    kill(-child->pid, SIGKILL);
+    snprintf(child->ending, sizeof child->ending, "could not be killed");
 }
 
 void child_free(struct child *child)
@@ -284,14 +262,28 @@ void children_wait(struct child *const *children, size_t count, double seconds)
     struct pollfd *watched = allocate((2 * count + 1) * sizeof *watched);
     for (size_t i = 0; i < 2 * count; i++)
         watched[i] = (struct pollfd){ .fd = children[i / 2]->streams[i % 2], .events = POLLIN };
-    watched[2 * count] = (struct pollfd){ .fd = wake_pipe[0], .events = POLLIN };
+    watched[2 * count] = (struct pollfd){ .fd = (int)interrupts_waker(), .events = POLLIN };
     poll(watched, (nfds_t)(2 * count + 1), seconds > 0 ? (int)(seconds * 1000) + 1 : 0);
 
     char wakes[64];
     if (watched[2 * count].revents)
-        while (read(wake_pipe[0], wakes, sizeof wakes) > 0)
+        while (read(watched[2 * count].fd, wakes, sizeof wakes) > 0)
             continue;
     free(watched);
+}
+
+static void *own_shared;
+static size_t own_shared_size;
+
+/* A copy of the worker that a driver forks must not speak for it. */
+static void detach_from_parent(void)
+{
+    if (!own_shared)
+        return;
+    close(COMMANDS_FD);
+    close(MESSAGES_FD);
+    (void)mmap(own_shared, own_shared_size, PROT_READ | PROT_WRITE, MAP_FIXED | MAP_PRIVATE | MAP_ANON, -1, 0);
+    own_shared = NULL;
 }
 
 void *parent_attach(size_t shared_size)
@@ -300,15 +292,18 @@ void *parent_attach(size_t shared_size)
     if (fstat(SHARED_FD, &status) != 0 || (size_t)status.st_size != shared_size ||
         fcntl(COMMANDS_FD, F_SETFD, FD_CLOEXEC) != 0 || fcntl(MESSAGES_FD, F_SETFD, FD_CLOEXEC) != 0)
         return NULL;
-    void *shared = map_shared(SHARED_FD, shared_size);
+    own_shared = map_shared(SHARED_FD, shared_size);
+    own_shared_size = shared_size;
     close(SHARED_FD);
+    keeper_fork_worker();
+    pthread_atfork(NULL, NULL, detach_from_parent);
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-    return shared;
+    return own_shared;
 }
 
 bool parent_send(const void *bytes, size_t size)
 {
-    return write_all(MESSAGES_FD, bytes, size);
+    return own_shared && write_all(MESSAGES_FD, bytes, size, -1);
 }
 
 size_t parent_read(void *bytes, size_t capacity)
@@ -316,6 +311,6 @@ size_t parent_read(void *bytes, size_t capacity)
     ssize_t got;
     do
         got = read(COMMANDS_FD, bytes, capacity);
-    while (got < 0 && errno == EINTR);
+    while (got < 0 && becomes_ready(COMMANDS_FD, POLLIN, -1));
     return got > 0 ? (size_t)got : 0;
 }

@@ -2,9 +2,9 @@
 
 #include "allocate.h"
 #include "buffer.h"
+#include "interrupts.h"
 #include "wide_windows.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,32 +30,15 @@ struct child {
     char ending[80];
 };
 
-static volatile LONG interrupt;
-static HANDLE interrupted;
 static union links parent;
 
-static BOOL WINAPI on_console_event(DWORD event)
+/* Only a worker has a job object. */
+void process_adopt_descendants(void)
 {
-    bool from_keyboard = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
-    InterlockedExchange(&interrupt, from_keyboard ? SIGINT : SIGTERM);
-    SetEvent(interrupted);
-    /* When the console closes, the process ends as soon as this returns, and the results are yet to be written. */
-    if (!from_keyboard)
-        Sleep(CLOSING_WAIT_MS);
-    return TRUE;
 }
 
-void process_catch_interrupts(void)
+void process_end_descendants(void)
 {
-    if (interrupted)
-        return;
-    interrupted = CreateEventW(NULL, TRUE, FALSE, NULL);
-    SetConsoleCtrlHandler(on_console_event, TRUE);
-}
-
-int process_interrupted(void)
-{
-    return (int)interrupt;
 }
 
 static void close_once(HANDLE *handle)
@@ -205,7 +188,7 @@ static bool write_all(HANDLE pipe, const char *bytes, size_t size)
     return true;
 }
 
-void child_send(struct child *child, const void *bytes, size_t size)
+void child_send(struct child *child, const void *bytes, size_t size, MAYBE_UNUSED double seconds)
 {
     write_all(child->commands, bytes, size); /* a child that has gone shows in child_ending() */
 }
@@ -265,6 +248,12 @@ bool child_ended_well(const struct child *child)
     return child->ended_well;
 }
 
+/* Windows kills no process for want of memory: its allocations fail. */
+bool child_was_killed(MAYBE_UNUSED const struct child *child)
+{
+    return false;
+}
+
 void child_kill(struct child *child)
 {
     if (!child->process || child_ending(child))
@@ -311,8 +300,8 @@ void children_wait(struct child *const *children, size_t count, double seconds)
             milliseconds = 0; /* closed, as child_read() is about to find */
     }
 
-    HANDLE watched[MAXIMUM_WAIT_OBJECTS] = { interrupted };
-    DWORD watched_count = interrupted != NULL;
+    HANDLE watched[MAXIMUM_WAIT_OBJECTS] = { (HANDLE)interrupts_waker() };
+    DWORD watched_count = watched[0] != NULL;
     for (size_t i = 0; i < count; i++) {
         if (watched_count < MAXIMUM_WAIT_OBJECTS)
             watched[watched_count++] = children[i]->process;

@@ -12,7 +12,7 @@ static const char new_file_text[] =
 
 static bool is_existing_file(const char *path)
 {
-    return !is_standard_output(path) && os_path_kind(path) == PATH_FILE;
+    return output_kind(path) == OUTPUT_FILE && os_path_kind(path) == PATH_FILE;
 }
 
 /* The name under which the baseline holds entries of this file, or NULL. */

@@ -48,5 +48,8 @@ int command_list(struct options *options)
     } else if (!output_file_write(options->json_path, survey.out, write_json_catalog, run, &error)) {
         run->exit_status = could_not_run(error);
     }
+    struct console console = console_open(stderr, options->verbose);
+    fflush(survey.out);
+    console_findings(&console, run);
     return survey_end(&survey);
 }

@@ -21,17 +21,19 @@ static int report(const struct options *options, struct named_run *inputs)
 {
     struct run run = { 0 };
     merge_runs(inputs, options->operands.count, &run);
-    char *error;
-    if (!write_run_reports(options, stdout, &run, &error)) {
-        replace_string(&run.trouble, error);
-        run.interrupt = 0;
-        summarize_run(&run);
-    }
+    /* No signal reached this process. */
+    if (run.interrupt)
+        array_push(run.gaps, copy_string("the run was interrupted"));
+    run.interrupt = 0;
+    summarize_run(&run);
+
+    struct run_reports reports = { .options = options, .standard_output = stdout, .run = &run };
+    write_run_reports(&reports);
     show_run(console_stream(options, stdout), options->verbose, &run);
+    confirm_run_reports(&reports);
     if (run.trouble)
         could_not_run(copy_string(run.trouble));
-    /* No signal reached this process. */
-    int status = run.interrupt ? EXIT_FOUND : run.exit_status;
+    int status = run.exit_status;
     run_free(&run);
     return status;
 }

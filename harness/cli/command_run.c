@@ -3,7 +3,6 @@
 #include "baseline_output.h"
 #include "cts_report.h"
 #include "escape.h"
-#include "output_file.h"
 #include "outputs.h"
 #include "verdict.h"
 
@@ -81,28 +80,6 @@ static void run_cases(struct progress *progress, const test_list *tests)
     }
 }
 
-static void fail_to_write(struct run *run, char *error)
-{
-    replace_string(&run->trouble, copy_escaped(error, SIZE_MAX, ESCAPE_INVALID));
-    free(error);
-    summarize_run(run);
-}
-
-/* A failure to write one shows in the verdict of those after it. */
-static void write_files(struct progress *progress, struct baseline_output *new_baseline)
-{
-    struct survey *survey = progress->survey;
-    const char *cts_path = survey->options->cts_results_path;
-    struct run *run = &survey->run;
-    char *error = NULL;
-    if (new_baseline->path && !baseline_output_write(new_baseline, &survey->baseline, run, survey->out, &error))
-        fail_to_write(run, error);
-    if (!write_run_reports(survey->options, survey->out, run, &error))
-        fail_to_write(run, error);
-    if (cts_path && !output_file_write(cts_path, survey->out, write_cts_results, &progress->cts, &error))
-        fail_to_write(run, error);
-}
-
 static void run_and_report(struct survey *survey, struct options *options, const test_list *tests,
                            struct baseline_output *new_baseline)
 {
@@ -115,6 +92,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
     options->supervisor.pool.data = &progress;
     run->shuffled = options->supervisor.shuffled;
     run->seed = options->supervisor.seed;
+    run->skips_exit_0 = options->cts_results_path != NULL;
 
     respell_failed(true); /* until it is known that the run fails */
     bool any_selected = survey_begin(survey, options);
@@ -125,7 +103,13 @@ static void run_and_report(struct survey *survey, struct options *options, const
     options->supervisor.pool.data = NULL;
 
     /* Before the summary, whose last line must not say "pass" if this fails. */
-    write_files(&progress, new_baseline);
+    char *error = NULL;
+    if (new_baseline->path && !baseline_output_write(new_baseline, &survey->baseline, run, survey->out, &error))
+        fail_to_write(run, error);
+    struct run_reports reports = {
+        .options = options, .standard_output = survey->out, .run = run, .cts = &progress.cts
+    };
+    write_run_reports(&reports);
     respell_failed(!run_fails(run));
     if (options->cts_results_path)
         cts_remaining_outcomes(&progress.cts, console);
@@ -136,6 +120,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
         baseline_output_describe(new_baseline, console->stream);
     if (options->cts_results_path)
         cts_totals(&progress.cts, console->stream);
+    confirm_run_reports(&reports);
 }
 
 int command_run(struct options *options)
@@ -155,5 +140,5 @@ int command_run(struct options *options)
     }
     baseline_output_free(&new_baseline);
     array_free(tests);
-    return options->cts_results_path && status == EXIT_ALL_SKIPPED ? EXIT_PASSED : status;
+    return status;
 }

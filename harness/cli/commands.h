@@ -20,12 +20,15 @@ int with_result_files(const struct options *options, int (*use)(const struct opt
 
 /* Prints the message, frees it, and gives EXIT_COULD_NOT_RUN. */
 int could_not_run(char *message);
+/* Flushes standard output, and gives the status, or another one if that or an interrupt has spoilt the output. */
+int status_after_output(FILE *standard_output, int status);
 
 /* One use of the drivers, from discovery to teardown. */
 struct survey {
     struct options *options;
     FILE *out; /* standard output, safe from what a driver prints */
     double started;
+    char *working_folder; /* with --in-process, where a driver may change it */
     struct baseline baseline;
     struct run run;
     struct supervisor supervisor;

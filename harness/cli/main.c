@@ -42,7 +42,5 @@ int main(int argc, char **argv)
     char *error;
     int status = options_parse(&options, argc, argv, &error) ? dispatch(&options) : could_not_run(error);
     options_free(&options);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_COULD_NOT_RUN)
-        status = could_not_run(copy_string("cannot write to standard output"));
-    return status;
+    return status_after_output(stdout, status);
 }

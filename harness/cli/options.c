@@ -16,11 +16,20 @@ enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, MOST_RUNS = 10000
 
 /* Each of these gives NULL, or what is wrong with the value. */
 
-static char *add_items(string_list *list, const char *value)
+/* In a glob, a comma between brackets is a member of the set. */
+static size_t item_length(const char *item, bool is_pattern)
+{
+    size_t length = 0;
+    while (item[length] && item[length] != ',')
+        length += is_pattern ? glob_element_length(item + length) : 1;
+    return length;
+}
+
+static char *add_items(string_list *list, const char *value, bool are_patterns)
 {
     size_t before = list->count;
     for (const char *at = value; *at; at += *at == ',') {
-        size_t length = strcspn(at, ",");
+        size_t length = item_length(at, are_patterns);
         char *item = copy_bytes(at, length);
         if (*trim(item))
             array_push(*list, copy_string(trim(item)));
@@ -32,12 +41,12 @@ static char *add_items(string_list *list, const char *value)
 
 static char *set_devices(struct options *options, const char *value)
 {
-    return add_items(&options->devices.items, value);
+    return add_items(&options->devices.items, value, false);
 }
 
 static char *set_required(struct options *options, const char *value)
 {
-    return add_items(&options->supervisor.required, value);
+    return add_items(&options->supervisor.required, value, false);
 }
 
 static char *set_library(struct options *options, const char *value)
@@ -108,7 +117,7 @@ static char *set_seed(struct options *options, const char *value)
 
 static char *set_excluded(struct options *options, const char *value)
 {
-    return add_items(&options->tests.excluded, value);
+    return add_items(&options->tests.excluded, value, true);
 }
 
 static char *set_test_list(struct options *options, const char *value)

@@ -3,26 +3,15 @@
 #include "diff_report.h"
 #include "escape.h"
 #include "html_report.h"
+#include "interrupts.h"
 #include "json_report.h"
 #include "junit_report.h"
-#include "matching.h"
-#include "os.h"
 #include "output_file.h"
 #include "verdict.h"
 
-struct output {
-    const char *option;
-    const char *path; /* NULL if it was not asked for */
-    void (*write_run)(FILE *stream, const void *run);
-    void (*write_diff)(FILE *stream, const void *diff);
-};
+#include <string.h>
 
-enum { OUTPUT_COUNT = 6 };
-struct outputs {
-    struct output items[OUTPUT_COUNT];
-};
-
-static struct outputs outputs_of(const struct options *options)
+struct outputs outputs_of(const struct options *options)
 {
     return (struct outputs){ { { "--json", options->json_path, write_json_result, NULL },
                                { "--junit", options->junit_path, write_junit, NULL },
@@ -30,53 +19,6 @@ static struct outputs outputs_of(const struct options *options)
                                { "--markdown", options->markdown_path, NULL, write_diff_markdown },
                                { "--write-baseline", options->new_baseline_path, NULL, NULL },
                                { "CL_CONFORMANCE_RESULTS_FILENAME", options->cts_results_path, NULL, NULL } } };
-}
-
-/* A folder of baselines stands for its .txt files. */
-static bool would_overwrite(const char *output, const char *input)
-{
-    if (is_standard_output(output) || os_path_kind(input) != PATH_FOLDER)
-        return !is_standard_output(output) && is_same_file(output, input);
-    char *inside = format_string("%s/%s", input, path_base_name(output));
-    bool is_read = glob_matches_ignoring_case("*.txt", output) && is_same_file(output, inside);
-    free(inside);
-    return is_read;
-}
-
-static bool spares_inputs(const struct output *output, const word_list *inputs, char **error)
-{
-    FOR_EACH (const char *const, input, *inputs) {
-        if (would_overwrite(output->path, *input)) {
-            *error = format_string("%s would overwrite %s, which is an input. Name another file", output->option,
-                                   output->path);
-            return false;
-        }
-    }
-    return true;
-}
-
-bool outputs_probe(const struct options *options, char **error)
-{
-    struct outputs outputs = outputs_of(options);
-    for (const struct output *output = outputs.items; output < outputs.items + OUTPUT_COUNT; output++) {
-        if (!output->path)
-            continue;
-        for (const struct output *earlier = outputs.items; earlier < output; earlier++) {
-            if (earlier->path && is_same_file(earlier->path, output->path)) {
-                *error =
-                    format_string("%s and %s would both write to %s. Name a file for each", earlier->option,
-                                  output->option, is_standard_output(output->path) ? "standard output" : output->path);
-                return false;
-            }
-        }
-        const char *replay = options->replay_path;
-        if (!spares_inputs(output, &(word_list){ &replay, replay != NULL, 1 }, error) ||
-            !spares_inputs(output, &options->operands, error) ||
-            (output->path != options->new_baseline_path && !spares_inputs(output, &options->baseline_paths, error)) ||
-            !spares_inputs(output, &options->tests.list_paths, error) || !output_file_probe(output->path, error))
-            return false;
-    }
-    return true;
 }
 
 FILE *console_stream(const struct options *options, FILE *standard_output)
@@ -118,33 +60,94 @@ static void write_report(FILE *stream, const void *data)
         fclose(draft);
 }
 
-/* Of a run or of a diff; the other is NULL. */
-static bool write_reports(const struct options *options, FILE *standard_output, const struct run *run,
-                          const struct diff *diff, char **error)
+void fail_to_write(struct run *run, char *error)
 {
-    struct outputs outputs = outputs_of(options);
-    const void *data = run ? (const void *)run : diff;
-    *error = NULL;
-    for (const struct output *output = outputs.items; output < outputs.items + OUTPUT_COUNT; output++) {
-        struct report report = { run ? output->write_run : output->write_diff, data, NULL };
-        if (run && !run_fails(run) && output->path && is_standard_output(output->path))
-            report.escaped_d = report.write == write_json_result ? "\\u0044" : "&#68;";
-        char *why = NULL;
-        if (output->path && report.write &&
-            !output_file_write(output->path, standard_output, write_report, &report, &why)) {
-            replace_string(error, copy_escaped(why, SIZE_MAX, ESCAPE_INVALID));
-            free(why);
+    if (!run->trouble)
+        run->trouble = copy_escaped(error, SIZE_MAX, ESCAPE_INVALID);
+    else if (!strstr(run->trouble, error))
+        print_safely(stderr, "clconform: %s\n", error);
+    free(error);
+    run->interrupt = run->interrupt ? run->interrupt : interrupt_received();
+    summarize_run(run);
+}
+
+/* Gives whether it was asked for, and written. */
+static bool write_run_report(const struct run_reports *reports, const struct output *output, enum output_kind kind)
+{
+    bool is_cts = reports->cts && output->path == reports->options->cts_results_path;
+    struct report report = { output->write_run, reports->run, NULL };
+    if (is_cts)
+        report = (struct report){ write_cts_results, reports->cts, NULL };
+    if (!output->path || !report.write || output_kind(output->path) != kind)
+        return false;
+    if (kind >= OUTPUT_STANDARD_ERROR && !run_fails(reports->run))
+        report.escaped_d = is_cts || report.write == write_json_result ? "\\u0044" : "&#68;";
+    char *error = NULL;
+    if (!output_file_write(output->path, reports->standard_output, write_report, &report, &error))
+        fail_to_write(reports->run, error);
+    return !error;
+}
+
+/* Each file that tells of another exit status than the run has by now. */
+static void write_files(struct run_reports *reports)
+{
+    struct outputs outputs = outputs_of(reports->options);
+    for (int status = -1; status != reports->run->exit_status;) {
+        status = reports->run->exit_status;
+        for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+            struct written_file *file = &reports->files[i];
+            if (file->is_there && file->exit_status == reports->run->exit_status)
+                continue;
+            bool written = write_run_report(reports, &outputs.items[i], OUTPUT_FILE);
+            if (file->is_there && !written)
+                output_file_remove(outputs.items[i].path);
+            *file = (struct written_file){ written, reports->run->exit_status };
         }
     }
-    return !*error;
 }
 
-bool write_run_reports(const struct options *options, FILE *standard_output, const struct run *run, char **error)
+static void check_standard_output(struct run_reports *reports)
 {
-    return write_reports(options, standard_output, run, NULL, error);
+    if (!reports->standard_output_failed &&
+        (fflush(reports->standard_output) != 0 || ferror(reports->standard_output))) {
+        reports->standard_output_failed = true;
+        fail_to_write(reports->run, copy_string("cannot write to standard output"));
+    }
 }
 
+void write_run_reports(struct run_reports *reports)
+{
+    struct outputs outputs = outputs_of(reports->options);
+    interrupts_catch();
+    check_standard_output(reports);
+    write_files(reports);
+    int status = reports->run->exit_status;
+    for (int kind = OUTPUT_DEVICE; kind <= OUTPUT_STANDARD_OUTPUT; kind++)
+        for (size_t i = 0; i < OUTPUT_COUNT; i++)
+            write_run_report(reports, &outputs.items[i], (enum output_kind)kind);
+    if (status != reports->run->exit_status)
+        write_files(reports);
+}
+
+void confirm_run_reports(struct run_reports *reports)
+{
+    int status = reports->run->exit_status;
+    check_standard_output(reports);
+    if (status != reports->run->exit_status)
+        write_files(reports);
+    clearerr(reports->standard_output);
+}
+
+/* A page of a diff has no place for a failure, so the files come last, and not after one. */
 bool write_diff_reports(const struct options *options, FILE *standard_output, const struct diff *diff, char **error)
 {
-    return write_reports(options, standard_output, NULL, diff, error);
+    static const enum output_kind order[] = { OUTPUT_DEVICE, OUTPUT_STANDARD_ERROR, OUTPUT_STANDARD_OUTPUT,
+                                              OUTPUT_FILE };
+    struct outputs outputs = outputs_of(options);
+    for (size_t turn = 0; turn < ARRAY_COUNT(order); turn++)
+        for (const struct output *output = outputs.items; output < outputs.items + OUTPUT_COUNT; output++)
+            if (output->path && output->write_diff && output_kind(output->path) == order[turn] &&
+                !output_file_write(output->path, standard_output, output->write_diff, diff, error))
+                return false;
+    return true;
 }

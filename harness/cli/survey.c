@@ -1,10 +1,15 @@
 #include "commands.h"
 
 #include "escape.h"
+#include "interrupts.h"
 #include "listings.h"
 #include "os.h"
+#include "process.h"
 #include "verdict.h"
 #include "worker.h"
+
+#include <locale.h>
+#include <string.h>
 
 static bool driver_may_exit;
 
@@ -15,6 +20,7 @@ static void refuse_drivers_exit(void)
         return;
     fflush(NULL);
     fputs("clconform: the driver called exit(). Without --in-process, that is a finding and the run goes on\n", stderr);
+    process_end_descendants();
     _Exit(EXIT_FOUND);
 }
 
@@ -23,6 +29,42 @@ int could_not_run(char *message)
     print_safely(stderr, "clconform: %s\n", message);
     free(message);
     return EXIT_COULD_NOT_RUN;
+}
+
+int status_after_output(FILE *standard_output, int status)
+{
+    if ((fflush(standard_output) != 0 || ferror(standard_output)) && status != EXIT_COULD_NOT_RUN &&
+        status < EXIT_SIGNAL)
+        status = could_not_run(copy_string("cannot write to standard output"));
+    clearerr(standard_output);
+    return status == EXIT_COULD_NOT_RUN && interrupt_received() ? EXIT_SIGNAL + interrupt_received() : status;
+}
+
+static void admit_driver(struct survey *survey)
+{
+    static const struct in_process_worker in_process = { worker_begin, worker_obey };
+    survey->options->supervisor.pool.in_process = &in_process;
+    survey->out = os_claim_stdout();
+    survey->working_folder = os_working_folder();
+    process_adopt_descendants();
+    /* Registered first, so that it runs after the driver's own handlers. */
+    driver_may_exit = atexit(process_end_descendants) == 0 && atexit(refuse_drivers_exit) == 0;
+}
+
+/* Undoes what a driver may have done to this process, and the reports depend on. */
+static void recover_from_driver(struct survey *survey)
+{
+    driver_may_exit = false;
+    setlocale(LC_ALL, "C");
+    if (survey->working_folder && !os_change_folder(survey->working_folder) && !survey->run.trouble)
+        survey->run.trouble = copy_string("the driver left the working folder, and there is no way back");
+    replace_string(&survey->working_folder, NULL);
+}
+
+/* A replay repeats a crash or a hang by ending its worker. */
+static bool needs_workers(const struct options *options)
+{
+    return !options->in_process || (options->replay_path && strstr(buffer_string(&options->replay.text), "\"lost\""));
 }
 
 static char *own_command(const struct options *options)
@@ -46,11 +88,10 @@ static void point_out_idle_items(const struct survey *survey)
 
 bool survey_begin(struct survey *survey, struct options *options)
 {
-    static const struct in_process_worker in_process = { worker_begin, worker_obey };
     struct run *run = &survey->run;
     const char *layers = options->replay_path ? options->replay.layers : os_variable("OPENCL_LAYERS");
     survey->options = options;
-    survey->out = options->in_process ? os_claim_stdout() : stdout;
+    survey->out = stdout;
     survey->started = os_seconds();
     run->strict = options->strict;
     run->command = own_command(options);
@@ -64,8 +105,8 @@ bool survey_begin(struct survey *survey, struct options *options)
         capture_create(options->supervisor.pool.capture, "clconform " CLCONFORM_VERSION, run->layers);
 
     options->supervisor.baseline = &survey->baseline;
-    options->supervisor.pool.in_process = options->in_process ? &in_process : NULL;
-    driver_may_exit = options->in_process && atexit(refuse_drivers_exit) == 0;
+    if (!needs_workers(options))
+        admit_driver(survey);
     supervisor_discover(&survey->supervisor, run, &options->supervisor);
 
     survey->device_count = select_devices(run, &options->devices);
@@ -101,7 +142,7 @@ void survey_finish(struct survey *survey, bool needs_device)
 {
     struct run *run = &survey->run;
     supervisor_finish(&survey->supervisor);
-    driver_may_exit = false;
+    recover_from_driver(survey);
     run->seconds = os_seconds() - survey->started;
     run_drop_unrelated_findings(run);
     judge_run(run, &survey->baseline);
@@ -128,10 +169,7 @@ void survey_free(struct survey *survey)
 int survey_end(struct survey *survey)
 {
     const struct run *run = &survey->run;
-    int status = run->exit_status;
-    if ((fflush(survey->out) != 0 || ferror(survey->out)) && status != EXIT_COULD_NOT_RUN)
-        status = could_not_run(copy_string("cannot write to standard output"));
-    clearerr(survey->out);
+    int status = status_after_output(survey->out, run_exit_status(run));
     if (run->trouble)
         could_not_run(copy_string(run->trouble));
     if (run->trouble && !survey->device_count)

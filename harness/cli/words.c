@@ -36,20 +36,34 @@ static char *set_index(int *index, const char *digits, const char *whole)
     return NULL;
 }
 
-/* NULL unless the word matches no test, and is nearer to a subcommand than to any. */
-static char *mistyped_command(const char *word)
+static bool names_a_test(const char *word)
 {
     size_t count;
     const struct test *const *tests = catalog_tests(&count);
     for (size_t i = 0; i < count; i++)
         if (test_name_matches(word, tests[i]->name))
-            return NULL;
+            return true;
+    return false;
+}
+
+static void offer_commands(struct nearest *nearest)
+{
+    for (int command = COMMAND_RUN + 1; command < COMMAND_COUNT; command++)
+        nearest_offer(nearest, command_names[command]);
+}
+
+/* NULL unless the word matches no test, and is nearer to a subcommand than to any. */
+static char *mistyped_command(const char *word)
+{
+    struct nearest command = { .word = word };
+    offer_commands(&command);
+    if (!command.best || is_glob(word) || names_a_test(word))
+        return NULL;
     struct nearest nearest = { .word = word };
     char *test = catalog_nearest_test(word);
     if (test)
         nearest_offer(&nearest, test);
-    for (int command = COMMAND_RUN + 1; command < COMMAND_COUNT; command++)
-        nearest_offer(&nearest, command_names[command]);
+    offer_commands(&nearest);
     bool means_command = nearest.best && nearest.best != test;
     free(test);
     if (!means_command)

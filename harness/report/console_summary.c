@@ -78,12 +78,11 @@ struct group {
 
 typedef ARRAY_OF(struct group) group_list;
 
-static void add_to_group(group_list *groups, const struct finding *finding)
+static void add_to_group(group_list *groups, struct string_map *positions, const struct finding *finding)
 {
-    size_t at = 0;
-    while (at < groups->count && !(strings_equal(groups->items[at].first->rule, finding->rule) &&
-                                   strings_equal(finding_kind(groups->items[at].first), finding_kind(finding))))
-        at++;
+    char *key = format_string("%s %s", finding_kind(finding), finding->rule);
+    size_t at = string_map_add(positions, key, groups->count)->value;
+    free(key);
     if (at == groups->count)
         array_push(*groups, (struct group){ .first = finding });
     struct group *group = &groups->items[at];
@@ -102,10 +101,12 @@ static int compare_groups(const void *left_group, const void *right_group)
 static void show_groups(struct console *console, const struct run *run)
 {
     group_list groups = { 0 };
+    struct string_map positions = { 0 };
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
         FOR_EACH (struct result *, result, target->results)
             FOR_EACH (const struct finding, finding, (*result)->findings)
-                add_to_group(&groups, finding);
+                add_to_group(&groups, &positions, finding);
+    string_map_free(&positions);
     if (groups.count) {
         qsort(groups.items, groups.count, sizeof *groups.items, compare_groups);
         fputs("\nFindings by rule\n", console->stream);

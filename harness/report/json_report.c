@@ -155,7 +155,7 @@ static json_t *summary_value(const struct run *run)
 {
     const struct summary *summary = &run->summary;
     json_t *object =
-        checked(json_pack("{ss si sb sb sf}", "verdict", run_verdict(run), "exit_status", run->exit_status,
+        checked(json_pack("{ss si sb sb sf}", "verdict", run_verdict(run), "exit_status", run_exit_status(run),
                           "incomplete", run_is_incomplete(run), "strict", run->strict, "seconds", run->seconds));
     if (run->trouble)
         set(object, "trouble", json_string(run->trouble));

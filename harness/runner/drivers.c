@@ -68,7 +68,8 @@ static void add_vendor_folder(struct drivers *drivers, const char *folder)
     list_files(folder, "*.icd", &paths);
     FOR_EACH (char *, path, paths) {
         char *error = NULL;
-        char *library = is_icd_file(*path) ? library_in_icd_file(*path, &error) : NULL;
+        char *library =
+            is_icd_file(*path) && os_path_kind(*path) == PATH_FILE ? library_in_icd_file(*path, &error) : NULL;
         if (library)
             add_driver(drivers, library, *path, FROM_VENDOR_FOLDER);
         free(error); /* a loader passes over such a file too */
@@ -82,7 +83,7 @@ static const char *variable_or(const char *name, const char *otherwise)
     return value && *value ? value : otherwise;
 }
 
-bool drivers_find(struct drivers *drivers)
+void drivers_list(struct drivers *drivers)
 {
     for (const char *at = variable_or(filenames_variable, ""); *at; at += *at != '\0') {
         size_t length = strcspn(at, os_path_list_separator);
@@ -94,6 +95,11 @@ bool drivers_find(struct drivers *drivers)
         add_vendor_folder(drivers, vendors);
     else if (*variable_or(vendors_variable, ""))
         add_driver(drivers, copy_string(vendors), vendors_variable, FROM_OCL_ICD_VENDORS);
+}
+
+bool drivers_find(struct drivers *drivers)
+{
+    drivers_list(drivers);
     drivers->folder = os_make_temporary_folder();
     return drivers->folder != NULL;
 }

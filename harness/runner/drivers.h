@@ -23,7 +23,9 @@ struct drivers {
     char *folder; /* temporary; it stands in for the vendor folder */
 };
 
-/* Finds what a loader would load now. It fails if it cannot make the temporary folder. */
+/* Finds what a loader would load now. */
+void drivers_list(struct drivers *drivers);
+/* The same, ready for drivers_apply(). It fails if it cannot make the temporary folder. */
 bool drivers_find(struct drivers *drivers);
 /* From now on, a new worker's loader sees only those that are `shown`. */
 bool drivers_apply(const struct drivers *drivers);

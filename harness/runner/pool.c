@@ -1,6 +1,7 @@
 #include "pool.h"
 
 #include "catalog.h"
+#include "interrupts.h"
 #include "matching.h"
 #include "os.h"
 #include "process.h"
@@ -45,7 +46,7 @@ struct pool *pool_create(struct run *run, struct pool_options options)
     for (size_t i = 0; i < MOST_WORKERS; i++)
         pool->slots[i].pool = pool;
     if (!options.in_process)
-        process_catch_interrupts();
+        interrupts_catch();
     return pool;
 }
 
@@ -141,7 +142,7 @@ static void send_job(struct slot *slot)
             pool->options.on_start(pool->options.data, result);
     }
     link_send_job(
-        &slot->link, &pool->settings,
+        &slot->link, &pool->settings, pool->options.timeout,
         &(struct message){ .kind = slot->job.kind, .place = slot->job.place, .name = result ? result->name : "" });
 }
 
@@ -249,7 +250,7 @@ static bool attend_busy_workers(struct pool *pool)
     }
     if (count)
         children_wait(children, count, wait);
-    for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS && !process_interrupted(); slot++)
+    for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS && !interrupt_received(); slot++)
         if (slot->busy)
             attend(slot);
     return count != 0;
@@ -257,7 +258,7 @@ static bool attend_busy_workers(struct pool *pool)
 
 static bool must_stop(struct pool *pool)
 {
-    pool->run->interrupt = process_interrupted();
+    pool->run->interrupt = interrupt_received();
     if (!pool->run->interrupt && !pool->run->trouble)
         return false;
     for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS; slot++) {

@@ -2,31 +2,60 @@
 
 #include "catalog.h"
 #include "matching.h"
+#include "name_index.h"
 #include "text_file.h"
 
 #include <string.h>
 
 enum { LARGEST_TEST_LIST = 1 << 20 };
 
-struct matches {
-    size_t all;
-    size_t quick;
+/* As test_name_matches() has them: the full name, the suite, and the part after the dot. */
+enum { NAMES_OF_A_TEST = 3 };
+
+struct marking {
+    const struct test *const *tests;
+    size_t count;
+    bool *marks; /* parallel to the tests */
+    struct name_index *names;
+    bool mark; /* this and the rest are of the glob in hand */
+    bool matched;
+    bool matched_quick;
 };
 
-/* Sets the mark of each test that the glob matches. `marks` runs parallel to the catalogue. */
-static struct matches mark_tests(const char *glob, bool *marks, bool mark)
+static struct marking marking_begin(void)
 {
-    size_t count;
-    const struct test *const *tests = catalog_tests(&count);
-    struct matches matches = { 0 };
-    for (size_t i = 0; i < count; i++) {
-        if (!test_name_matches(glob, tests[i]->name))
-            continue;
-        marks[i] = mark;
-        matches.all++;
-        matches.quick += test_is_quick(tests[i]);
+    struct marking marking = { 0 };
+    marking.tests = catalog_tests(&marking.count);
+    marking.marks = allocate(marking.count * sizeof *marking.marks);
+    string_list names = { 0 };
+    for (size_t i = 0; i < marking.count; i++) {
+        const char *name = marking.tests[i]->name;
+        size_t suite_length = strcspn(name, ".");
+        array_push(names, copy_string(name));
+        array_push(names, copy_bytes(name, suite_length));
+        array_push(names, copy_string(name + suite_length + (name[suite_length] != '\0')));
     }
-    return matches;
+    marking.names = name_index_create((const char *const *)names.items, names.count);
+    string_list_free(&names);
+    return marking;
+}
+
+static void mark_test(void *data, size_t position)
+{
+    struct marking *marking = data;
+    size_t test = position / NAMES_OF_A_TEST;
+    marking->marks[test] = marking->mark;
+    marking->matched = true;
+    marking->matched_quick = marking->matched_quick || test_is_quick(marking->tests[test]);
+}
+
+/* Sets the mark of each test that the glob matches, and gives whether there is any. */
+static bool mark_tests(const char *glob, struct marking *marking, bool mark)
+{
+    marking->mark = mark;
+    marking->matched = marking->matched_quick = false;
+    name_index_match(marking->names, equal_ignoring_case(glob, "all") ? "*" : glob, mark_test, marking);
+    return marking->matched;
 }
 
 static char *no_match(const char *where, const char *glob)
@@ -40,73 +69,77 @@ static char *no_match(const char *where, const char *glob)
 
 /* Each of these gives NULL, or a message. */
 
-static char *mark_typed_glob(const char *glob, bool quick, bool *marks)
+static char *mark_typed_glob(const char *glob, bool quick, struct marking *marking)
 {
-    struct matches matches = mark_tests(glob, marks, true);
-    if (!matches.all)
+    if (!mark_tests(glob, marking, true))
         return no_match("", glob);
-    if (quick && !matches.quick)
+    if (quick && !marking->matched_quick)
         return format_string("--quick leaves out every test that matches '%s'. Drop --quick to run them", glob);
     return NULL;
 }
 
-static char *mark_listed_globs(const char *path, char *text, bool *marks)
+static char *bad_line(const char *path, size_t number, const char *line)
 {
-    bool any = false;
-    size_t number = 1;
-    for (char *line = next_line(&text); line; line = next_line(&text), number++) {
-        line[strcspn(line, "#")] = '\0';
-        line = trim(line);
-        any |= *line != '\0';
-        if (!*line || mark_tests(line, marks, true).all)
-            continue;
-        if (*line == '{' || strpbrk(line, " \t,;"))
-            return format_string("%s:%zu: '%.200s' is not a test. A list has one name or glob a line", path, number,
-                                 line);
-        char *where = format_string("%s:%zu: ", path, number);
-        char *message = no_match(where, line);
-        free(where);
-        return message;
-    }
-    return any ? NULL : format_string("%s names no test. `clconform --list` prints a list to begin with", path);
+    if (*line == '{' || strpbrk(line, " \t,;"))
+        return format_string("%s:%zu: '%.200s' is not a test. A list has one name or glob a line", path, number, line);
+    char *where = format_string("%s:%zu: ", path, number);
+    char *message = no_match(where, line);
+    free(where);
+    return message;
 }
 
-static char *mark_list(const char *path, bool *marks)
+static char *mark_listed_globs(const char *path, char *text, struct marking *marking)
+{
+    struct string_map seen = { 0 };
+    char *error = NULL;
+    size_t number = 1;
+    for (char *line = next_line(&text); line && !error; line = next_line(&text), number++) {
+        line[strcspn(line, "#")] = '\0';
+        line = trim(line);
+        if (*line && string_map_add_new(&seen, line) && !mark_tests(line, marking, true))
+            error = bad_line(path, number, line);
+    }
+    if (!seen.count)
+        error = format_string("%s names no test. `clconform --list` prints a list to begin with", path);
+    string_map_free(&seen);
+    return error;
+}
+
+static char *mark_list(const char *path, struct marking *marking)
 {
     struct buffer text = { 0 };
     char *error = NULL;
     if (text_file_read(path, LARGEST_TEST_LIST, &text, &error))
-        error = mark_listed_globs(path, text.data, marks);
+        error = mark_listed_globs(path, text.data, marking);
     buffer_free(&text);
     return error;
 }
 
 bool select_tests(const struct test_filter *filter, test_list *tests, char **error)
 {
-    size_t count;
-    const struct test *const *all = catalog_tests(&count);
-    bool *marks = allocate(count * sizeof *marks);
+    struct marking marking = marking_begin();
     *error = NULL;
     if (!filter->globs.count && !filter->list_paths.count)
-        mark_tests("all", marks, true);
+        mark_tests("all", &marking, true);
     for (size_t i = 0; i < filter->globs.count && !*error; i++)
-        *error = mark_typed_glob(filter->globs.items[i], filter->quick, marks);
+        *error = mark_typed_glob(filter->globs.items[i], filter->quick, &marking);
     for (size_t i = 0; i < filter->list_paths.count && !*error; i++)
-        *error = mark_list(filter->list_paths.items[i], marks);
+        *error = mark_list(filter->list_paths.items[i], &marking);
     /* A mistyped exclusion would run the very test that is known to hang the machine. */
     for (size_t i = 0; i < filter->excluded.count && !*error; i++)
-        if (!mark_tests(filter->excluded.items[i], marks, false).all)
+        if (!mark_tests(filter->excluded.items[i], &marking, false))
             *error = no_match("--exclude: ", filter->excluded.items[i]);
 
     bool any_marked = false;
-    for (size_t i = 0; i < count && !*error; i++) {
-        any_marked |= marks[i];
-        if (marks[i] && (!filter->quick || test_is_quick(all[i])))
-            array_push(*tests, all[i]);
+    for (size_t i = 0; i < marking.count && !*error; i++) {
+        any_marked |= marking.marks[i];
+        if (marking.marks[i] && (!filter->quick || test_is_quick(marking.tests[i])))
+            array_push(*tests, marking.tests[i]);
     }
     if (!*error && !tests->count)
         *error = format_string("%s leaves no test to run", any_marked ? "--quick" : "--exclude");
-    free(marks);
+    free(marking.marks);
+    name_index_free(marking.names);
     return !*error;
 }
 

@@ -70,7 +70,7 @@ bool link_open(struct worker_link *link, const struct in_process_worker *in_proc
     return link->child != NULL;
 }
 
-void link_send_job(struct worker_link *link, const struct buffer *settings, const struct message *job)
+void link_send_job(struct worker_link *link, const struct buffer *settings, double timeout, const struct message *job)
 {
     struct buffer commands = { 0 };
     buffer_add(&commands, buffer_string(settings) + link->settings_sent, settings->size - link->settings_sent);
@@ -81,7 +81,7 @@ void link_send_job(struct worker_link *link, const struct buffer *settings, cons
     link->trail->checks = 0;
 
     if (link->child)
-        child_send(link->child, commands.data, commands.size);
+        child_send(link->child, commands.data, commands.size, timeout);
     struct message command;
     for (size_t at = 0, used = 0;
          !link->child && message_decode(commands.data + at, commands.size - at, &command, &used) == DECODED; at += used)

@@ -33,7 +33,7 @@ struct worker_link {
 /* `in_process` may be NULL. On failure it sets errno. */
 bool link_open(struct worker_link *link, const struct in_process_worker *in_process, struct link_listener listener);
 /* Sends what the worker has not seen of the encoded settings, and then the job. */
-void link_send_job(struct worker_link *link, const struct buffer *settings, const struct message *job);
+void link_send_job(struct worker_link *link, const struct buffer *settings, double timeout, const struct message *job);
 /* Hands what has arrived to the listener. It never waits, and returns even if the worker never stops writing. */
 void link_receive(struct worker_link *link);
 /* The last line that the worker printed in this job. */

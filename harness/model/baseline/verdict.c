@@ -202,6 +202,11 @@ const char *run_verdict(const struct run *run)
     }
 }
 
+int run_exit_status(const struct run *run)
+{
+    return run->skips_exit_0 && run->exit_status == EXIT_ALL_SKIPPED ? EXIT_PASSED : run->exit_status;
+}
+
 bool run_fails(const struct run *run)
 {
     return run->exit_status != EXIT_PASSED && run->exit_status != EXIT_ALL_SKIPPED;

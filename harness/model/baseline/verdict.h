@@ -23,6 +23,9 @@ const char *target_verdict(const struct target *target);
 /* The same words for a run, or "incomplete", or "error" if it could not do its work. */
 const char *run_verdict(const struct run *run);
 
+/* The status with which the program exits. */
+int run_exit_status(const struct run *run);
+
 /* It neither passed nor skipped every test. */
 bool run_fails(const struct run *run);
 

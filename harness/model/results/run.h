@@ -84,6 +84,7 @@ struct run {
     char *replay;     /* the capture that stood in for the drivers, or NULL */
     bool constructed; /* that capture is of no real driver */
     bool strict;
+    bool skips_exit_0; /* as in the Khronos CTS */
     bool shuffled;
     uint32_t seed; /* of the order, if shuffled */
     struct shard shard;
