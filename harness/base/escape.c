@@ -118,7 +118,14 @@ static void add_with_escaped_arguments(struct buffer *out, enum escaping escapin
     va_list again;
     va_copy(again, arguments);
     buffer_vprintf(&plain, format, arguments);
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wformat-nonliteral" /* its conversions are those of the checked format */
+#endif
     buffer_vprintf(&masked, masked_format, again);
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
     va_end(again);
 
     size_t from = 0;
