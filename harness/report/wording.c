@@ -55,7 +55,7 @@ const char *closing_advice(const struct run *run)
     if (run->exit_status == EXIT_PASSED)
         return "Nothing new is wrong.";
     if (summary->errors)
-        return "Mend the driver, or accept a finding with a reason in a --baseline file.";
+        return "Fix the driver, or accept a finding with a reason in a --baseline file.";
     if (summary->fixed_entries)
         return "The baseline expects a failure that no longer happens.";
     return run->strict && summary->warnings ? "With --strict, a warning fails the run." : "See the lines above.";

@@ -27,9 +27,9 @@ def seconds(command: Command) -> float:
     return elapsed
 
 
-def median_times(subject: Command, yardstick: Command, rounds: int) -> tuple[float, float]:
+def median_times(subject: Command, reference: Command, rounds: int) -> tuple[float, float]:
     """The two take turns, so that a change in the machine's load touches both."""
-    pairs = [(seconds(subject), seconds(yardstick)) for _ in range(rounds + 1)][1:]
+    pairs = [(seconds(subject), seconds(reference)) for _ in range(rounds + 1)][1:]
     return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
 
 
@@ -73,10 +73,10 @@ def checks_and_supervisor_peak(command: Command) -> tuple[int, int]:
     return int(result["summary"]["checks"]), peak
 
 
-def report(title: str, command: Command, yardstick: Command, rounds: int) -> None:
-    suite_time, yardstick_time = median_times(command, yardstick, rounds)
+def report(title: str, command: Command, reference: Command, rounds: int) -> None:
+    suite_time, reference_time = median_times(command, reference, rounds)
     checks, supervisor = checks_and_supervisor_peak(command)
-    print(f"{title}: {suite_time / yardstick_time:.2f} ({suite_time * 1000:.0f} ms / {yardstick_time * 1000:.0f} ms)")
+    print(f"{title}: {suite_time / reference_time:.2f} ({suite_time * 1000:.0f} ms / {reference_time * 1000:.0f} ms)")
     print(f"  {checks} checks; peak memory {supervisor / MIB:.1f} MiB in the supervisor, "
           f"{peak_of_all_processes(command) / MIB:.0f} MiB in all")
 

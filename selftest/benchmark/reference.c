@@ -1,4 +1,4 @@
-/* The yardsticks of scripts/benchmark/benchmark.py: the least that a program can do with the first device.
+/* The reference programs of scripts/benchmark/benchmark.py: the least that a program can do with the first device.
    With no argument it creates a context and a queue. With one, it also builds and runs a trivial kernel. */
 #define CL_TARGET_OPENCL_VERSION 120
 

@@ -11,7 +11,7 @@ LIMITS = "device_info.limits"
 
 def run_with(content, *arguments, faults=(), env=None):
     with support.text_file(content) as baseline:
-        return support.run("--baseline", baseline, *(arguments or [LIMITS]), faults=("mended", *faults), env=env)
+        return support.run("--baseline", baseline, *(arguments or [LIMITS]), faults=("fixed", *faults), env=env)
 
 
 def notes(run):
@@ -71,7 +71,7 @@ class Staleness(unittest.TestCase):
         run = run_with("platform_lists_common_extensions/cl_khr_gone fail why", "extensions.platform_*")
         self.assertEqual(notes(run), [(1, "fixed")])
 
-    def test_a_mended_query_or_crash_is_fixed(self):
+    def test_a_query_or_crash_that_now_passes_is_fixed(self):
         self.assertEqual(notes(run_with("query_answers/CL_DEVICE_NAME fail why", "device_queries")), [(1, "fixed")])
         run = run_with("crash/CL_DEVICE_NAME fail why\ntimeout/clCreateContext fail why", "all")
         self.assertEqual(notes(run), [(1, "fixed"), (2, "fixed")])

@@ -12,7 +12,7 @@ from pathlib import Path
 import support
 
 GREEN = "extensions.syntax"
-CPU_AND_GPU = {"faults": "mended,second_device_is_a_gpu", "env": support.TWO_DEVICES}
+CPU_AND_GPU = {"faults": "fixed,second_device_is_a_gpu", "env": support.TWO_DEVICES}
 
 
 def names(*arguments):
@@ -122,11 +122,11 @@ class Devices(unittest.TestCase):
             self.assertIn(cause, run.stderr)
 
     def test_an_item_that_matches_nothing_is_pointed_out(self):
-        run = support.run(GREEN, "--device", "cpu,0:7,portable,gpu", faults="mended")
+        run = support.run(GREEN, "--device", "cpu,0:7,portable,gpu", faults="fixed")
         self.assertEqual((run.status, re.findall("'(.*)' of --device matches no", run.stderr)), (0, ["0:7", "gpu"]))
 
     def test_a_platform_without_devices_is_tested_but_is_no_pass(self):
-        options = {"faults": "mended", "env": {"POCL_DEVICES": "none"}}
+        options = {"faults": "fixed", "env": {"POCL_DEVICES": "none"}}
         run = support.run("*_queries", **options)
         self.assertEqual((run.status, run.devices), (2, []))
         self.assertEqual(run.test("device_info.platform_queries")["status"], "pass")
@@ -215,7 +215,7 @@ class Outputs(unittest.TestCase):
         self.assertEqual(len(info["CL_DEVICE_MAX_WORK_ITEM_SIZES"]), 3)
 
     def test_a_run_through_a_layer_says_so(self):
-        layered, plain = support.run(GREEN, faults="mended"), support.run(GREEN)
+        layered, plain = support.run(GREEN, faults="fixed"), support.run(GREEN)
         self.assertEqual((Path(layered.result["layers"]), plain.result.get("layers")), (support.FAULT_LAYER, None))
         self.assertIn("not the driver's own result", layered.stdout)
 

@@ -17,7 +17,7 @@ class Wrapped(unittest.TestCase):
     def wrapped(self, *arguments, faults=(), env=None):
         """Gives the run and its outcomes, on which the log, its last line and the file must agree."""
         with support.text_file("stale") as path:
-            run = support.run(*arguments, faults=("mended", *faults),
+            run = support.run(*arguments, faults=("fixed", *faults),
                               env={"CL_CONFORMANCE_RESULTS_FILENAME": path, **(env or {})})
             text = path.read_text()
         document = json.loads(text)
@@ -60,7 +60,7 @@ class Wrapped(unittest.TestCase):
         self.assertEqual(outcomes, {LIMITS: "fail", QUERIES: "fail", PROFILE: "pass"})
 
     def test_a_failure_outside_the_tests_shows(self):
-        with support.text_file(f"{LIMITS} fail mended since") as baseline:
+        with support.text_file(f"{LIMITS} fail fixed since") as baseline:
             self.assertEqual(self.wrapped(LIMITS, "--baseline", baseline)[1], {LIMITS: "pass", "clconform": "fail"})
         run, outcomes = self.wrapped(LIMITS, "gpu")
         self.assertEqual((run.status, outcomes), (2, {"clconform": "fail"}))
@@ -84,7 +84,7 @@ class Wrapped(unittest.TestCase):
 
     def test_a_run_that_passes_never_says_failed(self):
         text = f"query_answers/* fail it FAILED\n{PROFILE} skip FAILED too\nFAILED/FAILED fail names no rule"
-        faults = ["mended", "says_failed_everywhere"]
+        faults = ["fixed", "says_failed_everywhere"]
         with support.text_file(text) as baseline:
             arguments = LIMITS, QUERIES, PROFILE, "-v", "--baseline", baseline
             self.assertEqual(self.wrapped(*arguments, faults=faults[1:])[0].status, 0)
@@ -99,4 +99,4 @@ class Wrapped(unittest.TestCase):
         self.assertIn("it FAILED", ElementTree.tostring(ElementTree.fromstring(as_junit.stdout), "unicode"))
 
     def test_a_run_that_fails_spells_its_findings_exactly(self):
-        self.assertIn("CL_DEVICE_PARTITION_FAILED", support.run(LIMITS, faults="mended,says_failed_everywhere").stdout)
+        self.assertIn("CL_DEVICE_PARTITION_FAILED", support.run(LIMITS, faults="fixed,says_failed_everywhere").stdout)

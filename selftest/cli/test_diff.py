@@ -36,8 +36,8 @@ class DiffTest(ResultTest):
 
 
 class Findings(DiffTest):
-    def test_a_real_driver_that_breaks_and_is_mended(self):
-        for name, faults in (("good", "mended"), ("again", "mended"), ("bad", "mended,parameter_size_one_short")):
+    def test_a_real_driver_that_breaks_and_is_fixed(self):
+        for name, faults in (("good", "fixed"), ("again", "fixed"), ("bad", "fixed,parameter_size_one_short")):
             self.live(name, "--quick", faults=faults)
         self.assertIn("Nothing changed.", self.offline("diff", "good", "again").stdout)
         worse, better = self.offline("diff", "good", "bad"), self.offline("diff", "bad", "good")

@@ -34,7 +34,7 @@ class Explain(unittest.TestCase):
         program, *arguments = shlex.split(re.search(r"rerun +(.*)", run.stdout)[1])
         self.assertEqual(program, str(support.CLCONFORM))
         self.assertIn("device_info.limits", arguments)
-        self.assertEqual(support.run(*arguments, faults="mended,parameter_size_one_short").finding_ids, {ID})
+        self.assertEqual(support.run(*arguments, faults="fixed,parameter_size_one_short").finding_ids, {ID})
         self.assertIn(f"{ID}  fail", run.stdout)
 
     def test_a_test_lists_its_rules(self):

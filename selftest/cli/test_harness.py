@@ -120,7 +120,7 @@ class Scheduling(unittest.TestCase):
 
     def test_a_test_that_must_be_alone_starts_after_the_others(self):
         _, spans = self.spans("--jobs", "4")
-        self.assertGreaterEqual(spans["alone"][1], max(spans["dear"][2], spans["dearer"][2]))
+        self.assertGreaterEqual(spans["alone"][1], max(spans["costly"][2], spans["costlier"][2]))
 
     def test_a_device_that_serves_one_process_is_not_failed_for_it(self):
         with support.text_file("") as lock:
@@ -128,7 +128,7 @@ class Scheduling(unittest.TestCase):
         self.assertIn("the device is in use", run.stdout)
         self.assertEqual(len({process for process, _, _ in spans.values()}), 1)
 
-    def test_quick_leaves_out_dear_tests(self):
+    def test_quick_leaves_out_costly_tests(self):
         run = support.run("--quick", "probe.scheduled_*", program=support.PROBE)
         self.assertEqual(run.status, 2)
         self.assertIn("Drop --quick", run.stderr)

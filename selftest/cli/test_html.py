@@ -83,7 +83,7 @@ class Page(ResultTest):
         self.assertEqual(page.value("document.querySelector('.rule a').href"), SPEC)
 
     def test_a_real_device(self):
-        self.live("result", *LIST_TESTS, "--html", "page.html", faults="mended,type_lists,parameter_size_one_short")
+        self.live("result", *LIST_TESTS, "--html", "page.html", faults="fixed,type_lists,parameter_size_one_short")
         page = self.show()
         self.assertIn("cl_khr_semaphore", page.visible("[data-coverage=queried] li"))
         self.assertEqual(page.visible("#handles li").count("CL_SEMAPHORE_TYPE_BINARY_KHR"), 2)

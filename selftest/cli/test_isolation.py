@@ -30,7 +30,7 @@ PLACES = [
 
 
 def run_dying(fault, way, *arguments):
-    return support.run(*arguments, *TESTS, faults=("mended", fault), env={"CLCONFORM_FAULT_DEATH": way})
+    return support.run(*arguments, *TESTS, faults=("fixed", fault), env={"CLCONFORM_FAULT_DEATH": way})
 
 
 def is_running(pid):
@@ -102,12 +102,12 @@ class LostWorkers(unittest.TestCase):
             self.assert_one_finding(run, f"crash/{call}", "crash", call)
 
     def test_the_finding_is_reported_although_its_test_was_not_selected(self):
-        run = support.run("device_info.limits", faults="mended,dies_in_local_memory_size")
+        run = support.run("device_info.limits", faults="fixed,dies_in_local_memory_size")
         self.assertEqual((run.status, run.finding_ids), (1, {"crash/CL_DEVICE_LOCAL_MEM_SIZE"}))
         self.assertIs(run.test("device_info.device_queries")["selected"], False)
 
     def test_each_device_has_its_own_verdict(self):
-        options = {"faults": "mended,second_device_dies_in_name", "env": support.TWO_DEVICES}
+        options = {"faults": "fixed,second_device_dies_in_name", "env": support.TWO_DEVICES}
         run = support.run("device_info.device_queries", **options)
         self.assertEqual([device["verdict"] for device in run.devices], ["pass", "fail"])
         run = support.run("device_info.device_queries", "--device", "0:0", **options)
@@ -120,12 +120,12 @@ class LostWorkers(unittest.TestCase):
             ("dies_finding_the_default", "default", "clGetDeviceIDs"),
         ]:
             with self.subTest(fault):
-                run = support.run("device_version", "--device", selector, faults=("mended", fault),
+                run = support.run("device_version", "--device", selector, faults=("fixed", fault),
                                   env=support.TWO_DEVICES)
                 self.assertEqual((run.status, run.finding_ids, len(run.devices)), (1, {f"crash/{subject}"}, 2))
 
     def test_an_accepted_failure_to_list_devices_is_still_no_pass(self):
-        with support.text_file("crash/clGetDeviceIDs fail being mended") as baseline:
+        with support.text_file("crash/clGetDeviceIDs fail being fixed") as baseline:
             run = run_dying("dies_listing_devices", "crash", "--baseline", baseline)
         self.assertEqual(run.status, 2)
 
@@ -147,7 +147,7 @@ class Interrupts(unittest.TestCase):
             result, log = Path(folder, "result.json"), Path(folder, "fired")
             settings = {"CLCONFORM_FAULT_DEATH": "hang", "CLCONFORM_FAULT_LOG": log}
             with subprocess.Popen([support.CLCONFORM, *TESTS, "--json", result], stdout=subprocess.PIPE, text=True,
-                                  env=support.environment("mended,dies_in_a_context_query", settings)) as process:
+                                  env=support.environment("fixed,dies_in_a_context_query", settings)) as process:
                 wait_until(lambda: log.exists() and "dies_in_a_context_query" in log.read_text())
                 [worker] = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
                 os.kill(process.pid, number)

@@ -19,15 +19,15 @@ class Search(unittest.TestCase):
             ("overload_missing_without_a_log", "uint atom_xor(local uint*, uint)"),
         ]:
             with self.subTest(fault):
-                findings = support.run("language_overloads", faults=["mended", fault]).findings
+                findings = support.run("language_overloads", faults=["fixed", fault]).findings
                 self.assertEqual([finding["expected"] for finding in findings], [f"this builds: {overload}"])
 
     def test_the_finding_counts_what_it_hides(self):
-        (finding,) = support.run("language_overloads", faults="mended,halves_only_claimed").findings
+        (finding,) = support.run("language_overloads", faults="fixed,halves_only_claimed").findings
         self.assertRegex(finding["actual"], r"\(\d{4} more of this claim went unchecked\)$")
 
     def test_the_other_claims_run_after_a_crash(self):
-        run = support.run("language_samples", faults="mended,compiler_crashes_on_one_claim")
+        run = support.run("language_samples", faults="fixed,compiler_crashes_on_one_claim")
         self.assertEqual(len(run.findings), 1)
         exercised = device_of(run)["extension_coverage"]["exercised"]
         self.assertIn("cl_khr_local_int32_base_atomics", exercised)
@@ -41,13 +41,13 @@ class Modules(unittest.TestCase):
             ("runs_spirv_without_the_extension_function", []),
         ]:
             with self.subTest(fault):
-                run = support.run("il_modules", faults=["mended", fault])
+                run = support.run("il_modules", faults=["fixed", fault])
                 self.assertEqual(device_of(run)["extension_coverage"]["exercised"], exercised)
 
     def test_every_module_is_valid(self):
         for fault in ["runs_every_spirv", "runs_spirv_with_32_bits"]:
             with self.subTest(fault), tempfile.TemporaryDirectory() as folder:
-                support.run("il_modules", faults=["mended", fault], env={"CLCONFORM_MODULE_FOLDER": folder})
+                support.run("il_modules", faults=["fixed", fault], env={"CLCONFORM_MODULE_FOLDER": folder})
                 modules = sorted(Path(folder).iterdir())
                 self.assertEqual([module.stem for module in modules], [f"1.{minor}" for minor in range(7)])
                 for module in modules:

@@ -11,7 +11,7 @@ LOADER = ("--opencl-library", khronos.LOADER, "--icd", support.POCL_ICD)
 
 class Layers(unittest.TestCase):
     def test_a_fault_gives_its_finding_alone(self):
-        run = support.run(*LOADER, "device_info.limits", faults="mended,parameter_size_one_short")
+        run = support.run(*LOADER, "device_info.limits", faults="fixed,parameter_size_one_short")
         self.assertEqual((run.status, run.finding_ids), (1, {"limit_minimum/CL_DEVICE_MAX_PARAMETER_SIZE"}), run.output)
 
     def test_every_test_passes_on_the_reference(self):

@@ -11,7 +11,7 @@ LIMITS = "device_info.limits"
 
 def repeated(fault, *arguments, baseline=""):
     with support.text_file("") as counter, support.text_file(baseline) as known:
-        return support.run(LIMITS, "--repeat", "3", "--baseline", known, *arguments, faults=["mended", fault],
+        return support.run(LIMITS, "--repeat", "3", "--baseline", known, *arguments, faults=["fixed", fault],
                            env={"CLCONFORM_FAULT_COUNTER": counter})
 
 
@@ -52,7 +52,7 @@ class Repeat(unittest.TestCase):
 
     def test_a_report_keeps_the_counts(self):
         with support.text_file("") as result, support.text_file("") as counter:
-            support.run(LIMITS, "--repeat", "2", "--json", result, faults="mended,parameter_size_short_at_times",
+            support.run(LIMITS, "--repeat", "2", "--json", result, faults="fixed,parameter_size_short_at_times",
                         env={"CLCONFORM_FAULT_COUNTER": counter}, result=False)
             self.assertEqual(counts(support.run("report", result)), [(ID, True, 1, 2)])
 

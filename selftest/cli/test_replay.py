@@ -71,31 +71,31 @@ class Replays(unittest.TestCase):
         self.assertEqual((again.result["replay"], again.result["constructed"]), (run.result["replay"], True))
         self.assertIn("a constructed capture", html)
 
-        run = replay(replaying.capture(faults="mended"), "limits")
+        run = replay(replaying.capture(faults="fixed"), "limits")
         self.assertEqual(run.result["layers"], str(support.FAULT_LAYER))
         self.assertIn("it went through the layers", run.stdout)
 
     def test_a_lawful_answer_takes_one_line(self):
-        text = replaying.capture(faults="mended")
+        text = replaying.capture(faults="fixed")
         self.assertIn('\n      "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS": 3,\n', text)
         answers = device_queries(json.loads(text))
         with_calls = [name for name, answer in answers.items() if name.startswith("CL_") and "calls" in str(answer)]
         self.assertEqual(with_calls, [])
 
     def test_assumed_and_required_extensions_are_judged_as_live(self):
-        captured = replaying.capture(faults="mended")
+        captured = replaying.capture(faults="fixed")
         assumed = ("cl_khr_semaphore", "cl_khr_fp16", "cl_khr_spirv_queries", "cl_arm_import_memory")
         with support.text_file("".join(f"{name} assume why\n" for name in assumed)) as baseline:
             arguments = (*replaying.query_tests(), "--baseline", baseline,
                          "--require", "cl_khr_external_memory,cl_khr_fp16")
-            live = support.run(*arguments, faults="mended")
+            live = support.run(*arguments, faults="fixed")
             self.assertLessEqual({"required_extension/cl_khr_external_memory",
                                   "query_answers/CL_DEVICE_SEMAPHORE_TYPES_KHR"}, live.finding_ids)
             self.assertEqual(replaying.differences(live, replay(captured, *arguments)), [])
 
     def test_each_way_of_losing_a_worker_is_replayed_without_the_wait(self):
         for way, rule in ("hang", "timeout"), ("exit", "crash"), ("flood", "output_flood"):
-            options = {"faults": ("mended", "dies_in_local_memory_size"), "env": {"CLCONFORM_FAULT_DEATH": way}}
+            options = {"faults": ("fixed", "dies_in_local_memory_size"), "env": {"CLCONFORM_FAULT_DEATH": way}}
             timeout = ("--timeout", "3") if way == "hang" else ()
             run = replay(replaying.capture(*timeout, **options), "limits", "--timeout", "1000", timeout=200)
             self.assertIn(f"{rule}/CL_DEVICE_LOCAL_MEM_SIZE", run.finding_ids)

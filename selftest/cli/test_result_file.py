@@ -41,13 +41,13 @@ class RoundTrip(ResultTest):
 
     def test_a_run_with_a_baseline(self):
         known = self.save("known.txt", BASELINE)
-        faults = "mended,parameter_size_one_short,opencl_c_version_refused"
+        faults = "fixed,parameter_size_one_short,opencl_c_version_refused"
         live = self.assert_reads_back("--quick", "--strict", "--baseline", known, faults=faults)
         self.assertEqual({test["status"] for test in live.tests}, {"pass", "fail", "known", "skip", "blocked"})
         self.assertEqual({note["state"] for note in live.result["baseline"]}, {"fixed", "unknown_name"})
 
     def test_odd_answers_and_output(self):
-        faults = "mended,type_lists,hostile_device_name,largest_cache_size,prints_while_it_answers"
+        faults = "fixed,type_lists,hostile_device_name,largest_cache_size,prints_while_it_answers"
         live = self.assert_reads_back(*LIST_TESTS, faults=faults)
         self.assertEqual(live.devices[0]["info"]["CL_DEVICE_GLOBAL_MEM_CACHE_SIZE"], str(2**64 - 1))
 
@@ -63,7 +63,7 @@ class RoundTrip(ResultTest):
         self.assertEqual(self.assert_reads_back("external_semaphore.semaphore_types").status, 77)
 
     def test_the_minimums_follow_the_profile(self):
-        for faults, least in (("mended", 1024), ("mended,opencl_3_0,no_doubles,embedded_3_0", 256)):
+        for faults, least in (("fixed", 1024), ("fixed,opencl_3_0,no_doubles,embedded_3_0", 256)):
             [tested] = support.run("device_info.limits", faults=faults).devices
             self.assertEqual(tested["minimums"]["CL_DEVICE_MAX_PARAMETER_SIZE"], least)
 

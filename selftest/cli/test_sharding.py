@@ -83,8 +83,8 @@ class Shard(unittest.TestCase):
             shards = [names("--shard", f"{index}/{count}") for index in range(1, count + 1)]
             self.assertEqual(sorted(sum(shards, [])), everything)
             self.assertLessEqual(max(map(len, shards)) - min(map(len, shards)), 1)
-            with_dear_tests = [shard for shard in shards if set(shard) - quick]
-            self.assertEqual(len(with_dear_tests), min(count, len(everything) - len(quick)))
+            with_costly_tests = [shard for shard in shards if set(shard) - quick]
+            self.assertEqual(len(with_costly_tests), min(count, len(everything) - len(quick)))
 
     def test_the_result_names_the_shard_and_the_whole_selection(self):
         for index, devices in (1, "pthread"), (2, "pthread basic"):

@@ -15,7 +15,7 @@ SECTION = "[platform=Portable Computing Language, device=Board]"
 
 OLD = """\
 # Our known findings, café
-limit_minimum/CL_DEVICE_LOCAL_MEM_SIZE   fail   mended since
+limit_minimum/CL_DEVICE_LOCAL_MEM_SIZE   fail   fixed since
 {not_run}   fail   its test is not selected
 
 [platform=Portable*]
@@ -30,7 +30,7 @@ limit_minimum/CL_DEVICE_MAX_SAMPLERS flaky seldom
 
 
 def run(*arguments, faults=(FAULT,), name="Board", env=None):
-    return support.run(LIMITS, *arguments, faults=("mended", "has_the_name_in_a_variable", *faults),
+    return support.run(LIMITS, *arguments, faults=("fixed", "has_the_name_in_a_variable", *faults),
                        env={"CLCONFORM_FAULT_NAME": name, **(env or {})})
 
 
@@ -103,7 +103,7 @@ class WriteBaseline(unittest.TestCase):
         self.assertEqual(entries(text), [SECTION, (ID, "flaky")])
 
     def test_other_baselines_are_neither_copied_nor_changed(self):
-        content = f"{ID} fail why\nlimit_minimum/CL_DEVICE_LOCAL_MEM_SIZE fail mended since\n"
+        content = f"{ID} fail why\nlimit_minimum/CL_DEVICE_LOCAL_MEM_SIZE fail fixed since\n"
         with support.text_file(content) as other, support.text_file("") as path:
             self.assertIn("cannot accept 1 failure", run("--baseline", other, "--write-baseline", path).stdout)
             self.assertEqual((other.read_text(), path.read_text()), (content, ""))
@@ -126,7 +126,7 @@ class WhileItRuns(unittest.TestCase):
         with support.text_file(OLD) as path, support.text_file("") as log:
             settings = {"CLCONFORM_FAULT_DEATH": "hang", "CLCONFORM_FAULT_LOG": log}
             command = [support.CLCONFORM, LIMITS, "--timeout", timeout, "--write-baseline", path]
-            with subprocess.Popen(command, env=support.environment("mended,dies_in_local_memory_size", settings),
+            with subprocess.Popen(command, env=support.environment("fixed,dies_in_local_memory_size", settings),
                                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
                 while "dies_in" not in log.read_text() and process.poll() is None:
                     time.sleep(0.01)

@@ -27,12 +27,12 @@ TEST(scheduled_alone, .alone = true, .summary = "Sleeps")
     return log_process_and_span(queue);
 }
 
-TEST(scheduled_dear, .cost = 1, .summary = "Sleeps")
+TEST(scheduled_costly, .cost = 1, .summary = "Sleeps")
 {
     return log_process_and_span(queue);
 }
 
-TEST(scheduled_dearer, .cost = 2, .summary = "Sleeps")
+TEST(scheduled_costlier, .cost = 2, .summary = "Sleeps")
 {
     return log_process_and_span(queue);
 }

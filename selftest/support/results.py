@@ -8,7 +8,7 @@ from pathlib import Path
 import support
 
 NO_DRIVER = {"OCL_ICD_VENDORS": "/nonexistent"}
-# For the persona type_lists, which lists semaphores and has none that work.
+# For the profile type_lists, which lists semaphores and has none that work.
 LIST_TESTS = ["--quick", "device_info", "extensions", "*semaphore_types", "*_handle_types"]
 SPEC = "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#anchor"
 

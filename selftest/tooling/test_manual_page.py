@@ -20,7 +20,7 @@ class ManualPage(unittest.TestCase):
         check = generate(PAGE, "--check")
         self.assertEqual((check.returncode, check.stderr), (0, ""))
 
-    def test_a_stale_one_is_noticed_and_mended(self):
+    def test_a_stale_one_is_noticed_and_fixed(self):
         stale = PAGE.read_text().replace("strict", "stern")
         with support.text_file(stale) as page:
             self.assertEqual((generate(page, "--check").returncode, page.read_text()), (1, stale))

@@ -114,7 +114,7 @@ NOT_GIVEN_OUT = (
     "clEnqueueMemsetINTEL",  # In the headers for old programs, but not in the text.
 )
 
-# Dependencies where the registry's expression, read left to right, demands more than the text.
+# Dependencies where the registry's expression, read left to right, requires more than the text.
 DEPENDS = {
     "cl_ext_cxx_for_opencl": "CL_VERSION_3_0,(CL_VERSION_2_0+cl_khr_extended_versioning)",
 }

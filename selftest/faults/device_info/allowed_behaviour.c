@@ -1,11 +1,11 @@
-/* Drivers that take a liberty which the trials of limits and memory must allow, and faults close beside them. */
+/* Behaviour that the tests of limits and memory must allow, and faults close beside them. */
 #include <stdint.h>
 
 #include <string.h>
 
 #include "sources.h"
 
-/* The persona lowers only the answer, so a larger buffer is created. */
+/* The profile lowers only the answer, so a larger buffer is created. */
 LEGAL(larger_buffer_in_opencl_1_2, .on = "opencl_1_2 no_images", .tests = "allocation_limits",
       .expect = "early_buffer_size_enforced/CL_DEVICE_MAX_MEM_ALLOC_SIZE")
 {

@@ -19,8 +19,8 @@ static void subtract_one(struct reply *reply)
 /* Each list of limits gives both the changes and the findings. */
 #define LOWER(name) edit_reply(DEVICES, CL_DEVICE_##name, subtract_one);
 #define TOO_LOW(name) "limit_minimum/CL_DEVICE_" #name " "
-#define ONE_SHORT(name, persona, LIMITS)                    \
-    FAULT(name, .on = (persona), .expect = LIMITS(TOO_LOW)) \
+#define ONE_SHORT(name, profile, LIMITS)                    \
+    FAULT(name, .on = (profile), .expect = LIMITS(TOO_LOW)) \
     {                                                       \
         LIMITS(LOWER)                                       \
     }

@@ -347,14 +347,14 @@ FAULT(small_kernels_do_not_build, .tests = "memory_buffers work_group_limits",
     HOOK(clBuildProgram, reject_source);
 }
 
-/* A persona lowers only answers, so these run the tests that try nothing past a limit. */
-LEGAL(trials_on_opencl_1_0, .on = "opencl_1_0",
+/* A profile lowers only answers, so these run the tests that try nothing past a limit. */
+LEGAL(claims_hold_on_opencl_1_0, .on = "opencl_1_0",
       .tests = "image_format_lists image_formats_work kernel_limits memory_buffers profiling")
 {
     set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
 }
 
-LEGAL(trials_without_compiler, .on = "no_compiler", .tests = "image_formats_work memory_buffers profiling")
+LEGAL(claims_hold_without_compiler, .on = "no_compiler", .tests = "image_formats_work memory_buffers profiling")
 {
     set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
 }

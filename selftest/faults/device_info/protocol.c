@@ -1,4 +1,4 @@
-/* Breaches of the calling protocol of queries, and the liberties that it leaves. */
+/* Breaches of the calling protocol of queries, and odd behaviour that it allows. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -21,7 +21,7 @@ FAULT(tokens_one_past_the_last,
               CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN + 1);
 }
 
-FAULT(liberties_of_a_custom_device,
+FAULT(answers_allowed_only_to_a_custom_device,
       .expect = "value_in_domain/CL_DEVICE_LOCAL_MEM_TYPE value_in_domain/CL_DEVICE_ADDRESS_BITS")
 {
     set_uint(DEVICES, CL_DEVICE_LOCAL_MEM_TYPE, CL_NONE);

@@ -238,7 +238,7 @@ FAULT(extension_newer_than_the_device, .expect = "extension_dependencies/cl_ext_
     add_extension(DEVICES, "cl_ext_buffer_device_address", ONE);
 }
 
-/* Read left to right, the registry's expression would demand cl_khr_extended_versioning of OpenCL 3.0 too. */
+/* Read left to right, the registry's expression would require cl_khr_extended_versioning of OpenCL 3.0 too. */
 LEGAL(cxx_for_opencl_without_extended_versioning, .tests = "extensions.dependencies")
 {
     add_extension(DEVICES, "cl_ext_cxx_for_opencl", ONE);

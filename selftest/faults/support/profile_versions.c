@@ -9,7 +9,7 @@
 void claim_version(targets whose, unsigned major, unsigned minor)
 {
     char string[32];
-    snprintf(string, sizeof string, "OpenCL %u.%u persona", major, minor);
+    snprintf(string, sizeof string, "OpenCL %u.%u profile", major, minor);
     set_string(whose & PLATFORM, CL_PLATFORM_VERSION, string);
     set_uint(whose & PLATFORM, CL_PLATFORM_NUMERIC_VERSION, CL_MAKE_VERSION(major, minor, 0U));
     set_string(whose & DEVICES, CL_DEVICE_VERSION, string);

@@ -1,6 +1,6 @@
-/* Tokens and helpers that personas and the faults built on them share. */
-#ifndef FAULT_PERSONAS_H
-#define FAULT_PERSONAS_H
+/* Tokens and helpers that device profiles and the faults built on them share. */
+#ifndef FAULT_PROFILES_H
+#define FAULT_PROFILES_H
 
 #include "fault.h"
 
