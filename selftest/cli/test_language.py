@@ -13,7 +13,7 @@ def device_of(run):
 
 
 class Search(unittest.TestCase):
-    def test_the_guilty_overload_is_named(self):
+    def test_the_failing_overload_is_named(self):
         for fault, overload in [
             ("one_half_overload_does_not_link", "half8 hypot(half8, half8)"),
             ("overload_missing_without_a_log", "uint atom_xor(local uint*, uint)"),
