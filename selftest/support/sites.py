@@ -12,8 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CHECKED_FOLDERS = ("test_*", "harness/testlib")
 MACRO_FOLDERS = (*CHECKED_FOLDERS, "harness/include")
-# All prerequisites share one implementation, which is a site. So do the rows that the one checker of queries judges.
-NOT_SITES = frozenset({"succeeded", "test_error", "check_info"})
+# All prerequisites share one implementation, and so do the rows of queries. A test's declaration only notes its line.
+NOT_SITES = frozenset({"succeeded", "test_error", "check_info", "DEFINE_TEST_"})
 
 _COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
 _DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)((?:\\\n|[^\n])*)", re.MULTILINE)
