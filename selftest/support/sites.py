@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CHECKED_FOLDERS = ("test_*", "harness/testlib")
 MACRO_FOLDERS = (*CHECKED_FOLDERS, "harness/include")
 # All prerequisites share one implementation, and so do the rows of queries. A test's declaration only notes its line.
-NOT_SITES = frozenset({"succeeded", "test_error", "check_info", "DEFINE_TEST_"})
+NOT_SITES = frozenset({"succeeded", "test_error", "check_info", "REGISTER_TEST_"})
 
 _COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
 _DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)((?:\\\n|[^\n])*)", re.MULTILINE)
