@@ -10,7 +10,9 @@ void peer_link_keep_environment(void);
 
 /* NULL on failure. The peer stays in the caller's process group, and dies with the caller. */
 struct channel *peer_link_start(const char *argument);
-void peer_link_end(struct channel *channel);
+/* Gives false, and says how, if the peer had already died. */
+enum { PEER_ENDING_SIZE = 64 };
+bool peer_link_end(struct channel *channel, char ending[PEER_ENDING_SIZE]);
 
 /* In the peer: NULL if peer_link_start() did not start this process. */
 struct channel *peer_link_attach(void);

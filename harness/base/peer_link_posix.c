@@ -65,13 +65,18 @@ struct channel *peer_link_start(const char *argument)
     return channel;
 }
 
-void peer_link_end(struct channel *channel)
+bool peer_link_end(struct channel *channel, char ending[PEER_ENDING_SIZE])
 {
-    kill(channel->peer, SIGKILL);
-    while (waitpid(channel->peer, NULL, 0) < 0 && errno == EINTR)
+    siginfo_t info = { 0 };
+    bool had_ended = waitid(P_PID, (id_t)channel->peer, &info, WEXITED | WNOHANG) != 0 || info.si_pid;
+    if (!had_ended)
+        kill(channel->peer, SIGKILL);
+    while (!had_ended && waitpid(channel->peer, NULL, 0) < 0 && errno == EINTR)
         continue;
     close(channel->socket);
     free(channel);
+    describe_process_end(ending, PEER_ENDING_SIZE, info.si_code == CLD_EXITED, info.si_status);
+    return info.si_status == 0;
 }
 
 struct channel *peer_link_attach(void)

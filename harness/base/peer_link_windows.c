@@ -10,8 +10,10 @@ struct channel *peer_link_start(MAYBE_UNUSED const char *argument)
     return NULL;
 }
 
-void peer_link_end(MAYBE_UNUSED struct channel *channel)
+bool peer_link_end(MAYBE_UNUSED struct channel *channel, char ending[PEER_ENDING_SIZE])
 {
+    ending[0] = '\0';
+    return true;
 }
 
 struct channel *peer_link_attach(void)

@@ -14,6 +14,9 @@ const char *process_own_path(void);
 void process_adopt_descendants(void);
 void process_end_descendants(void);
 
+/* POSIX only: "exited with status 3", or with the number of a signal "was killed by SIGSEGV". */
+void describe_process_end(char *text, size_t size, bool exited, int number);
+
 struct child;
 enum child_stream { CHILD_MESSAGES, CHILD_OUTPUT };
 

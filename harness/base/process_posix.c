@@ -204,6 +204,14 @@ static const char *signal_name(int number)
     return strsignal(number);
 }
 
+void describe_process_end(char *text, size_t size, bool exited, int number)
+{
+    if (exited)
+        snprintf(text, size, "exited with status %d", number);
+    else
+        snprintf(text, size, "was killed by %s", signal_name(number));
+}
+
 const char *child_ending(struct child *child)
 {
     siginfo_t info = { 0 };
@@ -213,10 +221,7 @@ const char *child_ending(struct child *child)
         waitpid(child->pid, NULL, 0);
         child->ended_well = info.si_code == CLD_EXITED && info.si_status == 0;
         child->was_killed = info.si_code == CLD_KILLED && info.si_status == SIGKILL;
-        if (info.si_code == CLD_EXITED)
-            snprintf(child->ending, sizeof child->ending, "exited with status %d", info.si_status);
-        else
-            snprintf(child->ending, sizeof child->ending, "was killed by %s", signal_name(info.si_status));
+        describe_process_end(child->ending, sizeof child->ending, info.si_code == CLD_EXITED, info.si_status);
     }
     return child->ending[0] ? child->ending : NULL;
 }

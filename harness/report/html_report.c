@@ -11,7 +11,8 @@ static char *meaning_of(const struct run *run)
     if (run_is_incomplete(run))
         return copy_string(closing_advice(run));
     if (run->exit_status == EXIT_ALL_SKIPPED)
-        return copy_string("Nothing was checked, since every selected test was skipped.");
+        return copy_string(summary->checked_something ? "Nothing was checked on any device."
+                                                      : "Nothing was checked, since every selected test was skipped.");
     if (summary->errors)
         return format_string("%zu new error%s against the OpenCL specification.", summary->errors,
                              plural(summary->errors));

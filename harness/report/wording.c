@@ -2,6 +2,7 @@
 
 #include "catalog.h"
 #include "matching.h"
+#include "verdict.h"
 
 #include <string.h>
 
@@ -49,9 +50,13 @@ const char *closing_advice(const struct run *run)
     if (run->exit_status == EXIT_ALL_SKIPPED && run->shard.count > 1)
         return "Nothing was checked, since every test of this shard was skipped. Let the job accept exit status 77, "
                "and judge the merged result.";
+    if (run->exit_status == EXIT_ALL_SKIPPED && summary->checked_something)
+        return "Nothing was checked on any device, only on the platform. Choose other tests or another device.";
     if (run->exit_status == EXIT_ALL_SKIPPED)
         return "Nothing was checked, since every selected test was skipped. Choose other tests or another device, or "
                "use --require EXTENSION to make a missing extension an error.";
+    if (run->exit_status == EXIT_PASSED && unchecked_devices(run) && run->shard.count <= 1)
+        return "Nothing new is wrong. On a device whose verdict is skip, nothing was checked.";
     if (run->exit_status == EXIT_PASSED)
         return "Nothing new is wrong.";
     if (summary->errors)

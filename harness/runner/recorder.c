@@ -17,13 +17,13 @@ static struct target *target_for_finding(struct run *run, struct place place)
     return platform;
 }
 
-/* Gives the target that the finding was filed at. */
-static struct target *file_finding(struct run *run, struct result *result, const struct rule *rule,
+/* Gives the case that holds the finding, or NULL. */
+static struct result *file_finding(struct run *run, struct result *result, const struct rule *rule,
                                    const struct message *event)
 {
     if (event->origin == FROM_TEST && result) {
         result_add_finding(result, rule, event);
-        return result->target;
+        return result;
     }
     struct target *target = target_for_finding(run, event->place);
     const struct test *owner = target ? catalog_owner(event->origin, target->platform != NULL) : NULL;
@@ -31,11 +31,12 @@ static struct target *file_finding(struct run *run, struct result *result, const
         target = target && target->platform ? target->platform : target;
         owner = catalog_owner(FROM_DISCOVERY, false);
     }
-    if (target && owner)
-        result_add_finding(target_add_result(target, owner), rule, event);
+    struct result *holder = target && owner ? target_add_result(target, owner) : NULL;
+    if (holder)
+        result_add_finding(holder, rule, event);
     else if (!run->trouble)
         run->trouble = format_string("no test can hold a finding of the rule %s", rule->id);
-    return target;
+    return holder;
 }
 
 static void record_target(struct run *run, const struct message *event)
@@ -108,7 +109,7 @@ static const struct trail_call *guilty_call(struct loss *loss)
     return guilty;
 }
 
-const char *record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss)
+struct loss_account account_for_loss(struct loss *loss)
 {
     struct trail_step *isolated = &loss->trail.isolated;
     TERMINATE(isolated->key);
@@ -117,8 +118,6 @@ const char *record_loss(struct run *run, struct result *result, struct place job
     const struct trail_call *call = guilty_call(loss);
     bool in_step = isolated->key[0] && isolated->origin <= FROM_REQUIRE_OPTION;
     const char *subject = in_step ? isolated->subject : call ? call->subject : "start-up";
-    if (in_step && isolated->tentative && loss->will_retry)
-        return subject;
 
     struct buffer actual = { 0 };
     buffer_printf(&actual, "the process %s", loss->how);
@@ -130,23 +129,32 @@ const char *record_loss(struct run *run, struct result *result, struct place job
         buffer_printf(&actual, " (%s)", isolated->step);
     if (*loss->last_output)
         buffer_printf(&actual, "; its last output was: %s", loss->last_output);
+    return (struct loss_account){ subject, call ? call->function : "", buffer_take(&actual), in_step };
+}
 
+struct filed_loss record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss)
+{
+    const struct trail_step *isolated = &loss->trail.isolated;
+    struct loss_account account = account_for_loss(loss);
     char source[64];
     snprintf(source, sizeof source, "runner/recorder.c:%d", __LINE__);
-    struct message event = { .place = in_step ? isolated->place : job_place,
-                             .origin = in_step ? (enum finding_origin)isolated->origin : FROM_TEST,
-                             .subject = subject,
+    struct message event = { .place = account.in_step ? isolated->place : job_place,
+                             .origin = account.in_step ? (enum finding_origin)isolated->origin : FROM_TEST,
+                             .subject = account.subject,
                              .expected = "the call to return",
-                             .actual = actual.data,
+                             .actual = account.actual,
                              .source = source };
-    struct target *filed_at = file_finding(run, result, loss->rule, &event);
-    buffer_free(&actual);
+    struct result *holder = file_finding(run, result, loss->rule, &event);
+    free(account.actual);
+    if (!holder)
+        return (struct filed_loss){ NULL, "", account.subject };
 
+    holder->target->holds_stray_loss |= !account.in_step;
+    char *id = finding_id(loss->rule->id, account.subject);
     /* A test that runs again is blocked once more if it needs what was lost. */
-    if (result && filed_at && !loss->will_retry) {
-        char *id = finding_id(loss->rule->id, subject);
-        result_add_blocker(result, id, filed_at);
-        free(id);
-    }
-    return subject;
+    if (result && !loss->will_retry)
+        result_add_blocker(result, id, holder->target);
+    const struct finding *finding = result_finding(holder, id);
+    free(id);
+    return (struct filed_loss){ holder, finding ? finding->id : "", account.subject };
 }

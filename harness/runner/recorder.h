@@ -13,10 +13,23 @@ struct loss {
     const char *how;         /* such as "was killed by SIGSEGV" */
     const char *last_output;
     bool will_retry;
-    struct trail trail; /* a copy, whose strings record_loss() terminates */
+    struct trail trail; /* a copy, whose strings these two terminate */
 };
 
-/* Records the one finding for a lost worker. Gives its subject, which points into `loss`. */
-const char *record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss);
+struct loss_account {
+    const char *subject;  /* it and the function point into the loss */
+    const char *function; /* "" before the first call */
+    char *actual;         /* the caller frees it */
+    bool in_step;
+};
+struct loss_account account_for_loss(struct loss *loss);
+
+struct filed_loss {
+    struct result *holder; /* NULL if no test can hold it */
+    const char *id;        /* good while the holder gets no further finding */
+    const char *subject;   /* points into the loss */
+};
+/* Records the one finding for a lost worker. */
+struct filed_loss record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss);
 
 #endif

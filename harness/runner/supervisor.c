@@ -29,7 +29,10 @@ static void watch_rule(void *pool, const struct rule *rule)
 static void discover_in_new_pool(struct supervisor *supervisor)
 {
     const struct supervisor_options *options = supervisor->options;
-    struct pool *pool = supervisor->pool = pool_create(supervisor->run, options->pool);
+    struct pool_options pool_options = options->pool;
+    pool_options.baseline = options->baseline;
+    pool_options.identities = &supervisor->identities;
+    struct pool *pool = supervisor->pool = pool_create(supervisor->run, pool_options);
     pool_add_setting(pool, &(struct message){ .kind = SET_UP,
                                               .name = options->library,
                                               .subject = supervisor->quarantine.broken.count ? NULL : options->icd,
@@ -57,6 +60,7 @@ void supervisor_discover(struct supervisor *supervisor, struct run *run, const s
         return;
     pool_free(supervisor->pool);
     run_drop_platforms(run);
+    buffer_clear(&supervisor->identities);
     if (options->pool.capture)
         capture_start_over(options->pool.capture, &supervisor->quarantine.broken);
     discover_in_new_pool(supervisor);
@@ -209,10 +213,7 @@ void supervisor_run_cases(struct supervisor *supervisor)
 static void finish_pool(struct supervisor *supervisor)
 {
     struct run *run = supervisor->run;
-    const struct target *first = run_next_target(run, NULL);
-    while (first && !first->selected)
-        first = run_next_target(run, first);
-    pool_finish(supervisor->pool, first ? first->place : (struct place){ 0, NOWHERE });
+    pool_finish(supervisor->pool);
     supervisor->pool = NULL;
     if (supervisor->options->repeats > 1 && !run->interrupt && !run->trouble)
         run_count_findings(run, ++supervisor->repeats_done);
@@ -228,4 +229,5 @@ void supervisor_finish(struct supervisor *supervisor)
 {
     finish_pool(supervisor);
     quarantine_free(&supervisor->quarantine);
+    buffer_free(&supervisor->identities);
 }

@@ -24,6 +24,7 @@ struct supervisor {
     const struct supervisor_options *options;
     struct pool *pool;
     struct quarantine quarantine;
+    struct buffer identities;
     size_t repeats_done;
 };
 

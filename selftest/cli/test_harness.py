@@ -111,7 +111,8 @@ class Scheduling(unittest.TestCase):
     def spans(self, *arguments, **options):
         run = support.run("probe.scheduled_*", *arguments, program=support.PROBE, **options)
         self.assertEqual(run.status, 0, run.output)
-        return run, {test["name"].rpartition("_")[2]: list(map(float, test["log"].split())) for test in run.tests}
+        spans = {test["name"].rpartition("_")[2]: test["log"].splitlines()[0].split() for test in run.tests}
+        return run, {name: list(map(float, span)) for name, span in spans.items()}
 
     def test_jobs_sets_the_number_of_workers(self):
         for jobs in (1, 2):
@@ -124,9 +125,9 @@ class Scheduling(unittest.TestCase):
 
     def test_a_device_that_serves_one_process_is_not_failed_for_it(self):
         with support.text_file("") as lock:
-            run, spans = self.spans("--jobs", "2", "-v", faults="exclusive_device", env={"CLCONFORM_FAULT_LOCK": lock})
+            run, _ = self.spans("--jobs", "2", "-v", faults="exclusive_device", env={"CLCONFORM_FAULT_LOCK": lock})
         self.assertIn("the device is in use", run.stdout)
-        self.assertEqual(len({process for process, _, _ in spans.values()}), 1)
+        self.assertRegex(run.stdout, "tried again alone.*call_succeeds/clCreateContext: CL_DEVICE_NOT_AVAILABLE")
 
     def test_quick_leaves_out_costly_tests(self):
         run = support.run("--quick", "probe.scheduled_*", program=support.PROBE)

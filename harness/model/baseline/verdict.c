@@ -86,7 +86,8 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
     else if (failed && !excuse)
         decide(result, STATUS_FAIL, true, result->ending_reason);
     else if (result->selected && result->ending == ENDING_NOT_RUN)
-        decide(result, STATUS_BLOCKED, true, "not run: the run ended early");
+        decide(result, STATUS_BLOCKED, true,
+               *result->ending_reason ? result->ending_reason : "not run: the run ended early");
     else if (blockers.size)
         decide(result, STATUS_BLOCKED, newly_blocked, blockers.data);
     else if (excuse || known_reason)
@@ -94,7 +95,7 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
     else if (!result->selected)
         decide(result, STATUS_SKIP, false, "not selected");
     else if (result->ending == ENDING_UNSUPPORTED || result->ending == ENDING_SKIPPED ||
-             result->ending == ENDING_NOT_REPLAYED)
+             result->ending == ENDING_NOT_REPLAYED || result->ending == ENDING_UNAVAILABLE)
         decide(result, STATUS_SKIP, false, result->ending_reason);
     else if (result->ending != ENDING_RAN)
         decide(result, STATUS_BLOCKED, true, result->ending_reason);
@@ -109,7 +110,9 @@ void summary_add(struct summary *summary, const struct result *result)
     summary->statuses[result->status]++;
     summary->checks += result->checks;
     summary->fails |= result->fails_run;
-    summary->checked_something |= result->checks && result->status != STATUS_SKIP;
+    summary->unavailable += result->ending == ENDING_UNAVAILABLE;
+    summary->checked_something |=
+        result->checks && result->status != STATUS_SKIP && result->ending != ENDING_NOT_REPLAYED;
     FOR_EACH (const struct finding, finding, result->findings) {
         summary->known += finding->known_reason != NULL;
         summary->errors += !finding->known_reason && finding->level == MUST;
@@ -135,6 +138,27 @@ bool note_fails_run(const struct run *run, const struct entry_note *note)
            (note->state == ENTRY_UNKNOWN_NAME && run->strict);
 }
 
+size_t unchecked_devices(const struct run *run)
+{
+    size_t count = 0;
+    FOR_EACH_TARGET (target, run) {
+        struct summary summary = { 0 };
+        add_target(&summary, target);
+        count += target->platform && target->selected && summary.tests && !summary.checked_something;
+    }
+    return count;
+}
+
+/* A platform's tests alone make no pass of a run that was also to test devices. A shard is only a part of such a run.
+ */
+static bool skipped_every_device(const struct run *run)
+{
+    size_t devices = 0;
+    FOR_EACH_TARGET (target, run)
+        devices += target->platform && target->selected && target->results.count;
+    return devices && unchecked_devices(run) == devices && run->shard.count <= 1;
+}
+
 void summarize_run(struct run *run)
 {
     struct summary *summary = &run->summary;
@@ -157,7 +181,20 @@ void summarize_run(struct run *run)
     else if (summary->fails || run->gaps.count)
         run->exit_status = EXIT_FOUND;
     else
-        run->exit_status = summary->checked_something ? EXIT_PASSED : EXIT_ALL_SKIPPED;
+        run->exit_status = summary->checked_something && !skipped_every_device(run) ? EXIT_PASSED : EXIT_ALL_SKIPPED;
+}
+
+/* That is no fault of the driver, and nothing that a baseline can accept. */
+static void refuse_pass_without_device(struct run *run)
+{
+    FOR_EACH_TARGET (target, run) {
+        if (!target->out_of_reach || run_fails(run))
+            continue;
+        run->trouble = format_string("%s %s (%s) could not be tested: %s. Run again, or leave it out with --device",
+                                     target->platform ? "device" : "platform", target_label(target).text,
+                                     target_title(target), target->out_of_reach);
+        summarize_run(run);
+    }
 }
 
 void judge_run(struct run *run, const struct baseline *baseline)
@@ -170,12 +207,15 @@ void judge_run(struct run *run, const struct baseline *baseline)
     }
     baseline_audit(baseline, run);
     summarize_run(run);
+    refuse_pass_without_device(run);
 }
 
 const char *summary_verdict(const struct summary *summary)
 {
     if (summary->fails)
         return "fail";
+    if (summary->unavailable)
+        return "incomplete";
     return summary->checked_something ? "pass" : "skip";
 }
 
@@ -183,7 +223,7 @@ const char *target_verdict(const struct target *target)
 {
     struct summary summary = { 0 };
     add_target(&summary, target);
-    return target->lacks_shards && !summary.fails ? "incomplete" : summary_verdict(&summary);
+    return (target->lacks_shards || target->out_of_reach) && !summary.fails ? "incomplete" : summary_verdict(&summary);
 }
 
 const char *run_verdict(const struct run *run)

@@ -16,9 +16,12 @@ void summarize_run(struct run *run);
 bool note_fails_run(const struct run *run, const struct entry_note *note);
 void summary_add(struct summary *summary, const struct result *result);
 
-/* "pass", "fail" or "skip", for the cases that were added. */
+/* The selected devices that had tests, and on which none checked anything. */
+size_t unchecked_devices(const struct run *run);
+
+/* "pass", "fail", "skip" or "incomplete", for the cases that were added. */
 const char *summary_verdict(const struct summary *summary);
-/* The same for the target's own cases, or "incomplete" if a shard of them is missing. */
+/* The same for the target's own cases. It is also incomplete if a shard of them is missing. */
 const char *target_verdict(const struct target *target);
 /* The same words for a run, or "incomplete", or "error" if it could not do its work. */
 const char *run_verdict(const struct run *run);

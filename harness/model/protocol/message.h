@@ -23,8 +23,7 @@ enum message_kind {
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
     SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */
-    SET_IDENTITY,   /* place; number: a query; bytes: what the run's first worker got for it */
-    SET_TWINS,      /* place: a device that only its index tells from another; number: the devices of its platform */
+    SET_IDENTITY,   /* what an EVENT_IDENTITY of the run has told */
     SET_GIVEN_UP,   /* place: it hangs too often, so discovery asks it nothing more */
 
     /* Jobs. A worker ends each with EVENT_DONE. */
@@ -47,6 +46,7 @@ enum message_kind {
     EVENT_LOG,       /* text, number: whether it is a detail */
     EVENT_CAPTURED,  /* bytes: a call and its outcome */
     EVENT_LOST,      /* name: a rule; text: how the captured process ended in this call */
+    EVENT_IDENTITY,  /* place; bytes: what later workers must find there */
     EVENT_SHORTAGE,  /* a call failed as it might under load, so what the job finds from now on is to be confirmed */
     EVENT_FATAL,     /* text: why nothing can run */
     EVENT_DONE,      /* number: an ending; text: the reason for it */

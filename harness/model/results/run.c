@@ -76,6 +76,7 @@ void target_free(struct target *target)
     free(target->driver_version);
     free(target->uuid);
     free(target->load_failure);
+    free(target->out_of_reach);
     free(target);
 }
 

@@ -25,6 +25,8 @@ struct target {
     bool devices_unknown;              /* listing them failed */
     char *load_failure;                /* the id of a finding, if this stands for a driver that could not be loaded */
     bool lacks_shards;                 /* so it cannot pass */
+    char *out_of_reach;                /* why a worker could not have it, or NULL */
+    bool left_out;                     /* of the capture that is replayed */
     bool holds_stray_loss;             /* a worker was lost outside any step, which may concern every target */
     bool given_up;                     /* it hung too often, and is asked nothing more */
     size_t new_hangs;                  /* that the baseline does not accept, in this repeat */
@@ -67,6 +69,7 @@ struct summary {
     size_t warnings; /* new ones */
     size_t known;
     size_t fixed_entries;
+    size_t unavailable; /* cases whose platform or device could not be had */
     bool checked_something;
     bool fails;
 };

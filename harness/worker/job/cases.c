@@ -117,8 +117,10 @@ struct case_end run_case(const struct full_record *record)
         return (struct case_end){ ENDING_UNSUPPORTED, unmet_needs(record, test->needs) };
     if (is_replay() && !test->queries_only)
         return (struct case_end){ ENDING_NOT_REPLAYED, "it needs a live device, and this is a replay" };
-    if (!available)
-        return (struct case_end){ ENDING_SKIPPED, "the device is not available (CL_DEVICE_AVAILABLE)" };
+    if (!available) {
+        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
+        return (struct case_end){ ENDING_UNAVAILABLE, "the device is not available (CL_DEVICE_AVAILABLE)" };
+    }
     if (needs_context && !context_acquire(record, &context, &queue))
         return ending_for(TEST_FAIL);
 

@@ -4,6 +4,7 @@
 #include "clconform/cleanup.h"
 #include "clconform/outcomes.h"
 #include "clconform/programs.h"
+#include "matching.h"
 #include "steps.h"
 
 #include <string.h>
@@ -37,6 +38,14 @@ static struct filing filing_of(const struct setup *setup)
     return (struct filing){ setup->place, FROM_CONTEXT_SETUP };
 }
 
+/* Drivers have several codes, some their own, for a device that another process holds. */
+static bool may_mean_in_use(cl_int code)
+{
+    enum { LAST_CORE_ERROR = -99 };
+    bool blames_an_argument = code <= CL_INVALID_VALUE && code >= LAST_CORE_ERROR && code != CL_INVALID_DEVICE;
+    return code != CL_SUCCESS && code != CL_BLOCKED && code != NO_CODE_STORED && !blames_an_argument;
+}
+
 /* Ends the step, and gives whether its call went well. */
 static bool end_step(const struct setup *setup, const char *function, cl_int code, const void *object, int line)
 {
@@ -45,6 +54,8 @@ static bool end_step(const struct setup *setup, const char *function, cl_int cod
         report_pass(&rule_call_succeeds, function, filing_of(setup));
         return true;
     }
+    if (starts_with(function, "clCreate") && may_mean_in_use(code))
+        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
     const char *actual = code == CL_SUCCESS ? "CL_SUCCESS, but a NULL object" : error_text(code);
     if (code != CL_BLOCKED)
         block_by(&(struct failure){ &rule_call_succeeds, function, "CL_SUCCESS on an available device", actual,

@@ -3,6 +3,7 @@
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "icd_diagnosis.h"
+#include "identity.h"
 #include "loader.h"
 #include "steps.h"
 
@@ -18,6 +19,7 @@ struct listing {
 
 static struct listing platforms;
 static struct listing *devices_by_platform;
+static ARRAY_OF(struct place) given_up;
 
 static const char listing_step[] = "listing them all";
 
@@ -170,7 +172,9 @@ struct full_record *discover_place(struct place place)
     return records_at(place);
 }
 
-static void send_answer(const struct full_record *record, const struct query *query)
+static const char lost_answer[] = "the driver crashed or hung";
+
+static enum answer_state send_answer(const struct full_record *record, const struct query *query)
 {
     const struct cached_answer *answer = read_answer(&record->public, query->id);
     bool flattened = query->type == VALUE_STRING_POINTER;
@@ -180,7 +184,9 @@ static void send_answer(const struct full_record *record, const struct query *qu
                              .bytes = flattened ? answer->strings.data : answer->bytes,
                              .size = flattened ? answer->strings.size : answer->size };
     if (answer->state == ANSWER_FATAL)
-        event.text = "the driver crashed or hung";
+        event.text = lost_answer;
+    else if (answer->state == ANSWER_UNCAPTURED)
+        event.text = "the capture does not hold it";
     else if (answer->state == ANSWER_DEFECTIVE)
         event.text = answer->actual;
     else if (event.size > LARGEST_MESSAGE_BYTES)
@@ -190,6 +196,7 @@ static void send_answer(const struct full_record *record, const struct query *qu
         event.size = 0;
     }
     event_queue(&event);
+    return answer->state;
 }
 
 static bool is_required(const struct full_record *record, const struct query *query)
@@ -198,24 +205,47 @@ static bool is_required(const struct full_record *record, const struct query *qu
     return quiet_requirement(&record->public, query, &hinges_on) != NOT_REQUIRED;
 }
 
-void describe_record(const struct full_record *record)
+bool describe_record(const struct full_record *record)
 {
     size_t count;
     const struct query *queries = registry_queries(record->public.owner, &count);
-    for (size_t i = 0; i < count; i++)
-        if (is_required(record, &queries[i]))
-            send_answer(record, &queries[i]);
+    size_t asked = 0;
+    size_t uncaptured = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_required(record, &queries[i]))
+            continue;
+        asked++;
+        uncaptured += send_answer(record, &queries[i]) == ANSWER_UNCAPTURED;
+    }
+    return 2 * uncaptured <= asked;
 }
 
-static void send_identity(const struct full_record *record)
+void discovery_give_up(struct place place)
 {
-    static const cl_uint identity[] = { CL_PLATFORM_NAME,  CL_PLATFORM_VERSION, CL_DEVICE_NAME,    CL_DEVICE_TYPE,
-                                        CL_DEVICE_VERSION, CL_DRIVER_VERSION,   CL_DEVICE_UUID_KHR };
-    for (size_t i = 0; i < ARRAY_COUNT(identity); i++) {
-        const struct query *query = registry_query(record->public.owner, identity[i]);
-        if (query && is_required(record, query))
+    array_push(given_up, place);
+}
+
+static bool is_given_up(struct place place)
+{
+    FOR_EACH (const struct place, other, given_up)
+        if (other->platform == place.platform && other->device == place.device)
+            return true;
+    return false;
+}
+
+static void send_selecting_answers(const struct full_record *record)
+{
+    static const cl_uint selecting[] = { CL_PLATFORM_NAME,  CL_PLATFORM_VERSION, CL_DEVICE_NAME,    CL_DEVICE_TYPE,
+                                         CL_DEVICE_VERSION, CL_DRIVER_VERSION,   CL_DEVICE_UUID_KHR };
+    for (size_t i = 0; i < ARRAY_COUNT(selecting); i++) {
+        const struct query *query = registry_query(record->public.owner, selecting[i]);
+        if (query && is_given_up(record->place))
+            event_queue(&(struct message){
+                .kind = EVENT_REFUSAL, .place = record->place, .number = query->id, .text = lost_answer });
+        else if (query && is_required(record, query))
             send_answer(record, query);
     }
+    identity_send(record);
 }
 
 /* Gives false if asking for it costs the worker, and then any device may be the default. */
@@ -241,7 +271,7 @@ void discover_all(void)
     for (int index = 0; (size_t)index < platforms.handles.count; index++) {
         struct place place = { index, NOWHERE };
         send_target(place, true);
-        send_identity(records_at(place));
+        send_selecting_answers(records_at(place));
         send_target(place, !list_devices(index));
 
         const struct listing *listing = &devices_by_platform[index];
@@ -250,7 +280,7 @@ void discover_all(void)
         for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
             send_target(place, default_unknown || listing->handles.items[place.device] == preferred);
         for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
-            send_identity(records_at(place));
+            send_selecting_answers(records_at(place));
     }
 }
 

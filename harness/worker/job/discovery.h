@@ -12,7 +12,10 @@ void load_drivers(void);
 /* NULL, with the running test blocked, if this process cannot reach it. */
 struct full_record *discover_place(struct place place);
 
-/* Sends the answer to every query that the platform or device has to answer. */
-void describe_record(const struct full_record *record);
+/* Sends the answer to every query that the platform or device has to answer. Gives false if this is a replay, and the
+   capture lacks most of them. */
+bool describe_record(const struct full_record *record);
+
+void discovery_give_up(struct place place);
 
 #endif

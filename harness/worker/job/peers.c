@@ -1,7 +1,10 @@
 /* Peers: processes that a test starts, to run one function on its device. */
 #include "allocate.h"
+#include "catalog.h"
+#include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "discovery.h"
+#include "identity.h"
 #include "matching.h"
 #include "peer_link.h"
 #include "worker.h"
@@ -10,6 +13,7 @@
 
 struct assignment {
     struct place place;
+    struct identity identity;
     char role[64];
     char library[4096];
 };
@@ -22,14 +26,23 @@ void peer_role_add(struct peer_role *role)
     roles = role;
 }
 
+/* A test that was talking to its peer when that was lost has reported it. */
 static void end_peer(void *channel)
 {
-    peer_link_end(channel);
+    /* The peer may have found the device taken. */
+    if (worker.job.skip_reason)
+        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
+    char ending[PEER_ENDING_SIZE];
+    if (!peer_link_end(channel, ending) && !worker.job.has_error)
+        report_failure(&(struct failure){ &rule_crash, "peer", "the second process to last until the test ends",
+                                          text("the process %s", ending), __FILE__, __LINE__ },
+                       (struct filing){ 0 });
 }
 
 struct channel *peer_start(const char *role, cl_device_id device)
 {
-    struct assignment assignment = { .place = full_record(device_record(device))->place };
+    const struct full_record *record = full_record(device_record(device));
+    struct assignment assignment = { .place = record->place, .identity = identity_of(record) };
     snprintf(assignment.role, sizeof assignment.role, "%s", role);
     snprintf(assignment.library, sizeof assignment.library, "%s", worker.library);
     struct channel *channel = peer_link_start(PEER_ARGUMENT);
@@ -64,6 +77,8 @@ int peer_main(void)
     const struct full_record *record = discover_place(assignment.place);
     if (record)
         prepare_wrappers(&record->public);
+    if (record && identity_difference(record, &assignment.identity))
+        record = NULL;
     if (role)
         role->run(record ? record->public.device : NULL, channel);
     /* The test ends its peer at any moment, so the driver gets no orderly exit here either. */

@@ -3,8 +3,10 @@
 #include "capturing.h"
 #include "cases.h"
 #include "catalog.h"
+#include "clconform/checks.h"
 #include "contexts.h"
 #include "discovery.h"
+#include "identity.h"
 #include "ownership.h"
 #include "peer_link.h"
 #include "process.h"
@@ -41,7 +43,10 @@ static struct case_end do_job(const struct message *command)
 
     const struct full_record *record = discover_place(command->place);
     if (!record)
-        return (struct case_end){ ENDING_STOPPED, "this process cannot reach it" };
+        return (struct case_end){ ENDING_UNAVAILABLE, "a later worker cannot reach it" };
+    const char *difference = identity_confirm(record);
+    if (difference)
+        return (struct case_end){ ENDING_UNAVAILABLE, text("it is not the same in a later worker: %s", difference) };
     if (command->kind == JOB_TEST) {
         prepare_wrappers(&record->public);
         return run_case(record);
@@ -50,7 +55,9 @@ static struct case_end do_job(const struct message *command)
         capture_the_rest(record);
         return end;
     }
-    describe_record(record);
+    if (!describe_record(record))
+        end.ending = ENDING_NOT_REPLAYED;
+    identity_send(record);
     if (record->public.device)
         check_required_extensions(record);
     return end;
@@ -101,6 +108,12 @@ void worker_obey(const struct message *command)
             string_map_add_new(&worker.watched_rules, command->name);
         else
             string_map_free(&worker.watched_rules);
+        break;
+    case SET_IDENTITY:
+        identity_expect(command);
+        break;
+    case SET_GIVEN_UP:
+        discovery_give_up(command->place);
         break;
     case SET_CAPTURE:
         capturing_begin();

@@ -218,7 +218,7 @@ FAULT(float_atomics_only_claimed, .on = "float_atomics_without_their_feature", .
 }
 
 /* A program may be too much for a compiler that does each of its parts well. */
-LEGAL(compiler_gives_up_on_a_large_program, .tests = "language_overloads")
+LEGAL(compiler_gives_up_on_a_large_program, .tests = "language_overloads", .expect = "worker_lost/overloads")
 {
     crash_on_source("= acos(", "= convert_half16_rtn(");
     link_halves();

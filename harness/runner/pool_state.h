@@ -1,0 +1,46 @@
+/* What the files of the pool share. */
+#ifndef CLCONFORM_POOL_STATE_H
+#define CLCONFORM_POOL_STATE_H
+
+#include "pool.h"
+
+struct slot {
+    struct pool *pool;
+    struct worker_link link;
+    bool open;
+    bool busy;
+    bool said_done;
+    bool is_stale; /* it has cached that its device was not available, while others ran */
+    size_t number; /* workers count up as they start */
+    const struct rule *replayed_loss;
+    char replayed_how[96];
+    struct task task;
+    struct pool_job previous_job;
+    double started;
+    double waited;      /* towards the time-out */
+    double progress_at; /* as the trail last had it */
+};
+
+struct pool {
+    struct run *run;
+    struct pool_options options;
+    struct buffer settings;
+    bool adds_identities;
+    struct string_map avoided;
+    struct slot slots[MOST_WORKERS];
+    size_t workers_started;
+    double counted_at;
+    bool one_at_a_time;
+    ARRAY_OF(struct task) retries; /* to be done alone */
+};
+
+size_t open_slots(const struct pool *pool);
+
+/* Starts a worker if the slot has none. */
+void slot_start(struct slot *slot, struct task task);
+/* Takes in what its worker has said, and deals with the end of its job or of the worker. */
+void slot_attend(struct slot *slot);
+void slot_abandon(struct slot *slot);
+void slot_close(struct slot *slot);
+
+#endif

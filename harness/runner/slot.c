@@ -1,0 +1,315 @@
+/* One worker of the pool: its job, and what follows when it is lost. */
+#include "pool_state.h"
+
+#include "catalog.h"
+#include "escape.h"
+#include "hangs.h"
+#include "os.h"
+#include "process.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* A job is repeated around each step that loses a worker, until this much has been spent on it. */
+enum { MOST_CRASHES = 400, MOST_HANGS = 8, MOST_STRAYS = 2, MOST_OUTPUT = 64 << 20 };
+
+void slot_close(struct slot *slot)
+{
+    if (slot->open)
+        link_close(&slot->link);
+    slot->open = slot->is_stale = false;
+    slot->previous_job = (struct pool_job){ .place = { 0, NOWHERE } };
+}
+
+/* NULL for a job that is about no one platform or device. */
+static struct target *target_of(const struct slot *slot)
+{
+    const struct pool_job *job = &slot->task.job;
+    bool has_target = job->kind == JOB_TEST || job->kind == JOB_DESCRIBE || job->kind == JOB_CAPTURE;
+    return has_target ? run_target(slot->pool->run, job->place) : NULL;
+}
+
+static void end_try(struct slot *slot)
+{
+    slot->busy = false;
+    if (slot->task.job.result)
+        slot->task.job.result->seconds += os_seconds() - slot->started;
+}
+
+static void note_ending(struct target *target, enum message_kind job, enum ending ending, const char *reason)
+{
+    if (!target->out_of_reach && (ending == ENDING_UNAVAILABLE || (job == JOB_DESCRIBE && ending == ENDING_LOST)))
+        target->out_of_reach = copy_escaped(reason, SIZE_MAX, ESCAPE_INVALID);
+    target->left_out |= job == JOB_DESCRIBE && ending == ENDING_NOT_REPLAYED;
+}
+
+static void end_job(struct slot *slot, enum ending ending, const char *reason, uint64_t checks)
+{
+    const struct pool_options *options = &slot->pool->options;
+    struct result *result = slot->task.job.result;
+    struct target *target = target_of(slot);
+    task_end(&slot->task, slot->pool->run);
+    if (target)
+        note_ending(target, slot->task.job.kind, ending, reason);
+    if (!result)
+        return;
+    result->checks += checks < UINT32_MAX ? (size_t)checks : 0;
+    if (result->target->left_out && (ending == ENDING_RAN || ending == ENDING_STOPPED))
+        result_end(result, ENDING_NOT_REPLAYED, "the capture lacks most of its answers");
+    else
+        result_end(result, ending, reason);
+    if (options->on_end && (ending != ENDING_NOT_RUN || *reason))
+        options->on_end(options->data, result);
+}
+
+void slot_abandon(struct slot *slot)
+{
+    end_try(slot);
+    task_doubt_held(&slot->task);
+    end_job(slot, ENDING_NOT_RUN, "", slot->link.trail->checks);
+}
+
+static void try_again_alone(struct slot *slot, enum next_try when)
+{
+    array_push(slot->pool->retries, slot->task);
+    slot->pool->one_at_a_time |= when == TRY_ALONE_NOW;
+}
+
+static void on_done(struct slot *slot, enum ending ending, const char *reason)
+{
+    const struct target *target = target_of(slot);
+    end_try(slot);
+    slot->previous_job = slot->task.job;
+    enum next_try next = task_judge_try(&slot->task, slot->pool->run, ending, reason);
+    if (next == NO_MORE_TRIES) {
+        end_job(slot, ending, reason, slot->link.trail->checks);
+        return;
+    }
+    slot->is_stale |=
+        ending == ENDING_UNAVAILABLE && json_is_true(json_object_get(target->info, "CL_DEVICE_AVAILABLE"));
+    try_again_alone(slot, next);
+}
+
+static void pass_on_identity(struct pool *pool, struct message setting)
+{
+    if (!pool->adds_identities)
+        return;
+    setting.kind = SET_IDENTITY;
+    message_encode(pool->options.identities, &setting);
+    pool_add_setting(pool, &setting);
+}
+
+static void note_replayed_loss(struct slot *slot, const struct message *event)
+{
+    slot->replayed_loss = loss_rule(event->name);
+    snprintf(slot->replayed_how, sizeof slot->replayed_how, "%s", event->text);
+}
+
+static void on_event(void *data, const struct message *event)
+{
+    struct slot *slot = data;
+    struct pool *pool = slot->pool;
+    if (!slot->busy || task_holds_back(&slot->task, event))
+        return;
+    if (event->kind == EVENT_CAPTURED && pool->options.capture)
+        capture_add_encoded(pool->options.capture, event->bytes, event->size);
+    else if (event->kind == EVENT_LOST)
+        note_replayed_loss(slot, event);
+    else if (event->kind == EVENT_IDENTITY)
+        pass_on_identity(pool, *event);
+    else if (event->kind != EVENT_DONE)
+        record_event(pool->run, slot->task.job.result, event);
+    else if (slot->task.job.kind == JOB_FINISH && slot->link.child)
+        slot->said_done = true;
+    else if (event->number > ENDING_NOT_RUN && event->number < ENDING_LOST)
+        on_done(slot, (enum ending)event->number, event->text);
+}
+
+static void on_output(void *data, const char *bytes, size_t size)
+{
+    struct slot *slot = data;
+    struct result *result = slot->busy ? slot->task.job.result : NULL;
+    add_to_log(result ? &result->output : &slot->pool->run->output, bytes, size);
+}
+
+static struct loss end_worker(struct slot *slot, const struct rule *rule, const char *how)
+{
+    /* Copied first: a worker that is only slow goes on until it is killed. */
+    struct loss loss = { .rule = rule, .how = how, .trail = *slot->link.trail };
+    child_kill(slot->link.child);
+    loss.last_output = link_last_output(&slot->link);
+    struct capture *capture = slot->pool->options.capture;
+    const struct captured_call *call = &loss.trail.captured;
+    if (capture && loss.trail.started) {
+        capture_add_loss(capture, *call, rule->id, how);
+        pool_add_setting(slot->pool, &(struct message){ .kind = SET_FATAL_CALL, .bytes = call, .size = sizeof *call });
+    }
+    return loss;
+}
+
+/* The job that it did last is the likeliest cause, and the next is none. */
+static void replace_if_lost_while_idle(struct slot *slot)
+{
+    const char *ending = slot->open && slot->link.child ? child_ending(slot->link.child) : NULL;
+    if (!ending)
+        return;
+    link_receive(&slot->link);
+    struct loss loss = end_worker(slot, &rule_crash, ending);
+    loss.will_retry = true;
+    record_loss(slot->pool->run, slot->previous_job.result, slot->previous_job.place, &loss);
+    slot_close(slot);
+}
+
+static bool open_slot(struct slot *slot)
+{
+    struct pool *pool = slot->pool;
+    slot->number = ++pool->workers_started;
+    slot->open = link_open(&slot->link, pool->options.in_process, (struct link_listener){ on_event, on_output, slot });
+    if (!slot->open)
+        replace_string(&pool->run->trouble, format_string("cannot start a worker: %s", strerror(errno)));
+    return slot->open;
+}
+
+void slot_start(struct slot *slot, struct task task)
+{
+    struct pool *pool = slot->pool;
+    struct result *result = task.job.result;
+    replace_if_lost_while_idle(slot);
+    slot->task = task;
+    if (target_of(slot) && target_of(slot)->given_up) {
+        end_job(slot, ENDING_NOT_RUN, "not run: the driver has hung too often", 0);
+        return;
+    }
+    if (!slot->open && (task.job.kind == JOB_FINISH || !open_slot(slot))) {
+        end_job(slot, ENDING_NOT_RUN, "", 0);
+        return;
+    }
+
+    task_begin_try(&slot->task);
+    slot->busy = true;
+    for (size_t i = 0, open = open_slots(pool); i < MOST_WORKERS; i++)
+        pool->slots[i].task.had_company |= open > 1;
+    slot->said_done = false;
+    slot->replayed_loss = NULL;
+    slot->started = os_seconds();
+    slot->waited = 0;
+    if (result) {
+        buffer_clear(&result->log);
+        buffer_clear(&result->details);
+        if (pool->options.on_start)
+            pool->options.on_start(pool->options.data, result);
+    }
+    link_send_job(
+        &slot->link, &pool->settings, pool->options.timeout,
+        &(struct message){ .kind = task.job.kind, .place = task.job.place, .name = result ? result->name : "" });
+}
+
+static bool is_worth_repeating(struct task *task, const struct loss *loss)
+{
+    bool within_budget = loss->rule == &rule_crash ? ++task->crashes < MOST_CRASHES
+                                                   : ++task->hangs < MOST_HANGS || task->job.kind == JOB_DISCOVER;
+    /* Workers that run side by side can each meet the same fatal step, so a repeat is no reason to give up. */
+    if (loss->trail.isolated.key[0])
+        return within_budget && task->job.kind != JOB_FINISH;
+    /* Outside a step there is nothing to avoid. But all that follows rests on these jobs, and the loss may not recur.
+     */
+    bool is_basic = task->job.kind == JOB_DISCOVER || task->job.kind == JOB_DESCRIBE || task->job.kind == JOB_CAPTURE;
+    return is_basic && loss->rule == &rule_crash && ++task->strays < MOST_STRAYS;
+}
+
+static void avoid_step(struct pool *pool, const struct loss *loss, const char *subject)
+{
+    const char *key = loss->trail.isolated.key;
+    if (key[0] && string_map_add_new(&pool->avoided, key))
+        pool_add_setting(
+            pool, &(struct message){ .kind = SET_AVOID, .text = key, .name = loss->rule->id, .subject = subject });
+}
+
+static void take_loss(struct slot *slot, struct loss *loss)
+{
+    struct pool *pool = slot->pool;
+    struct task *task = &slot->task;
+    loss->will_retry = is_worth_repeating(task, loss);
+    if (loss->will_retry)
+        task_doubt_held(task);
+    task_record_held(task, pool->run);
+    if (loss->will_retry && loss->trail.isolated.key[0] && loss->trail.isolated.tentative) {
+        task_doubt_loss(task, loss, true);
+        avoid_step(pool, loss, loss->trail.isolated.subject);
+        return;
+    }
+
+    task_explain_by(task, loss);
+    struct filed_loss filed = record_loss(pool->run, task->job.result, task->job.place, loss);
+    avoid_step(pool, loss, filed.subject);
+    if (loss->rule == &rule_crash || task->job.kind == JOB_FINISH)
+        return;
+    const struct target *given_up = count_hang(pool->run, pool->options.baseline, filed, target_of(slot));
+    if (given_up)
+        pool_add_setting(pool, &(struct message){ .kind = SET_GIVEN_UP, .place = given_up->place });
+}
+
+static void lose_worker(struct slot *slot, const struct rule *rule, const char *how)
+{
+    struct task *task = &slot->task;
+    bool was_killed = rule == &rule_crash && child_was_killed(slot->link.child);
+    bool may_be_the_load =
+        task->had_company && task->job.result && !slot->replayed_loss && (rule == &rule_timeout || was_killed);
+    struct loss loss = end_worker(slot, rule, how);
+    end_try(slot);
+    if (may_be_the_load) {
+        task_doubt_held(task);
+        task_doubt_loss(task, &loss, was_killed);
+        slot_close(slot);
+        try_again_alone(slot, TRY_ALONE_NOW);
+        return;
+    }
+    if (!loss.trail.started && rule == &rule_crash) {
+        replace_string(&slot->pool->run->trouble,
+                       format_string("a worker %s before it began. %s", how, loss.last_output));
+        slot_close(slot);
+        end_job(slot, ENDING_NOT_RUN, "", 0);
+        return;
+    }
+
+    take_loss(slot, &loss);
+    slot_close(slot);
+    if (!loss.will_retry)
+        end_job(slot, ENDING_LOST, "its worker was lost", loss.trail.checks);
+    else if (slot->pool->one_at_a_time)
+        try_again_alone(slot, TRY_ALONE_NOW);
+    else
+        slot_start(slot, *task);
+}
+
+void slot_attend(struct slot *slot)
+{
+    double timeout = slot->pool->options.timeout;
+    /* In this order, all that a worker said before its end has been read when the end is judged. */
+    const char *ending = child_ending(slot->link.child);
+    link_receive(&slot->link);
+    if (!slot->busy)
+        return; /* if it has died since, its next job finds that out */
+    if (slot->link.trail->progress_at > slot->progress_at) {
+        slot->progress_at = slot->link.trail->progress_at;
+        slot->waited = 0;
+    }
+
+    char how[96];
+    if (slot->replayed_loss) {
+        lose_worker(slot, slot->replayed_loss, slot->replayed_how);
+    } else if (ending && slot->said_done && child_ended_well(slot->link.child)) {
+        end_try(slot);
+        slot_close(slot);
+        end_job(slot, ENDING_RAN, "", 0);
+    } else if (ending || slot->link.corrupt) {
+        snprintf(how, sizeof how, "%s", ending ? ending : "had its link to the supervisor overwritten");
+        lose_worker(slot, &rule_crash, how);
+    } else if (slot->link.output_size > MOST_OUTPUT) {
+        snprintf(how, sizeof how, "printed more than %d MiB", MOST_OUTPUT >> 20);
+        lose_worker(slot, &rule_output_flood, how);
+    } else if (slot->waited > timeout) {
+        snprintf(how, sizeof how, "was stopped after %g s", timeout);
+        lose_worker(slot, &rule_timeout, how);
+    }
+}
