@@ -1,4 +1,5 @@
 #include "allocate.h"
+#include "functions.h"
 #include "matching.h"
 #include "tables.h"
 
@@ -20,6 +21,16 @@ static int compare_extension(const void *name, const void *extension)
 static int compare_group(const void *type, const void *group)
 {
     return strcmp(type, ((const struct token_group *)group)->type);
+}
+
+static int compare_function(const void *name, const void *function)
+{
+    return strcmp(name, ((const struct function *)function)->name);
+}
+
+const struct function *function_named(const char *name)
+{
+    return bsearch(name, function_table, function_count, sizeof *function_table, compare_function);
 }
 
 static struct query *resized_queries[OF_DEVICE + 1];

@@ -1,15 +1,17 @@
 #include "clconform/outcomes.h"
 
+#include "last_calls.h"
 #include "records.h"
 
 struct test_outcome outcome_of_code_(cl_int code)
 {
     if (code == CL_SUCCESS) {
-        report_pass(&rule_call_succeeds, current_subject(), (struct filing){ 0 });
+        report_pass(&rule_call_succeeds, last_call(), (struct filing){ 0 });
         return OUTCOME_OK;
     }
-    struct test_outcome outcome = FAILED_WITH(code, "%s from %s", error_text(code), current_subject());
-    outcome.call = text("%s", current_subject());
+    const char *call = call_that_gave(code);
+    struct test_outcome outcome = FAILED_WITH(code, "%s from %s", error_text(code), call);
+    outcome.call = call;
     return outcome;
 }
 

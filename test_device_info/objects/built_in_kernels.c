@@ -29,7 +29,7 @@ static bool check_created(const char *subject, cl_int error, const char *before)
 {
     return error != CL_BLOCKED &&
            check_rule(rule_after_error(&rule_built_in_kernel_created, error), subject, error == CL_SUCCESS,
-                      "CL_SUCCESS", text("%s%s from %s", before, error_text(error), current_subject()));
+                      "CL_SUCCESS", text("%s%s from %s", before, error_text(error), call_that_gave(error)));
 }
 
 static bool check_kernel(cl_device_id device, cl_context context, const char *name, bool *wanted_build)

@@ -126,7 +126,7 @@ struct attempt {
 
 static struct attempt failed_with(cl_int error)
 {
-    return (struct attempt){ error, text("%s from %s", error_text(error), current_subject()) };
+    return (struct attempt){ error, text("%s from %s", error_text(error), call_that_gave(error)) };
 }
 
 static struct attempt run_program(cl_device_id device, cl_context context, cl_command_queue queue, cl_program program)

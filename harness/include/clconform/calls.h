@@ -4,9 +4,9 @@
    rest are the harness's own wrappers. An extension's function comes from the platform under test, and has the
    registry's signature; where the driver lists an older revision, the call is adapted to it if the arguments allow.
 
-   A wrapper that cannot make the call gives CL_BLOCKED, and the test cannot pass. It is blocked by the finding
-   extension_function_present/NAME where a listed extension lacks the function. It is skipped, with the reason, where
-   the loader lacks it, the extension is not listed, or the driver's revision has no signature that is known to fit. */
+   A call that cannot be made ends the test; on another thread or in a callback, it gives CL_BLOCKED. The test is
+   blocked by the finding extension_function_present/NAME where a listed extension lacks the function. It is skipped,
+   with the reason, where the loader lacks it, the extension is not listed, or no signature is known to fit. */
 #ifndef CLCONFORM_CALLS_H
 #define CLCONFORM_CALLS_H
 
@@ -16,6 +16,10 @@
    function: it skips nothing, though a function that is promised and missing still blocks the test. */
 bool can_call(const char *function);
 DECLARE_RULE(extension_function_present);
+
+/* The function, or the query of a platform or device, that gave this thread the code: the latest such of its last 16
+   calls, else the very last. test_error() names it. The string lasts until the test ends. */
+const char *call_that_gave(cl_int code);
 
 /* Put these around a call through a pointer from extension_function(). Any thread may. */
 void call_enter(const char *function);

@@ -19,9 +19,6 @@
     ((passed) ? (check_passed(rule, subject), true)         \
               : (check_failed(rule, subject, expected, actual, __FILE__, __LINE__), false))
 
-/* The short form. Its subject is the query last read or the function last called, and it expects the rule's text. */
-#define check(rule, passed, ...) check_that(rule, current_subject(), passed, NULL, text(__VA_ARGS__))
-
 /* The code is one of those listed. `situation` says what was passed, such as "a NULL device". */
 #define check_error(rule, subject, situation, code, ...)                                       \
     check_error_among(&rule_##rule, subject, situation, code, (const cl_int[]){ __VA_ARGS__ }, \
@@ -64,8 +61,6 @@ const char *bits_text(const char *type, cl_ulong bits);   /* "CL_FP_DENORM | CL_
 void note_exercised(const char *extension);
 /* Records the least that the device may answer to a query, against which reports draw its limit. */
 void note_minimum(cl_uint query, cl_ulong minimum);
-
-const char *current_subject(void);
 
 /* What the macros above call. */
 void check_passed(const struct rule *rule, const char *subject);

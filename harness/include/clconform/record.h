@@ -65,8 +65,8 @@ bool record_has_answer(const struct record *record, cl_uint query);
    written and that its strings end. Gives record_has_answer(). */
 bool check_answer(const struct record *record, cl_uint query);
 
-/* Facts. Where one cannot be known, the test is blocked, the result is zero, false or empty, and the test's later
-   checks are dropped, since they would rest on a guess. */
+/* Facts. Where one cannot be known, the test is blocked and ends there, as at a failed test_error(), since its
+   later checks would rest on a guess. In a callback or a clean-up function, the result is zero, false or empty. */
 
 cl_version record_version(const struct record *record); /* major and minor; from the string, else the numeric query */
 bool record_is_embedded(const struct record *record);

@@ -3,7 +3,12 @@
 #define CLCONFORM_RELEASED_NAMES_H
 
 #include "clconform/calls.h"
+#include "clconform/checks.h"
 #include "clconform/record.h"
+
+/* The query last read or the function last called. New checks name their subject. */
+const char *current_subject(void);
+#define check(rule, passed, ...) check_that(rule, current_subject(), passed, NULL, text(__VA_ARGS__))
 
 #define attempt_begin step_begin
 #define attempt_begin_tentatively step_begin_tentatively

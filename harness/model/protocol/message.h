@@ -21,6 +21,7 @@ enum message_kind {
     SET_REQUIRE, /* name: an extension */
     SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of, or "" to forget those named so far */
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
+    SET_TRACE,   /* from now on, report every call */
     SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */
     SET_IDENTITY,   /* what an EVENT_IDENTITY of the run has told */
@@ -45,6 +46,7 @@ enum message_kind {
     EVENT_MINIMUM,   /* name: a query; number: the least that the test's device may answer */
     EVENT_LOG,       /* text, number: whether it is a detail */
     EVENT_CAPTURED,  /* bytes: a call and its outcome */
+    EVENT_TRACED,    /* bytes: a call that has returned, as text; number: its thread */
     EVENT_LOST,      /* name: a rule; text: how the captured process ended in this call */
     EVENT_IDENTITY,  /* place; bytes: what later workers must find there */
     EVENT_SHORTAGE,  /* a call failed as it might under load, so what the job finds from now on is to be confirmed */

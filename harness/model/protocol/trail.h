@@ -3,9 +3,10 @@
 #ifndef CLCONFORM_TRAIL_H
 #define CLCONFORM_TRAIL_H
 
+#include "call_copy.h"
 #include "captured_call.h"
 
-enum { TRAIL_NAME_SIZE = 96, TRAIL_THREADS = 16 };
+enum { TRAIL_NAME_SIZE = 96, TRAIL_THREADS = 16, TRAIL_RECENT_CALLS = 16 };
 
 struct trail_call {
     char function[TRAIL_NAME_SIZE]; /* empty before the first call */
@@ -13,6 +14,14 @@ struct trail_call {
     uint64_t order;
     uint32_t in_progress;
 };
+
+struct recent_call {
+    uint64_t order; /* from 1 */
+    uint32_t thread;
+    struct call_copy copy;
+    unsigned char data[384];
+};
+#define RECENT_CALL_DATA(call) ((struct call_data){ (call)->data, sizeof((call)->data) })
 
 struct trail_step {
     char key[400]; /* empty outside an isolated step */
@@ -28,8 +37,9 @@ struct trail {
     double progress_at; /* os_seconds() of the latest note_progress() */
     uint64_t checks;    /* of the current test */
     struct trail_step isolated;
-    struct captured_call captured;          /* in progress, while a capture is made */
-    struct trail_call calls[TRAIL_THREADS]; /* the latest of each thread */
+    struct captured_call captured;                 /* in progress, while a capture is made */
+    struct trail_call calls[TRAIL_THREADS];        /* the latest of each thread */
+    struct recent_call recent[TRAIL_RECENT_CALLS]; /* in no order */
 };
 
 #endif

@@ -3,12 +3,11 @@
 #include "allocate.h"
 #include "clconform/checks.h"
 #include "clconform/registry.h"
+#include "early_end.h"
 #include "loader.h"
 #include "matching.h"
 #include "revisions.h"
 #include "steps.h"
-
-#include <string.h>
 
 HARNESS_RULE(extension_function_present, .level = MUST, .spec = "api#getting-opencl-api-extension-function-pointers",
              .text = "The platform gives out every function of a listed extension.");
@@ -33,14 +32,34 @@ void entry_points_use(struct listed_extensions listed)
     worker_unlock();
 }
 
+static void cannot_call(const char *function, const char *why_not)
+{
+    if (loader_is_replaced())
+        report_uncaptured(function);
+    else
+        report_lack(why_not);
+}
+
+static const char *loader_lacks(const char *function)
+{
+    return text("the OpenCL loader lacks %s", function);
+}
+
 bool ask_for_address(cl_platform_id platform, cl_version version, struct filing filing, const char *name,
                      any_function *address)
 {
     *address = NULL;
+    const cl_platform_id *named = version >= OPENCL_VERSION(1, 2) ? &platform : NULL;
+    any_function ask = loader_function(ADDRESS_FUNCTION(named));
+    if (!ask) {
+        cannot_call(ADDRESS_FUNCTION(named), loader_lacks(ADDRESS_FUNCTION(named)));
+        cut_short();
+        return false;
+    }
     bool is_tests_thread = on_tests_thread();
     if (is_tests_thread && !step_begin_for(filing, name, "asking for its address"))
         return false;
-    *address = loader_function_address(version >= OPENCL_VERSION(1, 2) ? &platform : NULL, name);
+    *address = loader_function_address(ask, named, name);
     if (is_tests_thread)
         step_end();
     return true;
@@ -122,7 +141,7 @@ static struct verdict judge(const struct function *function, bool fits_older_sig
         return verdict;
 
     if (function->source == FROM_LOADER)
-        verdict.why_not = text("the OpenCL loader lacks %s", function->name);
+        verdict.why_not = loader_lacks(function->name);
     else if (requirement != REQUIRED)
         verdict.why_not = text("the platform does not give out %s, and need not", function->name);
     else
@@ -152,26 +171,21 @@ any_function entry_point(const struct function *function, bool fits_older_signat
 
     if (verdict.is_missing)
         block_by_missing(function);
-    else if (verdict.why_not && loader_is_replaced())
-        report_uncaptured(function->name, true);
     else if (verdict.why_not)
-        report_lack(verdict.why_not);
-    worker_lock();
-    worker.job.guessing = true;
-    worker_unlock();
+        cannot_call(function->name, verdict.why_not);
+    cut_short();
     return NULL;
 }
 
 bool can_call(const char *name)
 {
-    for (size_t i = 0; i < function_count; i++) {
-        if (!strings_equal(function_table[i].name, name))
-            continue;
-        struct verdict verdict = judge(&function_table[i], true);
-        if (verdict.is_missing)
-            block_by_missing(&function_table[i]);
-        return verdict.entry != NULL;
+    const struct function *function = function_named(name);
+    if (!function) {
+        log_error("the test asks for %s, which the registry lacks", name);
+        abort();
     }
-    log_error("the test asks for %s, which the registry lacks", name);
-    abort();
+    struct verdict verdict = judge(function, true);
+    if (verdict.is_missing)
+        block_by_missing(function);
+    return verdict.entry != NULL;
 }

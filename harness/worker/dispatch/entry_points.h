@@ -22,8 +22,8 @@ void entry_points_use(struct listed_extensions listed);
 /* NULL, after blocking or skipping the test, unless the function is there with a signature that is known and fits. */
 any_function entry_point(const struct function *function, bool fits_older_signature, bool *has_older_signature);
 
-/* Asks a platform of that version, in an isolated step on the thread that has them. False if that crashes the driver,
-   which blocks the test. */
+/* Asks a platform of that version, in an isolated step on the thread that has them. False, with the test blocked or
+   skipped, if that crashes the driver or the loader cannot. */
 bool ask_for_address(cl_platform_id platform, cl_version version, struct filing filing, const char *name,
                      any_function *address);
 

@@ -1,4 +1,4 @@
-/* The worker's side of clconform/cleanup.h. */
+/* The list of what a test has acquired, for clconform/cleanup.h. */
 #ifndef CLCONFORM_OWNERSHIP_H
 #define CLCONFORM_OWNERSHIP_H
 
@@ -25,6 +25,14 @@ enum object_kind {
     OBJECT_OTHER,
 };
 
+struct owned {
+    enum object_kind kind;
+    void *object;
+    void (*release)(void *object); /* of OBJECT_OTHER */
+    cl_context context;            /* of an allocation */
+    bool is_retained;
+};
+
 /* Counts one reference to the object, unless it is NULL or the call that gave it failed. */
 void own_if(bool call_succeeded, enum object_kind kind, void *object);
 void own_again_if(bool retained, enum object_kind kind, void *object);
@@ -49,9 +57,11 @@ void on_new_sub_device(void (*function)(cl_device_id device));
 /* For a thread: it runs once the user events are complete, before anything is finished or released. */
 void join_later(void (*function)(void *argument), void *argument);
 
-/* Steps 1 to 3 of clconform/cleanup.h. `queue` is the harness's own, or NULL. */
-void release_owned(cl_command_queue queue);
-size_t scratch_size(const void *memory); /* 0 unless scratch() gave it */
-void free_scratch(void);
+/* Each runs those functions, newest first, and forgets them. */
+void run_test_endings(void);
+void run_joins(void);
+bool owned_at(size_t index, struct owned *item); /* oldest first */
+/* The newest. An OpenCL object stays in the list, since the wrapper that releases it takes it out. */
+bool next_to_release(struct owned *item);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "clconform/outcomes.h"
 #include "contexts.h"
-#include "ownership.h"
+#include "early_end.h"
+#include "release.h"
 #include "replay.h"
 #include "steps.h"
 
@@ -23,7 +24,7 @@ static void check_required(const struct full_record *device, const char *name)
     struct filing filing = { device->place, FROM_REQUIRE_OPTION };
     if (record_has_extension(&device->public, name))
         report_pass(&rule_required_extension, name, filing);
-    else if (!worker.job.guessing)
+    else if (!is_cut_short())
         block_by(&(struct failure){ &rule_required_extension, name, "the extension, as --require asks",
                                     "an extension list without it", __FILE__, __LINE__ },
                  filing);
@@ -69,13 +70,13 @@ static struct case_end ending_for(int returned)
     const struct job *job = &worker.job;
     bool stopped = returned != TEST_PASS;
     bool checked = worker.trail->checks != 0;
-    if ((job->has_error || job->blocked) && (stopped || job->guessing || job->uncaptured))
+    if ((job->has_error || job->blocked) && (stopped || job->is_cut_short || job->uncaptured))
         return (struct case_end){ ENDING_STOPPED, "it stopped early" };
     if (job->has_error || job->blocked)
         return (struct case_end){ ENDING_RAN, "" };
     if (job->uncaptured)
         return (struct case_end){ ENDING_NOT_REPLAYED, job->uncaptured };
-    if (job->lack && (stopped || job->guessing || !checked))
+    if (job->lack && (stopped || job->is_cut_short || !checked))
         return (struct case_end){ ENDING_SKIPPED, job->lack };
     if (returned == TEST_SKIPPED_ITSELF)
         return (struct case_end){ ENDING_SKIPPED, first_given(job->skip_reason, job->last_info, "it skipped itself") };
@@ -88,8 +89,15 @@ static struct case_end ending_for(int returned)
     return (struct case_end){ ENDING_RAN, "" };
 }
 
-static int run_on_device(const struct test *test, struct test_env env)
+static int run_on_platform(const void *record)
 {
+    return worker.job.test->on_platform(((const struct record *)record)->platform);
+}
+
+static int run_on_device(const void *given)
+{
+    const struct test *test = worker.job.test;
+    struct test_env env = *(const struct test_env *)given;
     if (test->setup) {
         struct test_outcome outcome = test->setup(&env);
         if (outcome.kind != OUTCOME_SUCCEEDED) {
@@ -111,7 +119,7 @@ struct case_end run_case(const struct full_record *record)
 
     bool supported = !test->needs || record_meets(public, test->needs);
     bool available = !supported || !needs_context || device_is_available(public->device);
-    if (worker.job.guessing)
+    if (is_cut_short())
         return ending_for(TEST_FAIL);
     if (!supported)
         return (struct case_end){ ENDING_UNSUPPORTED, unmet_needs(record, test->needs) };
@@ -125,8 +133,9 @@ struct case_end run_case(const struct full_record *record)
         return ending_for(TEST_FAIL);
 
     steps_reset();
-    int returned = test->on_device ? run_on_device(test, (struct test_env){ public->device, context, queue })
-                                   : test->on_platform(public->platform);
+    int returned = test->on_device
+                       ? run_until_cut_short(run_on_device, &(struct test_env){ public->device, context, queue })
+                       : run_until_cut_short(run_on_platform, public);
     steps_reset();
     release_owned(queue);
     struct case_end end = ending_for(returned);

@@ -4,6 +4,7 @@
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
 #include "discovery.h"
+#include "facts.h"
 #include "identity.h"
 #include "matching.h"
 #include "peer_link.h"

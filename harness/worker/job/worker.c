@@ -1,16 +1,18 @@
 #include "worker.h"
 
+#include "capture_job.h"
 #include "capturing.h"
 #include "cases.h"
 #include "catalog.h"
 #include "clconform/checks.h"
 #include "contexts.h"
 #include "discovery.h"
+#include "facts.h"
 #include "identity.h"
-#include "ownership.h"
 #include "peer_link.h"
 #include "process.h"
 #include "replay.h"
+#include "scratch.h"
 #include "steps.h"
 #include "system.h"
 
@@ -117,6 +119,9 @@ void worker_obey(const struct message *command)
         break;
     case SET_CAPTURE:
         capturing_begin();
+        break;
+    case SET_TRACE:
+        worker.is_tracing = true;
         break;
     case SET_FATAL_CALL:
         capturing_avoid(command);

@@ -1,19 +1,42 @@
-/* Cached answers, by type. */
+/* What tests ask of a record: cached answers by type, single calls, and the addresses of functions. */
 #include "clconform/checks.h"
-#include "records.h"
+#include "clconform/cleanup.h"
+#include "early_end.h"
+#include "entry_points.h"
+#include "facts.h"
+#include "last_calls.h"
+#include "reader.h"
 #include "steps.h"
 #include "values.h"
 
 bool record_has_answer(const struct record *record, cl_uint query)
 {
-    return read_premise(record, query)->state == ANSWER_USABLE;
+    bool is_usable = read_premise(record, query)->state == ANSWER_USABLE;
+    end_test_if_cut_short();
+    return is_usable;
 }
 
-cl_int record_answer(const struct record *record, cl_uint query, struct answer *answer)
+bool check_answer(const struct record *record, cl_uint query)
+{
+    enum requirement requirement = record_requirement(record, query);
+    const struct cached_answer *answer = read_answer(record, query);
+    note_answer(query_name(record, query), CODE_UNKNOWN);
+    end_test_if_cut_short();
+    if (requirement != NOT_REQUIRED)
+        count_check();
+
+    /* A query that is no longer required breaks no rule either, which a baseline should hear of. */
+    if (answer->state == ANSWER_USABLE || requirement == NOT_REQUIRED)
+        report_usable(record, query);
+    else
+        report_unusable(record, query, requirement);
+    return answer->state == ANSWER_USABLE;
+}
+
+static cl_int give_answer(const struct record *record, cl_uint query, struct answer *answer)
 {
     const struct cached_answer *cached = read_answer(record, query);
     const struct query *known = registry_query(record->owner, query);
-    set_current_subject(known->name);
     *answer = (struct answer){ 0 };
     if (cached->state == ANSWER_USABLE || cached->has_flags) {
         *answer = (struct answer){ cached->bytes, cached->size,
@@ -23,6 +46,7 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
 
     cl_uint hinges_on;
     enum requirement requirement = quiet_requirement(record, known, &hinges_on);
+    end_test_if_cut_short();
     if (requirement != NOT_REQUIRED || cached->state == ANSWER_FATAL || cached->state == ANSWER_UNCAPTURED)
         report_unusable(record, query, requirement);
     else if (hinges_on)
@@ -30,6 +54,13 @@ cl_int record_answer(const struct record *record, cl_uint query, struct answer *
     else
         return cached->error == CL_SUCCESS ? CL_INVALID_VALUE : cached->error;
     return CL_BLOCKED;
+}
+
+cl_int record_answer(const struct record *record, cl_uint query, struct answer *answer)
+{
+    cl_int code = give_answer(record, query, answer);
+    note_answer(query_name(record, query), code);
+    return code;
 }
 
 cl_int record_number(const struct record *record, cl_uint query, cl_ulong *value)
@@ -109,4 +140,40 @@ cl_int device_string(cl_device_id device, cl_uint query, const char **string)
 cl_int device_u32_list(cl_device_id device, cl_uint query, struct u32_list *list)
 {
     return record_u32_list(device_record(device), query, list);
+}
+
+struct observation observe_query(const struct record *record, cl_uint query, struct query_call call)
+{
+    const struct query *known = registry_query(record->owner, query);
+    const char *function = record->owner == OF_DEVICE ? "clGetDeviceInfo" : "clGetPlatformInfo";
+    const char *subject = known ? known->name : function;
+    struct observation seen = { .error = CL_BLOCKED };
+
+    /* A query that is fatal however it is called has its one finding already. */
+    if (known && read_answer(record, query)->state == ANSWER_FATAL) {
+        report_unusable(record, query, REQUIRED);
+    } else if (step_begin(subject, call.step ? call.step : "")) {
+        seen = observe_unguarded(full_record(record), query, call);
+        step_end();
+    }
+    if (seen.error == CL_BLOCKED) {
+        seen.bytes = scratch(call.value_size);
+        seen.written = scratch(call.value_size * sizeof(bool));
+    }
+    note_answer(subject, seen.error);
+    end_test_if_cut_short();
+    return seen;
+}
+
+cl_int extension_function(cl_platform_id platform, const char *name, any_function *function)
+{
+    const struct record *record = platform_record(platform);
+    cl_version version = record_version(record);
+    *function = NULL;
+    /* Filed with the platform, since the answer is the same for all its devices and tests. */
+    bool answered = version && ask_for_address(platform, version, answers_filing(full_record(record)), name, function);
+    cl_int code = answered && !is_cut_short() ? CL_SUCCESS : CL_BLOCKED;
+    note_answer(name, code);
+    end_test_if_cut_short();
+    return code;
 }

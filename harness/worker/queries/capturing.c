@@ -1,9 +1,8 @@
 #include "capturing.h"
 
 #include "capture.h"
-#include "clconform/cleanup.h"
-#include "matching.h"
-#include "steps.h"
+#include "guards.h"
+#include "loader.h"
 #include "values.h"
 
 #include <inttypes.h>
@@ -68,11 +67,6 @@ static void number_handle(const struct captured_call *call, const void *handle)
     }
 }
 
-void capturing_begin(void)
-{
-    is_on = true;
-}
-
 void capturing_avoid(const struct message *setting)
 {
     struct captured_call call;
@@ -106,11 +100,6 @@ static void leave(struct outcome *outcome)
     outcome_free(outcome);
 }
 
-bool capturing_enter_query(const struct record *record, cl_uint query, struct query_call call)
-{
-    return is_on && enter(query_as_call(record, query, call), record_handle(record));
-}
-
 /* What a driver puts behind its answer, in a larger buffer, means nothing and may be its private memory. */
 static size_t bytes_to_keep(struct captured_call call, struct observation seen)
 {
@@ -124,7 +113,7 @@ static size_t bytes_to_keep(struct captured_call call, struct observation seen)
     return kept;
 }
 
-void capturing_leave_query(struct observation seen)
+static void leave_query(struct observation seen)
 {
     struct captured_call call = worker.trail->captured;
     struct outcome outcome = { .error = seen.error,
@@ -147,6 +136,35 @@ void capturing_leave_query(struct observation seen)
     leave(&outcome);
 }
 
+struct record_query {
+    const struct record *record;
+    cl_uint id;
+};
+
+static cl_int ask_loader(const void *data, size_t size, void *value, size_t *size_ret)
+{
+    const struct record_query *query = data;
+    return loader_get_info(query->record->owner, record_handle(query->record), query->id, size, value, size_ret);
+}
+
+struct observation observe_driver(const struct record *record, cl_uint query, struct query_call call,
+                                  size_t whole_answer)
+{
+    bool captured = is_on && enter(query_as_call(record, query, call), record_handle(record));
+    const struct query *known = registry_query(record->owner, query);
+    struct observation seen = observe_guarded(ask_loader, &(struct record_query){ record, query }, call,
+                                              known && known->varies, whole_answer);
+    if (captured)
+        leave_query(seen);
+    return seen;
+}
+
+bool capture_lacks(const struct record *record, cl_uint query, struct query_call call)
+{
+    struct captured_call captured = query_as_call(record, query, call);
+    return is_new(&captured, record_handle(record));
+}
+
 void capturing_enter_exit(void)
 {
     enter((struct captured_call){ .function = CALL_EXIT }, NULL);
@@ -156,9 +174,8 @@ void capturing_enter_exit(void)
 static void record_query(struct record record, cl_uint query, size_t size, const void *value, const size_t *size_ret)
 {
     struct query_call call = { .value_size = size, .no_value = !value, .no_size = !size_ret };
-    struct captured_call captured = query_as_call(&record, query, call);
-    if (is_new(&captured, record_handle(&record)))
-        observe_call(&record, query, call, 0);
+    if (capture_lacks(&record, query, call))
+        observe_driver(&record, query, call, 0);
 }
 
 static cl_int CL_API_CALL platform_info(cl_platform_id platform, cl_uint query, size_t size, void *value,
@@ -240,53 +257,28 @@ static void *CL_API_CALL address_for_platform(cl_platform_id platform, const cha
     return record_address(CALL_ADDRESS_FOR_PLATFORM, platform, name);
 }
 
-os_function capturing_function(const char *name, os_function function)
+static any_function recording_function(const char *name, any_function function)
 {
     static const struct {
-        os_function recording;
+        any_function recording;
         void *original;
     } functions[CALL_FUNCTION_COUNT] = {
-        [CALL_PLATFORM_IDS] = { (os_function)platform_ids, &loader.platform_ids },
-        [CALL_DEVICE_IDS] = { (os_function)device_ids, &loader.device_ids },
-        [CALL_PLATFORM_INFO] = { (os_function)platform_info, &loader.platform_info },
-        [CALL_DEVICE_INFO] = { (os_function)device_info, &loader.device_info },
-        [CALL_ADDRESS] = { (os_function)address, &loader.address },
-        [CALL_ADDRESS_FOR_PLATFORM] = { (os_function)address_for_platform, &loader.address_for_platform },
+        [CALL_PLATFORM_IDS] = { (any_function)platform_ids, &loader.platform_ids },
+        [CALL_DEVICE_IDS] = { (any_function)device_ids, &loader.device_ids },
+        [CALL_PLATFORM_INFO] = { (any_function)platform_info, &loader.platform_info },
+        [CALL_DEVICE_INFO] = { (any_function)device_info, &loader.device_info },
+        [CALL_ADDRESS] = { (any_function)address, &loader.address },
+        [CALL_ADDRESS_FOR_PLATFORM] = { (any_function)address_for_platform, &loader.address_for_platform },
     };
-    enum captured_function named = is_on && function ? captured_function_named(name) : CALL_NONE;
+    enum captured_function named = function ? captured_function_named(name) : CALL_NONE;
     if (!functions[named].recording)
         return function;
     memcpy(functions[named].original, &function, sizeof function);
     return functions[named].recording;
 }
 
-static void capture_usual_calls(const struct full_record *record, const struct query *query)
+void capturing_begin(void)
 {
-    const struct cached_answer *answer = read_answer(&record->public, query->id);
-    if ((answer->state != ANSWER_USABLE && !answer->has_flags) || !step_begin(query->name, "capturing it"))
-        return;
-    size_t count;
-    const struct usual_manner *usual = capture_usual_manners(&count);
-    for (size_t i = 0; i < count; i++) {
-        struct manner manner;
-        bool possible = usual_manner_for(usual[i], answer->size, &manner);
-        struct query_call call = { NULL, (size_t)manner.room, manner.no_value, manner.no_size };
-        struct captured_call captured = query_as_call(&record->public, query->id, call);
-        if (possible && is_new(&captured, record_handle(&record->public)))
-            observe_unguarded(record, query->id, call);
-    }
-    step_end();
-}
-
-void capture_the_rest(const struct full_record *record)
-{
-    size_t count;
-    const struct query *queries = registry_queries(record->public.owner, &count);
-    for (size_t i = 0; i < count; i++)
-        capture_usual_calls(record, &queries[i]);
-
-    const struct extension *extensions = registry_extensions(&count);
-    for (size_t i = 0; record->public.owner == OF_PLATFORM && i < count; i++)
-        for (size_t k = 0; k < extensions[i].function_count; k++)
-            extension_function(record->public.platform, extensions[i].functions[k].name, &(any_function){ NULL });
+    is_on = true;
+    loader_intercept(recording_function);
 }

@@ -1,23 +1,18 @@
-/* Telling the supervisor what each call did, for a capture. Until capturing_begin(), all of this does nothing. */
-#ifndef CLCONFORM_CAPTURING_H
-#define CLCONFORM_CAPTURING_H
+/* Calls on a live driver. From capturing_begin() on, the supervisor is told what each did, for a capture. */
+#ifndef CLCONFORM_WORKER_CAPTURING_H
+#define CLCONFORM_WORKER_CAPTURING_H
 
-#include "os.h"
 #include "records.h"
 
 void capturing_begin(void);
 /* An earlier worker was lost in this call. */
 void capturing_avoid(const struct message *setting);
-
-/* The loader's function, or one that records its calls. */
-os_function capturing_function(const char *name, os_function function);
-
-/* Around a guarded query. If the worker is lost between the two, the supervisor knows in which call. */
-bool capturing_enter_query(const struct record *record, cl_uint query, struct query_call call);
-void capturing_leave_query(struct observation seen);
 void capturing_enter_exit(void);
 
-/* Makes the calls that no test has made yet, and that a replay with a baseline or by a later release may need. */
-void capture_the_rest(const struct full_record *record);
+/* One guarded query, on any handle. The guard behind the buffer is longer by `whole_answer`. */
+struct observation observe_driver(const struct record *record, cl_uint query, struct query_call call,
+                                  size_t whole_answer);
+/* Whether a capture is being made, and does not hold this call yet. */
+bool capture_lacks(const struct record *record, cl_uint query, struct query_call call);
 
 #endif

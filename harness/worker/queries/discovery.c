@@ -2,9 +2,13 @@
 
 #include "clconform/checks.h"
 #include "clconform/cleanup.h"
+#include "early_end.h"
+#include "facts.h"
 #include "icd_diagnosis.h"
 #include "identity.h"
+#include "last_calls.h"
 #include "loader.h"
+#include "reader.h"
 #include "steps.h"
 
 enum { MOST_HANDLES = 1024 };
@@ -77,11 +81,11 @@ static bool listing_is_whole(const struct listing *listing, int platform, const 
     struct filing filing = discovery_filing(platform);
     if (listing->fatal)
         step_begin_for(filing, function, listing_step); /* refused, which blocks the test */
-    else if (listing->failure)
+    else if (listing->failure && !worker.job.uncaptured)
         block_by(&(struct failure){ &rule_call_succeeds, function, "a list, or word that it is empty", listing->failure,
                                     __FILE__, __LINE__ },
                  filing);
-    else
+    else if (!listing->failure)
         report_pass(&rule_call_succeeds, function, filing);
     return !listing->fatal && !listing->failure;
 }
@@ -145,7 +149,10 @@ static bool list_devices(int index)
 cl_int platform_devices(cl_platform_id platform, struct device_list *devices)
 {
     int index = full_record(platform_record(platform))->place.platform;
+    hold_early_end();
     bool whole = list_devices(index);
+    allow_early_end();
+    end_test_if_cut_short();
     const struct listing *listing = &devices_by_platform[index];
     cl_device_id *items = scratch(listing->handles.count * sizeof(cl_device_id));
     *devices = (struct device_list){ items, whole ? listing->handles.count : 0 };
@@ -163,7 +170,7 @@ struct full_record *discover_place(struct place place)
         return NULL;
     if (place.device != NOWHERE && (size_t)place.platform < platforms.handles.count && !list_devices(place.platform))
         return NULL;
-    if (!records_at(place))
+    if (!records_at(place) && !worker.job.uncaptured)
         block_by(&(struct failure){ &rule_call_succeeds,
                                     place.device == NOWHERE ? "clGetPlatformIDs" : "clGetDeviceIDs",
                                     "the same list in every process", "a shorter one in a later process", __FILE__,

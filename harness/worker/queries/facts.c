@@ -1,9 +1,12 @@
 /* What a platform or device claims to be, and which queries that binds it to answer. */
+#include "facts.h"
+
 #include "clconform/checks.h"
+#include "early_end.h"
 #include "entry_points.h"
 #include "matching.h"
 #include "ownership.h"
-#include "records.h"
+#include "reader.h"
 #include "replay.h"
 #include "values.h"
 
@@ -29,6 +32,12 @@ static struct fact_queries queries_of(const struct record *record)
                                   CL_DEVICE_EXTENSIONS_WITH_VERSION };
 }
 
+/* In a replay: something is unknown because the capture lacks it, which is no fault of the driver. */
+static bool rests_on_uncaptured(void)
+{
+    return worker.job.uncaptured && is_cut_short();
+}
+
 /* Blocks the test by whatever is wrong with a string that a fact comes from. */
 static void block_by_string(const struct record *record, cl_uint query)
 {
@@ -42,17 +51,12 @@ static void block_by_string(const struct record *record, cl_uint query)
              answers_filing(full_record(record)));
 }
 
-static void start_guessing(void)
-{
-    worker_lock();
-    worker.job.guessing = true;
-    worker_unlock();
-}
-
 static void fact_is_unknown(const struct record *record, cl_uint query)
 {
-    block_by_string(record, query);
-    start_guessing();
+    if (!rests_on_uncaptured())
+        block_by_string(record, query);
+    cut_short();
+    end_test_if_cut_short();
 }
 
 static cl_version version_if_known(const struct record *record)
@@ -71,6 +75,7 @@ cl_version record_version(const struct record *record)
     cl_version version = version_if_known(record);
     if (!version)
         fact_is_unknown(record, queries_of(record).version);
+    end_test_if_cut_short();
     return version;
 }
 
@@ -99,7 +104,7 @@ static const struct name_set *extensions_if_known(const struct record *record)
                      name_set_has(&full->extensions, "cl_khr_extended_versioning");
     const struct cached_answer *array =
         has_array ? read_premise(record, queries_of(record).extensions_with_version) : NULL;
-    if (worker.job.uncaptured && worker.job.guessing) {
+    if (rests_on_uncaptured()) {
         /* Not kept, so that the next test learns of the lack too. */
         name_set_free(&full->extensions);
         full->extensions_read = false;
@@ -217,6 +222,7 @@ enum requirement record_requirement(const struct record *record, cl_uint query)
     const struct query *known = registry_query(record->owner, query);
     cl_uint hinges_on = 0;
     enum requirement requirement = known ? quiet_requirement(record, known, &hinges_on) : NOT_REQUIRED;
+    end_test_if_cut_short(); /* only in a replay, whose capture lacks what the requirement follows from */
     if (hinges_on)
         block_by_string(record, hinges_on);
     return requirement;
@@ -228,6 +234,7 @@ static const struct cached_answer *fact(cl_device_id device, cl_uint query)
     const struct record *record = device_record(device);
     cl_uint hinges_on;
     enum requirement requirement = quiet_requirement(record, registry_query(OF_DEVICE, query), &hinges_on);
+    end_test_if_cut_short();
     if (hinges_on)
         fact_is_unknown(record, hinges_on);
     if (requirement == NOT_REQUIRED)
@@ -235,8 +242,10 @@ static const struct cached_answer *fact(cl_device_id device, cl_uint query)
     const struct cached_answer *answer = read_answer(record, query);
     if (answer->state == ANSWER_USABLE || answer->has_flags)
         return answer;
-    report_unusable(record, query, requirement);
-    start_guessing();
+    if (!rests_on_uncaptured())
+        report_unusable(record, query, requirement);
+    cut_short();
+    end_test_if_cut_short();
     return NULL;
 }
 

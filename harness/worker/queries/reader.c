@@ -1,6 +1,11 @@
-/* The one reader of queries. It trusts no size, terminator or pointer from a driver. */
+/* It trusts no size, terminator or pointer from a driver. */
+#include "reader.h"
+
+#include "capturing.h"
 #include "clconform/checks.h"
-#include "records.h"
+#include "early_end.h"
+#include "guards.h"
+#include "replay.h"
 #include "steps.h"
 #include "values.h"
 
@@ -23,6 +28,37 @@ HARNESS_RULE(string_terminated, .level = MUST, .spec = "api#platform-queries-tab
 enum { LARGEST_ANSWER = 16 << 20 };
 
 static const char reading_step[] = "reading its value";
+
+struct observation observe_unguarded(const struct full_record *record, cl_uint query, struct query_call call)
+{
+    const struct record *public = &record->public;
+    const struct query *known = registry_query(public->owner, query);
+    size_t count;
+    size_t whole_answer = known ? record->answers[known - registry_queries(public->owner, &count)].size : 0;
+    return is_replay() ? replay_query(public, query, call) : observe_driver(public, query, call, whole_answer);
+}
+
+size_t first_unwritten(const struct record *record, cl_uint query, struct observation seen, size_t size)
+{
+    const struct query *known = registry_query(record->owner, query);
+    if (!known || known->type == VALUE_OPAQUE || !known->element_size)
+        return size;
+    if ((query == CL_DEVICE_LUID_KHR || query == CL_DEVICE_NODE_MASK_KHR) &&
+        !usable_number(record, CL_DEVICE_LUID_VALID_KHR))
+        return size;
+
+    size_t first = SIZE_MAX;
+    if (known->type != VALUE_NAME_VERSION)
+        first = first_unwritten_in(seen, 0, size, known->type == VALUE_STRING);
+    else
+        for (size_t at = 0; first == SIZE_MAX && at + sizeof(cl_name_version) <= size; at += sizeof(cl_name_version)) {
+            size_t name = at + offsetof(cl_name_version, name);
+            first = first_unwritten_in(seen, at, name, false);
+            if (first == SIZE_MAX)
+                first = first_unwritten_in(seen, name, at + sizeof(cl_name_version), true);
+        }
+    return first == SIZE_MAX ? size : first;
+}
 
 static bool found_defect(struct cached_answer *answer, const struct rule *rule, const char *expected,
                          const char *actual, int line)
@@ -153,7 +189,7 @@ const struct cached_answer *read_answer(const struct record *record, cl_uint que
     size_t count;
     struct cached_answer *answer = &full->answers[known - registry_queries(record->owner, &count)];
     if (answer->state == ANSWER_UNCAPTURED)
-        report_uncaptured(known->name, false);
+        report_uncaptured(known->name);
     if (answer->state != ANSWER_UNREAD)
         return answer;
 
@@ -173,7 +209,7 @@ const struct cached_answer *read_premise(const struct record *record, cl_uint qu
 {
     const struct cached_answer *answer = read_answer(record, query);
     if (answer->state == ANSWER_UNCAPTURED)
-        report_uncaptured(query_name(record, query), true);
+        cut_short();
     return answer;
 }
 
@@ -212,23 +248,11 @@ void report_unusable(const struct record *record, cl_uint query, enum requiremen
     report_lack(text("%s has no usable answer, and need not have one", name));
 }
 
-bool check_answer(const struct record *record, cl_uint query)
+void report_usable(const struct record *record, cl_uint query)
 {
     static const struct rule *const rules[] = { &rule_query_answers,        &rule_query_size,
                                                 &rule_query_size_plausible, &rule_query_written,
                                                 &rule_string_terminated,    &rule_query_answers_unclear };
-    enum requirement requirement = record_requirement(record, query);
-    const struct cached_answer *answer = read_answer(record, query);
-    const char *name = query_name(record, query);
-    set_current_subject(name);
-    if (requirement != NOT_REQUIRED)
-        count_check();
-
-    /* A query that is no longer required breaks none of these either, which a baseline should hear of. */
-    if (answer->state == ANSWER_USABLE || requirement == NOT_REQUIRED)
-        for (size_t i = 0; i < ARRAY_COUNT(rules); i++)
-            report_pass(rules[i], name, answers_filing(full_record(record)));
-    else
-        report_unusable(record, query, requirement);
-    return answer->state == ANSWER_USABLE;
+    for (size_t i = 0; i < ARRAY_COUNT(rules); i++)
+        report_pass(rules[i], query_name(record, query), answers_filing(full_record(record)));
 }

@@ -1,11 +1,6 @@
 #include "records.h"
 
-#include "clconform/checks.h"
-#include "entry_points.h"
-#include "steps.h"
-
 #include <stdio.h>
-#include <string.h>
 
 static ARRAY_OF(struct full_record *) records;
 static struct string_map assumptions;
@@ -171,16 +166,4 @@ bool record_assumes(const struct full_record *record, const char *extension)
 struct filing answers_filing(const struct full_record *record)
 {
     return (struct filing){ record->place, record->is_sub_device ? FROM_TEST : FROM_READING_ANSWERS };
-}
-
-cl_int extension_function(cl_platform_id platform, const char *name, any_function *function)
-{
-    const struct record *record = platform_record(platform);
-    *function = NULL;
-    cl_version version = record_version(record);
-    /* Filed with the platform, since the answer is the same for all its devices and tests. */
-    if (worker.job.guessing || !ask_for_address(platform, version, answers_filing(full_record(record)), name, function))
-        return CL_BLOCKED;
-    set_current_subject(name);
-    return worker.job.guessing ? CL_BLOCKED : CL_SUCCESS;
 }

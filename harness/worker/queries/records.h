@@ -50,30 +50,4 @@ bool record_assumes(const struct full_record *record, const char *extension);
 /* Where a finding about one of its answers is filed. */
 struct filing answers_filing(const struct full_record *record);
 
-/* One guarded call. The caller has begun an isolated step. */
-struct observation observe_unguarded(const struct full_record *record, cl_uint query, struct query_call call);
-/* The same on any handle. The guard behind the buffer is longer by `whole_answer`. */
-struct observation observe_call(const struct record *record, cl_uint query, struct query_call call,
-                                size_t whole_answer);
-
-/* Reads and validates the answer if that is not done yet. It blocks no test and records nothing. */
-const struct cached_answer *read_answer(const struct record *record, cl_uint query);
-/* The same for an answer that others are judged by: where a capture lacks it, the test finds nothing more. */
-const struct cached_answer *read_premise(const struct record *record, cl_uint query);
-/* Its string, or NULL unless it is usable. */
-const char *usable_string(const struct record *record, cl_uint query);
-/* Its value, or 0 unless it is usable. */
-cl_ulong usable_number(const struct record *record, cl_uint query);
-/* Reports what is wrong with an unusable answer, and blocks the test by it, or lets it skip if the requirement is
- * unclear.
- */
-void report_unusable(const struct record *record, cl_uint query, enum requirement requirement);
-
-/* record_requirement() that blocks nothing. `hinges_on` is set to a query whose unusable answer leaves it open, or 0.
- */
-enum requirement quiet_requirement(const struct record *record, const struct query *query, cl_uint *hinges_on);
-
-/* Tells the wrappers which extensions the platform or device under test has. It blocks nothing. */
-void prepare_wrappers(const struct record *record);
-
 #endif

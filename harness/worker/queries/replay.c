@@ -2,24 +2,14 @@
 
 #include "capture.h"
 #include "clconform/checks.h"
-#include "ownership.h"
+#include "early_end.h"
+#include "loader.h"
+#include "scratch.h"
 #include "steps.h"
 
 #include <string.h>
 
 static struct capture capture;
-
-void replay_receive(const struct message *setting)
-{
-    static struct buffer received;
-    buffer_add(&received, setting->bytes, setting->size);
-    if (!setting->number)
-        return;
-    char *error;
-    if (!capture_parse(&capture, "the capture", &received, &error))
-        abort();
-    buffer_free(&received);
-}
 
 bool is_replay(void)
 {
@@ -40,11 +30,11 @@ static bool look_up(struct captured_call call, const void *handle, struct outcom
     return true;
 }
 
-static void report_missing_call(struct captured_call call, bool guessing)
+static void report_missing_call(struct captured_call call)
 {
     struct buffer description = { 0 };
     describe_call(&description, &call);
-    report_uncaptured(buffer_string(&description), guessing);
+    report_uncaptured(buffer_string(&description));
     buffer_free(&description);
 }
 
@@ -56,7 +46,7 @@ struct observation replay_query(const struct record *record, cl_uint query, stru
     bool *written = scratch(room * sizeof *written);
     struct outcome outcome;
     if (!look_up(captured, record_handle(record), &outcome)) {
-        report_missing_call(captured, false);
+        report_missing_call(captured);
         outcome.error = CL_BLOCKED;
     }
     for (size_t i = 0; i < room && i < outcome.bytes.size; i++) {
@@ -80,7 +70,8 @@ static struct outcome serve(struct captured_call call, const void *handle, void 
 {
     struct outcome outcome;
     if (!look_up(call, handle, &outcome)) {
-        report_missing_call(call, true);
+        report_missing_call(call);
+        cut_short();
         outcome.error = CL_BLOCKED;
     }
     for (size_t i = 0; value && i < capacity && i < outcome.bytes.size; i++)
@@ -135,7 +126,8 @@ static cl_int CL_API_CALL device_ids(cl_platform_id platform, cl_device_type typ
 
 static cl_int CL_API_CALL uncaptured_function(void)
 {
-    report_uncaptured("what an extension's function does", true);
+    report_uncaptured("what an extension's function does");
+    cut_short();
     return CL_BLOCKED;
 }
 
@@ -158,15 +150,29 @@ static void *CL_API_CALL address_for_platform(cl_platform_id platform, const cha
     return serve_address(CALL_ADDRESS_FOR_PLATFORM, platform, name);
 }
 
-os_function replay_function(const char *name)
+/* NULL for a function that needs a live device. */
+static any_function replayed_function(const char *name)
 {
-    static const os_function functions[CALL_FUNCTION_COUNT] = {
-        [CALL_PLATFORM_IDS] = (os_function)platform_ids,
-        [CALL_DEVICE_IDS] = (os_function)device_ids,
-        [CALL_PLATFORM_INFO] = (os_function)platform_info,
-        [CALL_DEVICE_INFO] = (os_function)device_info,
-        [CALL_ADDRESS] = (os_function)address,
-        [CALL_ADDRESS_FOR_PLATFORM] = (os_function)address_for_platform,
+    static const any_function functions[CALL_FUNCTION_COUNT] = {
+        [CALL_PLATFORM_IDS] = (any_function)platform_ids,
+        [CALL_DEVICE_IDS] = (any_function)device_ids,
+        [CALL_PLATFORM_INFO] = (any_function)platform_info,
+        [CALL_DEVICE_INFO] = (any_function)device_info,
+        [CALL_ADDRESS] = (any_function)address,
+        [CALL_ADDRESS_FOR_PLATFORM] = (any_function)address_for_platform,
     };
     return functions[captured_function_named(name)];
+}
+
+void replay_receive(const struct message *setting)
+{
+    static struct buffer received;
+    buffer_add(&received, setting->bytes, setting->size);
+    if (!setting->number)
+        return;
+    char *error;
+    if (!capture_parse(&capture, "the capture", &received, &error))
+        abort();
+    buffer_free(&received);
+    loader_replace(replayed_function);
 }

@@ -2,15 +2,11 @@
 #ifndef CLCONFORM_REPLAY_H
 #define CLCONFORM_REPLAY_H
 
-#include "os.h"
 #include "records.h"
 
 /* The text comes in parts, from the supervisor, which has checked it. */
 void replay_receive(const struct message *setting);
 bool is_replay(void);
-
-/* NULL for a function that needs a live device. */
-os_function replay_function(const char *name);
 
 /* Where the capture lacks a call, the error is CL_BLOCKED and the test is skipped. Where the call crashed or hung, the
    worker ends and the supervisor records the same loss. */

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+HARNESS_RULE(call_succeeds, .level = MUST, .spec = "api#valid-usage",
+             .text = "A valid call, which meets none of its function's error conditions, succeeds.");
+
 struct worker worker;
 
 static struct os_mutex *lock;
@@ -88,14 +91,6 @@ void report_pass(const struct rule *rule, const char *subject, struct filing fil
         event_queue(&event);
 }
 
-static bool rests_on_uncaptured(void)
-{
-    worker_lock();
-    bool rests = worker.job.uncaptured && worker.job.guessing;
-    worker_unlock();
-    return rests;
-}
-
 /* For selftest/check_sites.py. A result keeps only the first source of each finding. */
 static void log_failure(const char *source)
 {
@@ -109,8 +104,6 @@ static void log_failure(const char *source)
 
 void report_failure(const struct failure *failure, struct filing filing)
 {
-    if (rests_on_uncaptured())
-        return;
     char source[256];
     snprintf(source, sizeof source, "%s:%d", failure->file, failure->line);
     log_failure(source);
@@ -132,8 +125,6 @@ void report_failure(const struct failure *failure, struct filing filing)
 
 void report_blocked(const char *rule, const char *subject, struct place filed_at)
 {
-    if (rests_on_uncaptured())
-        return;
     struct message event = { .kind = EVENT_BLOCKED, .place = filed_at, .name = rule, .subject = subject };
     worker_lock();
     worker.job.blocked = true;
@@ -156,11 +147,27 @@ void report_lack(const char *reason)
     worker_unlock();
 }
 
-void report_uncaptured(const char *what, bool guessing)
+void report_uncaptured(const char *what)
 {
     worker_lock();
     if (!worker.job.uncaptured)
         worker.job.uncaptured = format_string("the capture does not hold %s", what);
-    worker.job.guessing |= guessing;
     worker_unlock();
+}
+
+void report_shortage(void)
+{
+    worker_lock();
+    if (!worker.job.told_shortage)
+        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
+    worker.job.told_shortage = true;
+    worker_unlock();
+}
+
+void copy_into(char *field, size_t size, const char *string)
+{
+    size_t length = strlen(string);
+    length = length < size ? length : size - 1;
+    memmove(field, string, length);
+    field[length] = '\0';
 }

@@ -10,7 +10,8 @@ struct job {
     const struct test *test; /* NULL outside a test */
     bool has_error;
     bool blocked;
-    bool guessing;    /* a fact is unknown, so later checks mean nothing */
+    bool is_cut_short; /* it cannot go on: see early_end.h */
+    bool told_shortage;
     char *lack;       /* why a check could not be made, through nobody's fault */
     char *uncaptured; /* why a replay cannot finish the test */
     char *skip_reason;
@@ -24,6 +25,7 @@ struct worker {
     char *library;
     char *icd; /* the one driver that the loader must load, or "" */
     int num_elements;
+    bool is_tracing;
     struct string_map watched_rules;
     struct job job;
 };
@@ -64,9 +66,14 @@ void report_blocked(const char *rule, const char *subject, struct place filed_at
 /* Both: reports the failure, and blocks the test by it. */
 void block_by(const struct failure *failure, struct filing filing);
 void report_lack(const char *reason);
-/* The capture lacks this, so the test cannot pass. With `guessing`, nothing that it finds from now on counts. */
-void report_uncaptured(const char *what, bool guessing);
+/* The capture lacks this, so the test cannot pass. */
+void report_uncaptured(const char *what);
+/* A call failed as it might under load. */
+void report_shortage(void);
 void count_check(void);
+
+/* Into a field of fixed size. A longer string is cut. */
+void copy_into(char *field, size_t size, const char *string);
 
 DECLARE_RULE(call_succeeds);
 

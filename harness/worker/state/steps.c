@@ -3,12 +3,12 @@
 #include "allocate.h"
 #include "catalog.h"
 #include "clconform/calls.h"
-#include "clconform/checks.h"
+#include "early_end.h"
+#include "last_calls.h"
 #include "os.h"
 #include "os_threads.h"
 
 #include <stdio.h>
-#include <string.h>
 
 struct loss {
     char *rule;
@@ -23,16 +23,6 @@ static size_t thread_count;
 static bool spans_tests; /* of the step that is beginning */
 
 static THREAD_LOCAL struct trail_call *own_call;
-static THREAD_LOCAL char own_subject[TRAIL_NAME_SIZE];
-static THREAD_LOCAL bool call_is_unjudged;
-
-static void copy_into(char *field, size_t size, const char *string)
-{
-    size_t length = strlen(string);
-    length = length < size ? length : size - 1;
-    memmove(field, string, length);
-    field[length] = '\0';
-}
 
 static void report_survival(const char *subject, struct filing filing)
 {
@@ -41,24 +31,7 @@ static void report_survival(const char *subject, struct filing filing)
     report_pass(&rule_output_flood, subject, filing);
 }
 
-void set_current_subject(const char *subject)
-{
-    copy_into(own_subject, sizeof own_subject, subject);
-}
-
-const char *current_subject(void)
-{
-    return own_subject[0] || !worker.job.test ? own_subject : worker.job.test->name;
-}
-
-bool take_unjudged_call(void)
-{
-    bool unjudged = call_is_unjudged;
-    call_is_unjudged = false;
-    return unjudged;
-}
-
-void call_enter_quietly(const char *function)
+void trail_mark_call(const char *function, const char *subject)
 {
     worker_lock();
     /* The first thread keeps its slot. Later ones, of which tests start any number, take turns with the rest. */
@@ -67,29 +40,32 @@ void call_enter_quietly(const char *function)
         thread_count++;
     }
     copy_into(own_call->function, sizeof own_call->function, function);
-    copy_into(own_call->subject, sizeof own_call->subject, function);
+    copy_into(own_call->subject, sizeof own_call->subject, subject);
     own_call->order = ++call_count;
     own_call->in_progress = true;
     worker_unlock();
 }
 
+void call_enter_for(const char *function, const char *subject)
+{
+    hold_early_end();
+    trail_mark_call(function, subject);
+}
+
+void call_enter_quietly(const char *function)
+{
+    call_enter_for(function, function);
+}
+
 void call_enter(const char *function)
 {
     call_enter_quietly(function);
-    set_current_subject(function);
-    call_is_unjudged = true;
-}
-
-void call_set_subject(const char *subject)
-{
-    worker_lock();
-    copy_into(own_call->subject, sizeof own_call->subject, subject);
-    worker_unlock();
-    set_current_subject(subject);
+    note_call(function, CODE_UNKNOWN);
 }
 
 void call_leave(void)
 {
+    allow_early_end();
     worker_lock();
     own_call->in_progress = false;
     if (!worker.trail->isolated.key[0])
@@ -175,8 +151,7 @@ void steps_reset(void)
 {
     while (enclosing_steps.count)
         step_end();
-    own_subject[0] = '\0';
-    call_is_unjudged = false;
+    forget_calls();
 }
 
 void note_progress(void)

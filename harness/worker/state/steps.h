@@ -17,12 +17,10 @@ void steps_reset(void);
 /* Starts the timeout again, for a test that builds one program after another. */
 void note_progress(void);
 
-/* call_enter() that leaves the test's current subject alone. End it with call_leave(). */
+/* call_enter() for the harness's own calls, which no prerequisite of the test is about. End them with call_leave(). */
 void call_enter_quietly(const char *function);
-/* Makes this the subject of the call in progress, and of the next check. */
-void call_set_subject(const char *subject);
-void set_current_subject(const char *subject);
-/* Whether this thread has called the driver since it last asked. */
-bool take_unjudged_call(void);
+void call_enter_for(const char *function, const char *subject);
+/* Says only that this call is in progress, as it is again once a callback's own call has returned. */
+void trail_mark_call(const char *function, const char *subject);
 
 #endif

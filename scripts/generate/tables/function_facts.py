@@ -84,3 +84,56 @@ FREES = ("clSVMFree", "clSVMFreeARM", "clSVMFreeWithPropertiesKHR", "clMemFreeIN
 ENQUEUED_FREES = ("clEnqueueSVMFree", "clEnqueueSVMFreeARM")
 # Globs of the functions that return a pointer which nobody frees.
 OTHER_POINTERS = ("clEnqueueMap*", "cl*FunctionAddress*")
+
+# Lists and blocks of bytes by their names, and the parameters that may hold their length.
+LENGTHS = {
+    "arg_value": ("arg_size",),
+    "binaries": ("num_devices",),
+    "binary_status": ("num_devices",),
+    "config_types": ("num_configs",),
+    "configs": ("num_configs",),
+    "descriptor": ("descriptor_size",),
+    "device_list": ("num_devices",),
+    "devices": ("num_devices", "num_entries"),
+    "event_list": ("num_events", "num_events_in_list"),
+    "event_wait_list": ("num_events_in_wait_list",),
+    "gl_formats": ("num_entries",),
+    "global_work_offset": ("work_dim",),
+    "global_work_size": ("work_dim",),
+    "handle_ptr": ("handle_size",),
+    "handles": ("num_handles",),
+    "handles_ret": ("num_handles",),
+    "header_include_names": ("num_input_headers",),
+    "il": ("length",),
+    "image_formats": ("num_entries",),
+    "input_headers": ("num_input_headers",),
+    "input_programs": ("num_input_programs",),
+    "input_value": ("input_value_size",),
+    "kernels": ("num_kernels",),
+    "lengths": ("count", "num_devices"),
+    "local_work_size": ("work_dim",),
+    "media_adapter_type": ("num_media_adapters",),
+    "mem_list": ("num_mem_objects",),
+    "mem_objects": ("num_objects", "num_mem_objects"),
+    "out_devices": ("num_devices", "num_entries"),
+    "param_value": ("param_value_size",),
+    "pattern": ("pattern_size",),
+    "platforms": ("num_entries",),
+    "queues": ("num_queues",),
+    "sema_objects": ("num_sema_objects",),
+    "sema_payload_list": ("num_sema_objects",),
+    "sizes": ("num_svm_pointers",),
+    "spec_value": ("spec_size",),
+    "strings": ("count",),
+    "suggested_local_work_size": ("work_dim",),
+    "svm_pointers": ("num_svm_pointers",),
+    "sync_point_wait_list": ("num_sync_points_in_wait_list",),
+}
+FIXED_LENGTHS = {
+    **dict.fromkeys(("origin", "region", "src_origin", "dst_origin", "buffer_origin", "host_origin"), 3),
+    **dict.fromkeys(("image_format", "image_desc", "buffer_create_info"), 1),
+}
+# What a void* points to, where that is not just bytes.
+POINTED_TYPES = {"buffer_create_info": "cl_buffer_region"}
+# Inputs that are declared without const.
+INPUTS = ("media_adapter_type", "mem_objects", "queues", "reimport_props", "surface", "svm_pointers")

@@ -49,6 +49,7 @@ class Api:
     structures: dict[str, list[str]]
     macros: dict[str, str]
     changed_tokens: dict[str, str]
+    bit_fields: set[str]
 
 
 def matches(name: str, globs: Iterable[str]) -> bool:
@@ -80,7 +81,7 @@ def first_sources(root: Element, tag: str) -> dict[str, str]:
 
 def read(path: Path) -> Api:
     root = parse(path)
-    api = Api([], {}, [], {}, {}, {})
+    api = Api([], {}, [], {}, {}, {}, set())
     sources = first_sources(root, "command")
     for command in sorted(root.findall("commands/command"), key=lambda each: each.findtext("proto/name", "")):
         name = command.findtext("proto/name", "")
@@ -95,6 +96,8 @@ def read(path: Path) -> Api:
     sources = first_sources(root, "type")
     for node in root.findall("types/type"):
         name = node.get("name") or node.findtext("name", "")
+        if re.fullmatch(r"typedef cl_bitfield \w+;", c_text(node)):
+            api.bit_fields.add(name)
         if name not in sources or is_in_oldest_headers(sources[name]) or sources[name] in facts.LEFT_OUT:
             continue
         if node.get("category") == "struct":

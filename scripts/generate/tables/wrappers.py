@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from . import function_facts as facts
 from .emit import array, braces, string, version
 from .functions import Api, Function, Parameter, is_in_oldest_headers, matches
+from .parameters import parameter_row, result_row
 from .registry import InputError
 
 NOTICE = """\
@@ -56,14 +57,10 @@ def functions_header(api: Api) -> list[str]:
     ])
 
 
-def parameter_row(parameter: Parameter) -> str:
-    return braces(string(parameter.type), string(parameter.name), f"sizeof({parameter.type})")
-
-
-def function_row(function: Function) -> str:
+def function_row(api: Api, function: Function) -> str:
     is_exported = not function.extension or matches(function.name, facts.EXPORTED)
     return braces(
-        string(function.name), string(function.result),
+        string(function.name), result_row(api, function),
         f"parameters_of_{function.name}" if function.parameters else "NULL", str(len(function.parameters)),
         "FROM_LOADER" if is_exported else "FROM_PLATFORM",
         string(None if function.extension in facts.NEVER_LISTED else function.extension),
@@ -73,9 +70,10 @@ def function_row(function: Function) -> str:
 def table_source(api: Api) -> list[str]:
     return [
         '#include "functions.h"\n',
-        *(array(f"static const struct parameter parameters_of_{each.name}", list(map(parameter_row, each.parameters)))
+        *(array(f"static const struct parameter parameters_of_{each.name}",
+                [parameter_row(api, each, parameter) for parameter in each.parameters])
           for each in api.functions if each.parameters),
-        array("const struct function function_table", list(map(function_row, api.functions)))
+        array("const struct function function_table", [function_row(api, each) for each in api.functions])
         + f"const size_t function_count = {len(api.functions)};\n",
     ]
 
@@ -168,7 +166,7 @@ def wrapper(index: int, function: Function) -> str:
 
 
 def wrappers_source(api: Api) -> list[str]:
-    includes = "".join(f'#include "{name}.h"\n' for name in ("call", "clconform/checks", "ownership", "revisions"))
+    includes = "".join(f'#include "{name}.h"\n' for name in ("call", "ownership", "revisions"))
     return [includes, *(wrapper(index, function) for index, function in enumerate(api.functions))]
 
 

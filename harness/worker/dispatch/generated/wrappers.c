@@ -4,7 +4,6 @@
    The registry is copyright The Khronos Group Inc., under the Apache License, Version 2.0
    (https://www.apache.org/licenses/LICENSE-2.0). */
 #include "call.h"
-#include "clconform/checks.h"
 #include "ownership.h"
 #include "revisions.h"
 

@@ -1,6 +1,7 @@
 #include "identity.h"
 
 #include "clconform/checks.h"
+#include "reader.h"
 #include "replay.h"
 
 #include <string.h>

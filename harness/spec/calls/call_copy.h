@@ -1,0 +1,40 @@
+/* A copy of one call: its arguments, what they point to, and its result. It holds no pointer that is followed later, so
+   another process can describe it. */
+#ifndef CLCONFORM_CALL_COPY_H
+#define CLCONFORM_CALL_COPY_H
+
+#include "functions.h"
+
+enum { MOST_PARAMETERS = 16 };
+
+struct copied_argument {
+    uint64_t value;
+    uint32_t offset; /* in the data of the copy. An array of strings lies there as the strings, each with its NUL */
+    uint32_t size;
+    uint8_t is_copied;
+    uint8_t is_cut;
+};
+
+struct call_copy {
+    uint32_t function; /* its index in function_table */
+    uint32_t has_returned;
+    uint64_t result;
+    uint32_t data_size;
+    struct copied_argument arguments[MOST_PARAMETERS];
+};
+
+/* Where the data of a copy goes. What does not fit is cut. */
+struct call_data {
+    unsigned char *bytes;
+    size_t capacity;
+};
+
+/* `arguments` and `result` are the addresses of the values. Outputs other than errcode_ret count only on success. */
+void copy_inputs(struct call_copy *copy, struct call_data data, const struct function *function,
+                 const void *const *arguments);
+void copy_outputs(struct call_copy *copy, struct call_data data, const void *result, bool succeeded);
+
+/* What ends the list that follows a property's name, where its value is a list. */
+bool property_list_end(cl_ulong name, size_t size, cl_ulong *end);
+
+#endif

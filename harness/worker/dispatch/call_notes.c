@@ -1,0 +1,108 @@
+#include "call_notes.h"
+
+#include "call_text.h"
+#include "clconform/registry.h"
+#include "last_calls.h"
+#include "matching.h"
+#include "os_threads.h"
+#include "steps.h"
+#include "values.h"
+
+enum { LARGEST_TRACED_DATA = 192 << 10 }; /* escaped, it still fits a message */
+
+static THREAD_LOCAL const struct call *current;
+
+static const char *subject_of(const struct call *call)
+{
+    const char *name = call->function->name;
+    bool of_device = strings_equal(name, "clGetDeviceInfo");
+    if (call->is_harness_own || (!of_device && !strings_equal(name, "clGetPlatformInfo")))
+        return name;
+    const struct query *query =
+        registry_query(of_device ? OF_DEVICE : OF_PLATFORM, *(const cl_uint *)call->arguments[1]);
+    return query ? query->name : name;
+}
+
+/* The caller holds the lock. The test's own thread is the first to call. */
+static uint32_t thread_number(void)
+{
+    static uint32_t count;
+    static THREAD_LOCAL uint32_t number;
+    if (!number)
+        number = ++count;
+    return number;
+}
+
+/* Never in the place of a call in progress, which may be the one that hangs. */
+static struct recent_call *claim_place_in_trail(void)
+{
+    static uint64_t count;
+    struct recent_call *oldest = NULL;
+    worker_lock();
+    for (struct recent_call *each = worker.trail->recent; each < worker.trail->recent + TRAIL_RECENT_CALLS; each++)
+        if ((!each->order || each->copy.has_returned) && (!oldest || each->order < oldest->order))
+            oldest = each;
+    if (oldest) {
+        oldest->order = ++count;
+        oldest->thread = thread_number();
+        oldest->copy.has_returned = false;
+    }
+    worker_unlock();
+    return oldest;
+}
+
+void note_call_start(struct call *call)
+{
+    call->subject = subject_of(call);
+    call->enclosing = current;
+    current = call;
+    call_enter_for(call->function->name, call->subject);
+    call->in_trail = claim_place_in_trail();
+    if (call->in_trail)
+        copy_inputs(&call->in_trail->copy, RECENT_CALL_DATA(call->in_trail), call->function, call->arguments);
+}
+
+static cl_int code_of(const struct call *call)
+{
+    if (call->function->result.kind == KIND_ERROR)
+        return *(const cl_int *)call->result;
+    if (call->errcode_ret)
+        return *call->errcode_ret;
+    return !call->result || value_number(call->result, sizeof(void *)) ? CL_SUCCESS : CODE_UNKNOWN;
+}
+
+static void trace(const struct call *call, bool succeeded)
+{
+    static unsigned char bytes[LARGEST_TRACED_DATA];
+    static struct object_names names = { .shows_addresses = true };
+    struct call_data data = { bytes, sizeof bytes };
+    struct call_copy copy;
+    struct buffer line = { 0 };
+    worker_lock();
+    copy_inputs(&copy, data, call->function, call->arguments);
+    copy_outputs(&copy, data, call->result, succeeded);
+    describe_call_copy(&line, &copy, data, &names);
+    event_send(
+        &(struct message){ .kind = EVENT_TRACED, .number = thread_number(), .bytes = line.data, .size = line.size });
+    worker_unlock();
+    buffer_free(&line);
+}
+
+cl_int note_call_return(const struct call *call)
+{
+    cl_int code = code_of(call);
+    if (call->in_trail) {
+        worker_lock();
+        copy_outputs(&call->in_trail->copy, RECENT_CALL_DATA(call->in_trail), call->result, code == CL_SUCCESS);
+        worker_unlock();
+    }
+    if (worker.is_tracing)
+        trace(call, code == CL_SUCCESS);
+    if (!call->is_harness_own)
+        note_call(call->subject, code);
+    call_leave();
+    current = call->enclosing;
+    if (current)
+        trail_mark_call(current->function->name, current->subject);
+    return code;
+}

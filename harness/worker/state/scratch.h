@@ -1,0 +1,12 @@
+/* Memory that lasts until the job ends. */
+#ifndef CLCONFORM_WORKER_SCRATCH_H
+#define CLCONFORM_WORKER_SCRATCH_H
+
+#include "buffer.h"
+#include "clconform/cleanup.h"
+
+size_t scratch_size(const void *memory);                 /* 0 unless scratch() gave it */
+const char *kept_until_test_ends(struct buffer *buffer); /* frees the buffer */
+void free_scratch(void);
+
+#endif
