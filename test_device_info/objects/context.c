@@ -6,9 +6,7 @@ RULE(context_names_device, .level = MUST, .spec = "api#CL_CONTEXT_DEVICES",
      .text = "A context reports the devices that it was created with.");
 RULE(queue_names_owners, .level = MUST, .spec = "api#CL_QUEUE_DEVICE",
      .text = "A command queue reports the context and the device that it was created with.");
-RULE(context_query_protocol, .level = MUST, .spec = "api#clGetContextInfo",
-     .text = "A query of a context gives the same size with and without a buffer. A short buffer or an unknown name "
-             "gives CL_INVALID_VALUE.");
+RULE(context_query_protocol, .level = MUST, .spec = "api#clGetContextInfo", .text = INFO_PROTOCOL_TEXT("a context"));
 
 TEST(context_and_queue, .owns_findings = FROM_CONTEXT_SETUP,
      .summary = "A context and a queue can be made, and name their device")
@@ -42,35 +40,24 @@ TEST(context_and_queue, .owns_findings = FROM_CONTEXT_SETUP,
     return TEST_PASS;
 }
 
-static void check_context_query(struct test_env env, const char *name, cl_context_info query)
-{
-    cl_ulong room[64];
-    size_t size = 0;
-    size_t again = 0;
-    if (!step_begin("clGetContextInfo", "asking for the size of an answer"))
-        return;
-    cl_int error = clGetContextInfo(env.context, query, 0, NULL, &size);
-    cl_int with_room = clGetContextInfo(env.context, query, sizeof room, room, &again);
-    step_end();
-    /* Where the query is refused outright, the test of its value has the finding. */
-    if (with_room != CL_SUCCESS || !check_error(context_query_protocol, name, "a NULL value", error, CL_SUCCESS) ||
-        !check_that(context_query_protocol, name, size == again, text("the size %zu with a larger buffer too", size),
-                    text("%zu", again)))
-        return;
-    if (size > 0 && size <= sizeof room)
-        expect_error(context_query_protocol, name, "a buffer one byte short",
-                     clGetContextInfo(env.context, query, size - 1, room, NULL), CL_INVALID_VALUE);
-}
+/* The values have the rules above, and those of context_creation.c and lifetimes.c. */
+INFO_SOURCE(context_info_source, clGetContextInfo, cl_context, cl_context_info, .value = &rule_context_query_protocol,
+            .protocol = &rule_context_query_protocol, .accepted = &rule_context_query_protocol,
+            .size = &rule_context_query_protocol, .short_buffer = &rule_context_query_protocol)
 
 TEST(context_query_protocol, .summary = "Each context query with absent, larger and short buffers, and an unknown one")
 {
-    check_context_query(test_env, "CL_CONTEXT_REFERENCE_COUNT", CL_CONTEXT_REFERENCE_COUNT);
-    check_context_query(test_env, "CL_CONTEXT_DEVICES", CL_CONTEXT_DEVICES);
-    check_context_query(test_env, "CL_CONTEXT_PROPERTIES", CL_CONTEXT_PROPERTIES);
-    if (record_version(platform_record(device_platform(device))) >= OPENCL_VERSION(1, 1))
-        check_context_query(test_env, "CL_CONTEXT_NUM_DEVICES", CL_CONTEXT_NUM_DEVICES);
+    /* Where no query works, that is one finding. */
     size_t size;
-    expect_error(context_query_protocol, "clGetContextInfo", "a name that is no query of a context",
-                 clGetContextInfo(context, CL_DEVICE_NAME, 0, NULL, &size), CL_INVALID_VALUE);
+    cl_device_id devices[8];
+    test_error(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &size),
+               "reading CL_CONTEXT_DEVICES");
+
+    bool counts_devices = record_version(platform_record(device_platform(device))) >= OPENCL_VERSION(1, 1);
+    check_info(context_info_source(device, context, "a context of one device"),
+               INFO_ROWS({ CL_CONTEXT_REFERENCE_COUNT, EXPECT_ANY(cl_uint), .varies = true },
+                         { CL_CONTEXT_DEVICES, EXPECT_ANY_ARRAY(cl_device_id) },
+                         { CL_CONTEXT_PROPERTIES, EXPECT_ANY_ARRAY(cl_context_properties) },
+                         { CL_CONTEXT_NUM_DEVICES, EXPECT_ANY(cl_uint), .left_out = !counts_devices }));
     return TEST_PASS;
 }

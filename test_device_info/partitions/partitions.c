@@ -55,14 +55,21 @@ static cl_int create_any(struct test_env env, struct partition partition)
     return clCreateSubDevices(env.device, partition.properties, MOST_SUB_DEVICES + 1, devices, &count);
 }
 
+/* A device that has the scheme may still say that it cannot be partitioned. */
+static struct test_outcome outcome_of_partition(cl_int code)
+{
+    return code == CL_DEVICE_PARTITION_FAILED ? UNPROVEN("%s", outcome_of(code).seen) : outcome_of(code);
+}
+
 static struct test_outcome create(struct test_env env, struct partition *partition)
 {
     cl_uint announced = 0;
-    TRY(clCreateSubDevices(env.device, partition->properties, 0, NULL, &announced));
+    TRY(outcome_of_partition(clCreateSubDevices(env.device, partition->properties, 0, NULL, &announced)));
     if (partition->expected_count ? announced != partition->expected_count
                                   : announced == 0 || announced > device_compute_units(env.device))
         return WRONG("%u sub-devices of %u compute units", announced, device_compute_units(env.device));
-    TRY(clCreateSubDevices(env.device, partition->properties, announced, partition->devices, &partition->count));
+    TRY(outcome_of_partition(
+        clCreateSubDevices(env.device, partition->properties, announced, partition->devices, &partition->count)));
     if (partition->count != announced)
         return WRONG("%u sub-devices were announced and %u created", announced, partition->count);
     for (cl_uint i = 1; i < partition->count; i++) {

@@ -235,3 +235,40 @@ static cl_int CL_API_CALL set_destructor(cl_context context, destructor callback
 DESTRUCTORS(FAULT, destructors_run_oldest_first, OLDEST_FIRST, context_destructor_order)
 DESTRUCTORS(FAULT, destructors_run_at_once, AT_ONCE, context_destructor_order)
 DESTRUCTORS(FAULT, destructors_never_run, NEVER, context_destructor_runs)
+
+FAULT(context_of_a_type_takes_anything, .tests = "context_errors",
+      .expect = "context_invalid_property/clCreateContextFromType context_invalid_value/clCreateContextFromType "
+                "context_of_type/clCreateContextFromType")
+{
+    change_error("clCreateContextFromType", ANY_ERROR, CL_SUCCESS);
+}
+
+FAULT(context_takes_bad_properties, .tests = "context_errors", .expect = "context_invalid_property/clCreateContext")
+{
+    change_error("clCreateContext", CL_INVALID_PROPERTY, CL_SUCCESS);
+}
+
+FAULT(null_handles_are_bad_values, .tests = "root_device_lifetime context_lifetime",
+      .expect = "null_handle_refused/clReleaseDevice:code null_handle_refused/clSetContextDestructorCallback:code "
+                "null_handle_refused/clRetainContext:code null_handle_refused/clReleaseContext:code "
+                "null_handle_refused/clGetContextInfo:code")
+{
+    change_error("clReleaseDevice", CL_INVALID_DEVICE, CL_INVALID_VALUE);
+    change_error("cl*Context*", CL_INVALID_CONTEXT, CL_INVALID_VALUE);
+}
+
+FAULT(root_device_cannot_be_released, .tests = "root_device_lifetime", .expect = "root_device_retained/clReleaseDevice")
+{
+    fail_call("clReleaseDevice", CL_INVALID_DEVICE);
+}
+
+FAULT(null_destructor_accepted, .tests = "context_lifetime",
+      .expect = "context_destructor_order/clSetContextDestructorCallback")
+{
+    change_error("clSetContextDestructorCallback", CL_INVALID_VALUE, CL_SUCCESS);
+}
+
+FAULT(queue_names_no_device, .tests = "context_and_queue", .expect = "queue_names_owners/CL_QUEUE_DEVICE")
+{
+    set_size(OBJECTS, CL_QUEUE_DEVICE, 0);
+}

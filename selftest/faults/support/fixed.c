@@ -103,10 +103,8 @@ static cl_context CL_API_CALL fix_absent_type(const cl_context_properties *prope
                                               void *user_data, cl_int *error)
 {
     cl_context made = below.clCreateContextFromType(properties, type, notify, user_data, error);
-    if (!made || !error || *error == CL_SUCCESS)
-        return made;
-    below.clReleaseContext(made);
-    return NULL;
+    /* What PoCL returns with an error is not whole enough to be released. */
+    return !error || *error == CL_SUCCESS ? made : NULL;
 }
 
 LEGAL(fixed)
