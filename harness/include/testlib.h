@@ -7,6 +7,7 @@
 
 #include "harness.h"
 
+#include "clconform/callbacks.h"
 #include "clconform/commands.h"
 #include "clconform/data.h"
 #include "clconform/environment.h"

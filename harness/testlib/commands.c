@@ -84,8 +84,12 @@ static void check_event(const struct command_run *run, cl_event event)
     const char *situation = text("the completed event of %s", function);
     struct info_source source = event_source(run->env.device, event, situation);
     source.variant = function;
+    /* Before OpenCL 3.0, one command may have any type, and another may have no times. */
+    cl_command_type type = run->command->type;
+    bool is_old = device_version(run->env.device) < OPENCL_VERSION(3, 0);
     check_info_at(source,
-                  INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, run->command->type) },
+                  INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, type),
+                              .left_out = is_old && type == CL_COMMAND_SVM_MIGRATE_MEM },
                             { CL_EVENT_COMMAND_QUEUE, EXPECT(cl_command_queue, run->env.queue) },
                             { CL_EVENT_CONTEXT, EXPECT(cl_context, run->env.context), .since = "CL_VERSION_1_1" },
                             { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE) }),
@@ -94,7 +98,7 @@ static void check_event(const struct command_run *run, cl_event event)
     struct answer times[4];
     source = profiling_source(run->env.device, event, situation);
     source.variant = function;
-    if (run->profiles &&
+    if (run->profiles && !(is_old && type == CL_COMMAND_SVM_FREE) &&
         check_info_at(source,
                       INFO_ROWS({ CL_PROFILING_COMMAND_QUEUED, EXPECT_ANY(cl_ulong), .into = &times[0] },
                                 { CL_PROFILING_COMMAND_SUBMIT, EXPECT_ANY(cl_ulong), .into = &times[1] },

@@ -196,3 +196,20 @@ bool check_info_at(struct info_source source, struct info_rows rows, const char 
     }
     return all_right;
 }
+
+cl_uint reference_count_(struct info_source source, cl_uint query, const char *after, cl_uint expected,
+                         const char *file, int line)
+{
+    struct answer count;
+    if (after)
+        source.situation = text("%s, after a %s", source.situation, after);
+    const struct info_row rows[] = {
+        { query, EXPECT_ANY(cl_uint), .varies = true, .into = &count },
+        { query, EXPECT_AT_LEAST(cl_uint, 1), .varies = true, .unclear = true, .left_out = expected != 0 },
+        { query, EXPECT(cl_uint, expected), .varies = true, .unclear = true, .left_out = expected == 0 },
+    };
+    if (!check_info_at(source, (struct info_rows){ rows, 1 }, file, line))
+        return 0;
+    check_info_at(source, (struct info_rows){ rows + 1, 2 }, file, line);
+    return (cl_uint)answer_element(count, 0);
+}

@@ -23,7 +23,7 @@ struct info_rules {
 /* The text of a `protocol` rule. */
 #define INFO_PROTOCOL_TEXT(object)                                                                                     \
     "A query of " object " stores its whole answer and its size, within any buffer that is large enough, and ignores " \
-                         "NULL pointers. A short buffer or an unknown name gives CL_INVALID_VALUE."
+    "NULL pointers. A short buffer or an unknown name gives CL_INVALID_VALUE."
 
 /* One object, in one state, and the function that queries it. */
 struct info_source {
@@ -110,6 +110,19 @@ struct info_rows {
 /* Checks each row as an isolated step, and yields whether every answer was right. */
 #define check_info(source, rows) check_info_at(source, rows, __FILE__, __LINE__)
 
+/* Makes the two calls, which must succeed, and warns unless the count goes up by one and back. Nothing else may be
+   using the object. */
+#define check_reference_count(source, query, retain, release)                                          \
+    do {                                                                                               \
+        struct info_source counted_ = (source);                                                        \
+        cl_uint count_ = reference_count_(counted_, query, NULL, 0, __FILE__, __LINE__);               \
+        if (succeeded(retain, "retaining an object")) {                                                \
+            reference_count_(counted_, query, "retain", count_ ? count_ + 1 : 0, __FILE__, __LINE__);  \
+            if (succeeded(release, "releasing one of two references"))                                 \
+                reference_count_(counted_, query, "retain and a release", count_, __FILE__, __LINE__); \
+        }                                                                                              \
+    } while (0)
+
 /* The calling protocol for an answer of a platform or a device, whose row comes from the registry. */
 #define check_record_protocol(record, query, rules) check_record_protocol_at(record, query, rules, __FILE__, __LINE__)
 
@@ -119,6 +132,9 @@ DECLARE_RULE(query_null_value_ignored);
 #define INFO_TYPE_(how, form, c_type) .test = (how), .shape = (form), .type = #c_type, .element_size = sizeof(c_type)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be put in parentheses */
 #define INFO_VALUE_(c_type, expected) .value = (c_type[1]){ expected }, .size = sizeof(c_type)
+/* Gives the count, or 0. With an `expected` of 0, it need only be positive. */
+cl_uint reference_count_(struct info_source source, cl_uint query, const char *after, cl_uint expected,
+                         const char *file, int line);
 bool check_info_at(struct info_source source, struct info_rows rows, const char *file, int line);
 void check_record_protocol_at(const struct record *record, cl_uint query, const struct info_rules *rules,
                               const char *file, int line);
