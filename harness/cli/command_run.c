@@ -80,6 +80,18 @@ static void run_cases(struct progress *progress, const test_list *tests)
     }
 }
 
+static void note_options(struct run *run, const struct options *options)
+{
+    run->shuffled = options->supervisor.shuffled;
+    run->seed = options->supervisor.seed;
+    struct string_map required = { 0 };
+    FOR_EACH (char *const, name, options->supervisor.required)
+        if (string_map_add_new(&required, *name))
+            array_push(run->required, copy_escaped(*name, SIZE_MAX, ESCAPE_INVALID));
+    string_map_free(&required);
+    run->skips_exit_0 = options->cts_results_path != NULL;
+}
+
 static void run_and_report(struct survey *survey, struct options *options, const test_list *tests,
                            struct baseline_output *new_baseline)
 {
@@ -90,9 +102,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
     options->supervisor.pool.on_start = on_case_start;
     options->supervisor.pool.on_end = on_case_end;
     options->supervisor.pool.data = &progress;
-    run->shuffled = options->supervisor.shuffled;
-    run->seed = options->supervisor.seed;
-    run->skips_exit_0 = options->cts_results_path != NULL;
+    note_options(run, options);
 
     respell_failed(true); /* until it is known that the run fails */
     bool any_selected = survey_begin(survey, options);

@@ -2,6 +2,7 @@
 #include "console.h"
 
 #include "catalog.h"
+#include "coverage.h"
 #include "escape.h"
 #include "matching.h"
 #include "verdict.h"
@@ -164,6 +165,36 @@ static void show_notes(struct console *console, const struct run *run)
     free(weak_entries);
 }
 
+static void show_wrapped(FILE *stream, const char *label, const string_list *names)
+{
+    enum { WIDTH = 112 };
+    struct buffer line = { 0 };
+    for (size_t i = 0; i < names->count; i++) {
+        buffer_add_item(&line, " ", names->items[i]);
+        if (i + 1 < names->count && line.size + strlen(names->items[i + 1]) < WIDTH)
+            continue;
+        print_safely(stream, "  %-4s %s\n", label, line.data);
+        buffer_clear(&line);
+        label = "";
+    }
+    buffer_free(&line);
+}
+
+static void show_not_exercised(struct console *console, const struct run *run, bool only_required)
+{
+    const char *heading =
+        only_required ? "\nRequired and listed, but not exercised\n" : "\nListed, but not exercised\n";
+    FOR_EACH_TARGET (target, run) {
+        string_list names = not_exercised(run, target, only_required);
+        if (names.count && target->selected) {
+            fputs(heading, console->stream);
+            show_wrapped(console->stream, target_label(target).text, &names);
+            heading = "";
+        }
+        string_list_free(&names);
+    }
+}
+
 static enum colour verdict_colour(const char *verdict)
 {
     if (strings_equal(verdict, "pass"))
@@ -207,6 +238,8 @@ static void show_totals(struct console *console, const struct run *run)
 
 void console_summary(struct console *console, const struct run *run)
 {
+    show_not_exercised(console, run, false);
+    show_not_exercised(console, run, true);
     show_groups(console, run);
     show_flaky_findings(console, run);
     show_notes(console, run);

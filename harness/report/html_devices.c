@@ -1,6 +1,7 @@
 /* What each device offers: its extensions, its handle types and its limits. */
 #include "html_page.h"
 
+#include "coverage.h"
 #include "info.h"
 #include "matching.h"
 #include "wording.h"
@@ -19,6 +20,30 @@ static void end_section(FILE *stream, bool any, const char *why_none)
     if (!any)
         print_markup(stream, "<p class=\"card none\">%s</p>\n", why_none);
     fputs("</section>\n", stream);
+}
+
+static void write_not_exercised(FILE *stream, const struct run *run, const struct target *target, bool only_required)
+{
+    string_list names = not_exercised(run, target, only_required);
+    if (names.count)
+        print_markup(stream,
+                     "<p class=\"hint\">%s, but not exercised:", only_required ? "Required and listed" : "Listed");
+    FOR_EACH (char *const, name, names)
+        print_markup(stream, " <code>%s</code>", *name);
+    fputs(names.count ? "</p>\n" : "", stream);
+    string_list_free(&names);
+}
+
+static void write_platform_coverage(FILE *stream, const struct run *run, const struct target *platform)
+{
+    string_list names = not_exercised(run, platform, false);
+    if (names.count) {
+        begin_block(stream, run, platform);
+        fputs("</summary>\n", stream);
+        write_not_exercised(stream, run, platform, false);
+        fputs("</details>\n", stream);
+    }
+    string_list_free(&names);
 }
 
 static void write_coverage(FILE *stream, const struct run *run, const struct target *device)
@@ -44,18 +69,23 @@ static void write_coverage(FILE *stream, const struct run *run, const struct tar
             print_markup(stream, "<li>%s</li>", *name);
         fputs("</ul>\n", stream);
     }
+    write_not_exercised(stream, run, device, false);
+    write_not_exercised(stream, run, device, true);
     fputs("</details>\n", stream);
 }
 
 void html_coverage(FILE *stream, const struct run *run)
 {
     fputs("<section id=\"extensions\"><h2>Extension coverage</h2>\n"
-          "<p class=\"hint\">How far the tests went with each extension that a device lists. "
+          "<p class=\"hint\">How far the tests went with each extension that a device lists, and which Khronos and EXT "
+          "extensions of a platform they did not use. "
           "An exercised extension may have findings.</p>\n",
           stream);
     FOR_EACH_TARGET (target, run)
         if (target->platform && target->selected)
             write_coverage(stream, run, target);
+        else if (target->selected)
+            write_platform_coverage(stream, run, target);
     end_section(stream, tested_devices(run), "No device was tested.");
 }
 

@@ -2,6 +2,7 @@
 
 #include "catalog.h"
 #include "clconform/names.h"
+#include "coverage.h"
 #include "links.h"
 #include "result_file.h"
 #include "verdict.h"
@@ -113,6 +114,18 @@ static json_t *coverage_value(const struct target *device)
     return object;
 }
 
+static void set_coverage(json_t *object, const struct run *run, const struct target *target)
+{
+    string_list names = not_exercised(run, target, false);
+    string_list required = not_exercised(run, target, true);
+    set(object, "extension_coverage", coverage_value(target));
+    set(object, "not_exercised", strings_value(&names));
+    if (required.count)
+        set(object, "required_not_exercised", strings_value(&required));
+    string_list_free(&names);
+    string_list_free(&required);
+}
+
 static json_t *target_value(const struct run *run, const struct target *target)
 {
     json_t *object = checked(
@@ -130,9 +143,9 @@ static json_t *target_value(const struct run *run, const struct target *target)
         set(object, "type", json_string(target->type));
         set(object, "driver_version", json_string(target->driver_version));
         set(object, "target", json_string(gpu_target(target->name)));
-        set(object, "extension_coverage", coverage_value(target));
         set(object, "minimums", json_incref(target->minimums));
     }
+    set_coverage(object, run, target);
     set(object, "info", json_incref(target->info));
     set(object, "unanswered", json_incref(target->refused));
 
@@ -212,6 +225,8 @@ void write_json_result(FILE *stream, const void *data)
         set(root, "shard",
             json_pack("{so so}", "index", count_value(run->shard.index), "count", count_value(run->shard.count)));
     set(root, "selection", strings_value(&run->selection));
+    if (run->required.count)
+        set(root, "required", strings_value(&run->required));
     set(root, "platforms", platforms);
     write_and_free(stream, with_extra(root, run->extra));
 }

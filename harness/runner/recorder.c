@@ -81,7 +81,7 @@ void record_event(struct run *run, struct result *result, const struct message *
     else if ((event->kind == EVENT_BLOCKED || event->kind == EVENT_PASSED) && catalog_rule(event->name))
         record_id(result, target, event);
     else if (event->kind == EVENT_EXERCISED && result)
-        string_map_add_new(&result->target->exercised, event->name);
+        string_map_add_new(&result->exercised, event->name);
     else if (event->kind == EVENT_MINIMUM && result && json_object_get(result->target->info, event->name))
         json_object_set_new(result->target->minimums, event->name, json_integer(event->number));
     else if (event->kind == EVENT_LOG && result)

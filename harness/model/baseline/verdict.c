@@ -202,7 +202,7 @@ void judge_run(struct run *run, const struct baseline *baseline)
     for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
         FOR_EACH (struct result *, result, target->results)
             judge_result(run, baseline, *result);
-        if (target->platform && target->selected)
+        if (target->selected)
             record_coverage(target);
     }
     baseline_audit(baseline, run);

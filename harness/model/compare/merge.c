@@ -16,7 +16,8 @@ struct merging {
     struct string_map sharded;  /* the index of a group, by fingerprint */
     struct string_map machines; /* their numbers */
     struct string_map said;     /* the gaps, since several platforms may have the same */
-    size_t complaints;          /* repeats included */
+    struct string_map required;
+    size_t complaints; /* repeats included */
 };
 
 PRINTF_LIKE(2, 3) static void add_gap(struct merging *merging, const char *format, ...)
@@ -208,6 +209,9 @@ static void add_run(struct merging *merging, struct named_run *input, bool alone
     struct run *run = &input->run;
     add_platforms(merging, input);
     merged->strict |= run->strict;
+    FOR_EACH (char *const, name, run->required)
+        if (string_map_add_new(&merging->required, *name))
+            array_push(merged->required, copy_string(*name));
     merged->seconds += run->seconds;
     /* Shards share their baseline, so a sum would count each entry many times. */
     if (run->unpinned_entries > merged->unpinned_entries)
@@ -278,4 +282,5 @@ void merge_runs(struct named_run *inputs, size_t count, struct run *merged)
     string_map_free(&merging.sharded);
     string_map_free(&merging.machines);
     string_map_free(&merging.said);
+    string_map_free(&merging.required);
 }

@@ -82,11 +82,9 @@ void absorb_shard(struct target *into, struct target *from)
     }
     from->results.count = left;
 
-    if (into->platform) {
-        keep_exercised(into, into);
-        keep_exercised(into, from);
-        record_coverage(into);
-    }
     for (size_t i = 0; i < into->devices.count; i++)
         absorb_shard(into->devices.items[i], from->devices.items[i]);
+    keep_exercised(into, into);
+    keep_exercised(into, from);
+    record_coverage(into);
 }

@@ -16,6 +16,7 @@ void result_free(struct result *result)
     array_free(result->blockers);
     string_map_free(&result->finding_index);
     string_map_free(&result->passed);
+    string_map_free(&result->exercised);
     buffer_free(&result->log);
     buffer_free(&result->details);
     buffer_free(&result->output);

@@ -32,9 +32,10 @@ struct result {
     bool too_many_findings;
     ARRAY_OF(struct blocker) blockers;
     struct string_map passed; /* ids of watched rules */
-    struct buffer log;        /* what the test logged */
-    struct buffer details;    /* the same, for who wants more */
-    struct buffer output;     /* what the driver printed */
+    struct string_map exercised;
+    struct buffer log;     /* what the test logged */
+    struct buffer details; /* the same, for who wants more */
+    struct buffer output;  /* what the driver printed */
     json_t *extra;
 
     /* Set by the verdict. */

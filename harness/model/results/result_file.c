@@ -175,6 +175,15 @@ static void read_coverage(const struct fields *fields, void *data)
     }
 }
 
+static void take_coverage(const struct fields *fields, struct target *target)
+{
+    if (!json_object_get(fields->object, "extension_coverage"))
+        record_coverage(target);
+    take_nested(fields, "extension_coverage", read_coverage, target);
+    drop_field(fields, "not_exercised");
+    drop_field(fields, "required_not_exercised");
+}
+
 static void read_device(const struct fields *fields, void *data)
 {
     struct reading *reading = data;
@@ -185,9 +194,7 @@ static void read_device(const struct fields *fields, void *data)
     replace_string(&device->driver_version, take_string(fields, "driver_version", ""));
     replace_string(&device->uuid, copy_identity(device, "CL_DEVICE_UUID_KHR"));
     take_object(fields, "minimums", &device->minimums);
-    if (!json_object_get(fields->object, "extension_coverage"))
-        record_coverage(device);
-    take_nested(fields, "extension_coverage", read_coverage, device);
+    take_coverage(fields, device);
     drop_field(fields, "target");
     device->extra = remaining_fields(fields);
 }
@@ -209,6 +216,7 @@ static void read_platform(const struct fields *fields, void *data)
     platform->devices_unknown = take_flag(fields, "devices_unknown", false);
     take_nested(fields, "machine", read_machine, &platform->machine);
     take_each(fields, "devices", read_device, reading);
+    take_coverage(fields, platform);
     platform->extra = remaining_fields(fields);
 }
 
@@ -276,6 +284,7 @@ static void read_run(const struct fields *fields, struct reading *reading)
     run->seed = (uint32_t)take_count(fields, "seed", 0);
     take_text(fields, "driver_output", &run->output);
     take_strings(fields, "selection", &run->selection);
+    take_strings(fields, "required", &run->required);
     take_nested(fields, "shard", read_shard, &run->shard);
     take_nested(fields, "summary", read_summary, reading);
     take_each(fields, "baseline", read_note, run);

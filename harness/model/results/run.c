@@ -141,6 +141,7 @@ void run_free(struct run *run)
         entry_note_free(note);
     array_free(run->notes);
     string_list_free(&run->selection);
+    string_list_free(&run->required);
     buffer_free(&run->output);
     string_list_free(&run->gaps);
     json_decref(run->extra);

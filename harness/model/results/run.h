@@ -43,9 +43,9 @@ struct target {
     json_t *minimums; /* that the specification sets for its limits, by query name */
     json_t *extra;
     size_t info_size;
-    ARRAY_OF(struct result *) results; /* ordered by name */
-    struct string_map passed;          /* ids of watched rules that passed outside any test */
-    struct string_map exercised;
+    ARRAY_OF(struct result *) results;    /* ordered by name */
+    struct string_map passed;             /* ids of watched rules that passed outside any test */
+    struct string_map exercised;          /* as the merged shards tell */
     string_list coverage[COVERAGE_COUNT]; /* the extensions that it lists */
 };
 
@@ -92,6 +92,7 @@ struct run {
     uint32_t seed; /* of the order, if shuffled */
     struct shard shard;
     string_list selection; /* the names of the tests of all shards */
+    string_list required;  /* the extensions of --require */
     int interrupt;         /* the signal that cut the run short, or 0 */
     char *trouble;         /* why the run could not do its work, or NULL */
     struct buffer output;  /* what drivers printed outside any case */

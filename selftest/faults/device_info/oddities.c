@@ -71,7 +71,8 @@ LEGAL(four_dimensions)
     SET_ARRAY(DEVICES, CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, 64, 64, 64, 1);
 }
 
-LEGAL(device_not_available)
+/* No finding, and no pass either. */
+LEGAL(device_not_available, .tests = "device_queries limits context_and_queue", .exit_status = 2)
 {
     set_uint(DEVICES, CL_DEVICE_AVAILABLE, CL_FALSE);
 }
