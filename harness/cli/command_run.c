@@ -136,7 +136,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
 int command_run(struct options *options)
 {
     struct survey survey = { 0 };
-    struct baseline_output new_baseline = { .path = options->new_baseline_path };
+    struct baseline_output new_baseline = { .path = options->new_baseline_path, .renews_pins = options->renews_pins };
     test_list tests = { 0 };
     char *error;
     int status;

@@ -6,10 +6,6 @@
 #include "scratch.h"
 #include "state.h"
 
-HARNESS_RULE(claim_unproven, .level = SHOULD, .spec = "api#CL_OUT_OF_RESOURCES",
-             .text = "A device should have the resources for what it claims. Running out of them is legal, as is any "
-                     "error from a custom device, but it leaves the claim unproven.");
-
 bool is_out_of_resources(cl_int error)
 {
     return error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY || error == CL_MEM_OBJECT_ALLOCATION_FAILURE;

@@ -6,10 +6,12 @@
 #include "matching.h"
 #include "verdict.h"
 
-static bool any_entry_accepts(const struct baseline *baseline, const struct result *result, const char *id)
+static bool has_entry_about(const struct baseline *baseline, const struct result *result, const char *id,
+                            bool only_unpinned)
 {
     FOR_EACH (const struct entry, entry, baseline->entries)
-        if (entry_accepts(entry, result->name, id) && entry_applies(baseline, entry, result->target))
+        if (!(only_unpinned && entry->pin) && entry_is_about(entry, result->name, id) &&
+            entry_applies(baseline, entry, result->target))
             return true;
     return false;
 }
@@ -32,13 +34,17 @@ static void judge_with(const struct baseline *baseline)
             &(struct message){ .subject = subjects[i / ARRAY_COUNT(rules)], .actual = "", .source = "" });
 
     judge_run(&run, baseline);
-    FOR_EACH (const struct finding, finding, result->findings)
-        REQUIRE((finding->known_reason != NULL) == any_entry_accepts(baseline, result, finding->id));
+    FOR_EACH (const struct finding, finding, result->findings) {
+        REQUIRE((finding->known_reason || finding->mismatch.entry) ==
+                has_entry_about(baseline, result, finding->id, false));
+        REQUIRE(finding->known_reason || !has_entry_about(baseline, result, finding->id, true));
+    }
     FOR_EACH (const struct entry, entry, baseline->entries)
         FOR_EACH (const struct entry_note, note, run.notes)
             FOR_EACH (const struct finding, finding, result->findings)
                 REQUIRE(note->line != entry->line || note->state == ENTRY_UNKNOWN_NAME ||
-                        !entry_accepts(entry, result->name, finding->id) || !entry_applies(baseline, entry, device));
+                        note->state == ENTRY_RENAMED || !entry_is_about(entry, result->name, finding->id) ||
+                        !entry_applies(baseline, entry, device));
     require_sound_reports(&run);
     run_free(&run);
 }

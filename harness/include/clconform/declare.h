@@ -22,7 +22,8 @@ struct rule {
     const char *binds; /* such as "OpenCL 3.0 and later"; NULL for every version */
     /* A release gave all findings of a subject one id, so a baseline's RULE/SUBJECT also matches RULE/SUBJECT:PART. */
     bool subjects_were_split;
-    /* Globs, with spaces between, for the ids that a release gave to this rule's findings. Entries for those match. */
+    /* The ids that a release gave to its findings, so that a baseline's entries for them still match: with spaces
+       between, each OLD_RULE if the subjects are the same, or else OLD_RULE/GLOB. */
     const char *former_ids;
 };
 

@@ -9,7 +9,8 @@
 void baseline_watched_rules(const struct baseline *baseline, const struct run *run,
                             void (*visit)(void *data, const struct rule *rule), void *data);
 
-/* Adds a note to the run for each entry that now passes, was not run, or names nothing. */
+/* Adds a note to the run for each entry that now passes, was not run, or names nothing. It also counts those
+   without a pin or a real reason. */
 void baseline_audit(const struct baseline *baseline, struct run *run);
 
 #endif

@@ -1,7 +1,9 @@
 #include "baseline.h"
 
+#include "catalog.h"
 #include "escape.h"
 #include "folder.h"
+#include "former_ids.h"
 #include "matching.h"
 #include "os.h"
 #include "text_file.h"
@@ -9,10 +11,8 @@
 #include <errno.h>
 #include <string.h>
 
-enum { LONGEST_LINE = 8192 };
-
 const char *const section_key_names[KEY_COUNT] = { "platform", "device", "driver", "type", "target" };
-static const char *const action_names[] = { "fail", "flaky", "skip", "assume" };
+const char *const action_names[] = { "fail", "flaky", "skip", "assume" };
 static const char blanks[] = " \t";
 
 /* Each parser gives NULL, or the cause of an error. */
@@ -85,7 +85,7 @@ static char *parse_condition(struct section *section, const char *name, const ch
     return NULL;
 }
 
-static char *parse_section(struct baseline *baseline, char *line)
+static char *parse_section(struct baseline *baseline, char *line, size_t number)
 {
     char *end = strchr(line, ']');
     while (end && end[1 + strspn(end + 1, blanks)] != '\0' && end[1 + strspn(end + 1, blanks)] != '#')
@@ -94,7 +94,7 @@ static char *parse_section(struct baseline *baseline, char *line)
         return copy_string("a section has a line to itself, and ends with ']'");
     *end = '\0';
 
-    struct section section = { 0 };
+    struct section section = { .line = number };
     for (char *condition = trim(line + 1); condition && *condition;) {
         char *value = strchr(condition, '=');
         if (!value)
@@ -119,6 +119,21 @@ static char *cut_word(char **line)
     return word;
 }
 
+static void index_pattern(struct baseline *baseline, const struct entry *entry)
+{
+    if (!entry_names_findings(entry))
+        array_push(baseline->test_patterns, entry->pattern);
+    else if (is_glob(entry->pattern))
+        glob_index_add(&baseline->id_globs, entry->pattern);
+    size_t count;
+    const struct rule *const *renamed = catalog_renamed_rules(&count);
+    bool is_former = false;
+    for (size_t i = 0; i < count; i++)
+        is_former |= covers_former_ids(entry->pattern, renamed[i]);
+    if (is_former)
+        array_push(baseline->former_patterns, entry->pattern);
+}
+
 static char *parse_entry(struct baseline *baseline, char *line, struct entry entry)
 {
     entry.pattern = cut_word(&line);
@@ -130,6 +145,8 @@ static char *parse_entry(struct baseline *baseline, char *line, struct entry ent
 
     if (!*word)
         return format_string("'%s' needs an action (fail, flaky, skip or assume) and a reason", entry.pattern);
+    if (strings_equal(word, "="))
+        return format_string("unknown key '%s'; a pin takes got, tests and blocks", entry.pattern);
     if (action == ARRAY_COUNT(action_names))
         return format_string("unknown action '%s'; after the name comes fail, flaky, skip or assume", word);
     if (!line[strspn(line, "# \t")])
@@ -142,15 +159,39 @@ static char *parse_entry(struct baseline *baseline, char *line, struct entry ent
     size_t index = baseline->entries.count;
     if (action != ACTION_ASSUME) {
         struct string_map_entry *last = string_map_add(&baseline->patterns, entry.pattern, 0);
-        if (!last->value && !entry_names_findings(&entry))
-            array_push(baseline->test_patterns, entry.pattern);
-        else if (!last->value && is_glob(entry.pattern))
-            glob_index_add(&baseline->id_globs, entry.pattern);
+        if (!last->value)
+            index_pattern(baseline, &entry);
         entry.same_pattern = last->value;
         last->value = index + 1;
     }
     array_push(baseline->entries, entry);
     return NULL;
+}
+
+/* A line whose second word is an action is an entry, whatever its first word is. */
+static bool is_pin_line(const char *line)
+{
+    if (pin_line_key(line) == PIN_KEY_COUNT)
+        return false;
+    char *copy = copy_string(line);
+    char *rest = copy;
+    cut_word(&rest);
+    bool is_entry = index_of(cut_word(&rest), action_names, ARRAY_COUNT(action_names)) < ARRAY_COUNT(action_names);
+    free(copy);
+    return !is_entry;
+}
+
+static char *parse_pin(struct baseline *baseline, char *line, size_t number)
+{
+    struct entry *entry = baseline->entries.count ? &baseline->entries.items[baseline->entries.count - 1] : NULL;
+    if (!entry || entry->section != baseline->sections.count - 1)
+        return copy_string("a pin goes under an entry. If this pin's entry was deleted, delete the pin too");
+    if (entry->action != ACTION_FAIL && entry->action != ACTION_FLAKY)
+        return format_string("a pin goes under a 'fail' or 'flaky' entry, and the one above says '%s'",
+                             action_names[entry->action]);
+    if (!entry->pin)
+        entry->pin = allocate(sizeof *entry->pin);
+    return pin_parse_line(entry->pin, line, number);
 }
 
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, char **error)
@@ -166,12 +207,14 @@ bool baseline_parse(struct baseline *baseline, const char *name, const char *tex
         char *cause = NULL;
         if (*line == '#' || !*line)
             continue;
-        if (strlen(line) > LONGEST_LINE)
-            cause = format_string("the line is longer than the limit of %d bytes", LONGEST_LINE);
+        if (strlen(line) > LONGEST_BASELINE_LINE)
+            cause = format_string("the line is longer than the limit of %d bytes", LONGEST_BASELINE_LINE);
         else if (*line == '[')
-            cause = parse_section(baseline, line);
+            cause = parse_section(baseline, line, number);
         else if (*line == '{')
             cause = copy_string("this is JSON, not a baseline");
+        else if (is_pin_line(line))
+            cause = parse_pin(baseline, line, number);
         else
             cause = parse_entry(baseline, line, (struct entry){ .file = file, .line = number });
         if (cause) {
@@ -192,16 +235,20 @@ static bool read_file(struct baseline *baseline, const char *path, char **error)
     return read;
 }
 
+bool baseline_files(const char *path, string_list *files, char **error)
+{
+    *error = NULL;
+    if (os_path_kind(path) != PATH_FOLDER)
+        array_push(*files, copy_string(path));
+    else if (!list_files(path, "*.txt", files))
+        *error = format_string("cannot read %s: %s", path, strerror(errno));
+    return !*error;
+}
+
 bool baseline_read(struct baseline *baseline, const char *path, char **error)
 {
-    if (os_path_kind(path) != PATH_FOLDER)
-        return read_file(baseline, path, error);
-
     string_list files = { 0 };
-    *error = NULL;
-    if (!list_files(path, "*.txt", &files))
-        *error = format_string("cannot read %s: %s", path, strerror(errno));
-    else if (!files.count)
+    if (baseline_files(path, &files, error) && !files.count)
         *error = format_string("the folder %s holds no baseline, whose name would end in .txt", path);
     for (size_t i = 0; i < files.count && !*error; i++)
         read_file(baseline, files.items[i], error);

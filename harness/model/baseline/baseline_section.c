@@ -64,8 +64,7 @@ static bool always_fails_on(const struct target *target, const char *test_name, 
     return target->platform && always_fails_on(target->platform, test_name, id);
 }
 
-static bool fails_throughout(const struct run *run, const struct section *section, const char *test_name,
-                             const char *id)
+bool fails_throughout(const struct run *run, const struct section *section, const char *test_name, const char *id)
 {
     FOR_EACH_TARGET (target, run)
         if (entries_are_judged_on(target) && section_applies(section, target) &&

@@ -4,6 +4,9 @@
 
 #include "baseline.h"
 
+/* Whether every target that the section matches has this finding in every run; or, without an id, fails this test. */
+bool fails_throughout(const struct run *run, const struct section *section, const char *test_name, const char *id);
+
 /* The heading of a section that matches the case's platform or device, and none in the run that lacks this finding; or,
    without an id, on which this test does not fail. If no section tells them apart, `is_exact` is false. The caller
    frees it. */

@@ -1,149 +1,210 @@
 #include "baseline_update.h"
 
+#include "acceptance.h"
 #include "baseline_section.h"
+#include "baseline_text.h"
 #include "escape.h"
 #include "matching.h"
-#include "text_file.h"
+#include "pin_update.h"
 #include "verdict.h"
 
 #include <string.h>
 
 enum { NAME_COLUMN = 64, LONGEST_EVIDENCE = 160 };
 
-enum line_kind { LINE_BLANK, LINE_COMMENT, LINE_HEADING, LINE_ENTRY };
-
-struct line {
-    char *text;
-    char *heading; /* trimmed, or NULL */
-    enum line_kind kind;
+/* What becomes of an entry of the files that are edited. */
+struct old_entry {
+    struct baseline_text *text;
     bool dropped;
     bool to_flaky;
-    struct buffer after; /* new entries */
+    struct pin_update *pin; /* NULL unless the run met it */
+    bool failure_changed;
 };
 
-struct new_section {
+struct new_entry {
+    struct baseline_text *text;
     char *heading;
-    struct buffer entries;
-    struct string_map patterns;
+    char *pattern;
+    char *reason;
+    struct entry entry;
+    struct pin_update pin;
+};
+
+/* Where a target's new entries go. */
+struct home {
+    const struct target *target;
+    struct baseline_text *text;
+    const struct section *section; /* one for its driver, or NULL */
 };
 
 struct editor {
-    const char *file;
     const struct baseline *baseline;
     const struct run *run;
-    ARRAY_OF(struct line) lines;
-    ARRAY_OF(struct new_section) sections;
-    struct string_map section_index;
-    struct baseline_update update;
+    bool renews_pins;
+    struct baseline_text *last_text;
+    struct old_entry *old_entries; /* one for each of the baseline's; `text` is NULL if it is of another file */
+    ARRAY_OF(struct new_entry *) new_entries;
+    struct string_map new_entry_index;
+    struct home home;
+    struct update_counts counts;
 };
 
-static void split_lines(struct editor *editor, const char *text)
+static struct old_entry *old_entry_for(const struct editor *editor, const struct entry *entry)
 {
-    char *copy = copy_string(text);
-    char *rest = copy;
-    for (const char *clean = next_line(&rest); clean; clean = next_line(&rest)) {
-        size_t length = strcspn(text, "\n");
-        struct line line = { .text = copy_bytes(text, length) };
-        line.kind = !*clean ? LINE_BLANK : *clean == '#' ? LINE_COMMENT : *clean == '[' ? LINE_HEADING : LINE_ENTRY;
-        line.heading = line.kind == LINE_HEADING ? copy_string(clean) : NULL;
-        array_push(editor->lines, line);
-        text += length + (text[length] != '\0');
-    }
-    free(copy);
+    return &editor->old_entries[entry - editor->baseline->entries.items];
 }
 
-/* NULL if it is in another file. */
-static struct line *own_line(const struct editor *editor, const char *file, size_t number)
+static struct baseline_line *line_at(const struct baseline_text *text, size_t number)
 {
-    return strings_equal(file, editor->file) && number <= editor->lines.count ? &editor->lines.items[number - 1] : NULL;
+    return &text->lines.items[number - 1];
 }
 
-static char *entry_line(const char *pattern, const char *action, const char *reason)
+static void mark_stale_entries(struct editor *editor)
 {
-    return format_string("%-*s  %-5s  %s", NAME_COLUMN, pattern, action, reason);
-}
-
-static void mend_stale_entries(struct editor *editor)
-{
-    FOR_EACH (const struct entry_note, note, editor->run->notes) {
-        struct line *line = own_line(editor, note->file, note->line);
-        if (line && note->state == ENTRY_FIXED)
-            line->dropped = true;
-        else if (line && note->state == ENTRY_FLAKY)
-            line->to_flaky = true;
-        else
-            editor->update.left += note_fails_run(editor->run, note);
+    struct string_map notes = { 0 };
+    for (size_t i = 0; i < editor->run->notes.count; i++) {
+        const struct entry_note *note = &editor->run->notes.items[i];
+        char *place = format_string("%zu %s", note->line, note->file);
+        string_map_add(&notes, place, i);
+        free(place);
     }
     FOR_EACH (const struct entry, entry, editor->baseline->entries) {
-        struct line *line = own_line(editor, entry->file, entry->line);
-        if (line && line->to_flaky)
-            replace_string(&line->text, entry_line(entry->pattern, "flaky", entry->reason));
+        char *place = format_string("%zu %s", entry->line, entry->file);
+        const struct string_map_entry *found = string_map_find(&notes, place);
+        free(place);
+        if (!found)
+            continue;
+        const struct entry_note *note = &editor->run->notes.items[found->value];
+        struct old_entry *old = old_entry_for(editor, entry);
+        old->dropped = old->text && (note->state == ENTRY_FIXED || note->state == ENTRY_RENAMED);
+        old->to_flaky = old->text && note->state == ENTRY_FLAKY;
+        editor->counts.left += !old->dropped && !old->to_flaky && note_fails_run(editor->run, note);
     }
-    FOR_EACH (const struct line, line, editor->lines) {
-        editor->update.removed += line->dropped;
-        editor->update.made_flaky += line->to_flaky;
-    }
+    string_map_free(&notes);
 }
 
-static char *pattern_for(const char *name)
+static struct home home_of(const struct editor *editor, const struct target *target)
 {
-    struct buffer pattern = { 0 };
-    for (; *name; name++) {
-        if (strchr("*?[", *name))
-            buffer_printf(&pattern, "[%c]", *name);
-        else
-            buffer_add_char(&pattern, *name);
+    struct home home = { .target = target };
+    size_t previous = SIZE_MAX;
+    FOR_EACH (const struct entry, entry, editor->baseline->entries) {
+        const struct section *section = &editor->baseline->sections.items[entry->section];
+        struct baseline_text *text = old_entry_for(editor, entry)->text;
+        bool is_candidate = text && entry->section != previous && section->globs[KEY_PLATFORM];
+        previous = entry->section;
+        if (!is_candidate || !section_applies(section, target))
+            continue;
+        if (section->globs[KEY_DRIVER])
+            return (struct home){ target, text, section };
+        home.text = home.text ? home.text : text;
     }
-    return buffer_take(&pattern);
+    home.text = home.text ? home.text : editor->last_text;
+    return home;
 }
 
 static char *reason_to_review(const struct result *result, const struct finding *finding, bool is_exact)
 {
-    char *evidence = copy_escaped(finding ? finding->actual : result->ending_reason, LONGEST_EVIDENCE, ESCAPE_CONTROLS);
+    failed_check_list checks = { 0 };
+    add_failed_checks(&checks, result, finding);
+    char *evidence = copy_escaped(checks.items[0].value, LONGEST_EVIDENCE, ESCAPE_CONTROLS);
     struct buffer reason = { 0 };
     buffer_add_string(&reason, "TODO: review, and say why this is accepted. ");
     if (finding && finding_is_flaky(finding))
         buffer_printf(&reason, "Seen in %zu of %zu runs. ", finding->seen, finding->runs);
     else if (!is_exact)
         buffer_add_string(&reason, "Seen on only some of the devices that look alike. ");
-    buffer_printf(&reason, "Got: %s", trim(evidence));
+    buffer_printf(&reason, "Got: %s", evidence);
     free(evidence);
+    failed_checks_free(&checks);
     return buffer_take(&reason);
 }
 
-static struct new_section *section_with(struct editor *editor, const char *heading)
+static char *reason_of(const struct editor *editor, const struct entry *entry, bool failure_changed)
 {
-    size_t index = string_map_add(&editor->section_index, heading, editor->sections.count)->value;
-    if (index >= editor->sections.count)
-        array_push(editor->sections, (struct new_section){ .heading = copy_string(heading) });
-    return &editor->sections.items[index];
+    if (!failure_changed || editor->renews_pins || reason_says_todo(entry->reason))
+        return copy_string(entry->reason);
+    return format_string("TODO: review, the failure changed. %s", entry->reason);
 }
 
-/* Without a finding, it is the test as a whole that failed. An entry that was too wide hands on its reason. */
-static void accept_failure(struct editor *editor, const struct result *result, const struct finding *finding)
+/* An entry that was too wide, or had an id of an earlier release, hands on its reason. */
+static void add_entry(struct editor *editor, const struct result *result, const struct finding *finding,
+                      const struct entry *predecessor)
 {
     const char *id = finding ? finding->id : NULL;
-    const struct entry *old = baseline_acceptance(editor->baseline, result->target, result->name, id);
-    const struct line *old_line = old ? own_line(editor, old->file, old->line) : NULL;
-    bool fails_run = !finding || finding->level == MUST || editor->run->strict;
-    if (old ? !old_line || !old_line->dropped : !fails_run)
-        return;
-
-    bool is_exact;
-    char *heading = section_heading_for(editor->run, result, id, &is_exact);
-    struct new_section *section = section_with(editor, heading);
-    char *pattern = pattern_for(id ? id : result->name);
-    if (string_map_add_new(&section->patterns, pattern)) {
-        bool is_flaky = !is_exact || (finding && finding_is_flaky(finding));
-        char *reason = old ? copy_string(old->reason) : reason_to_review(result, finding, is_exact);
-        char *line = entry_line(pattern, is_flaky ? "flaky" : "fail", reason);
-        buffer_printf(&section->entries, "%s\n", line);
-        editor->update.added++;
-        free(line);
-        free(reason);
+    if (editor->home.target != result->target)
+        editor->home = home_of(editor, result->target);
+    struct home home = editor->home;
+    bool is_exact = home.section && fails_throughout(editor->run, home.section, result->name, id);
+    char *heading = is_exact ? copy_string(line_at(home.text, home.section->line)->heading)
+                             : section_heading_for(editor->run, result, id, &is_exact);
+    char *key = format_string("%p %s %s", (void *)home.text, id ? id : result->name, heading);
+    size_t index = string_map_add(&editor->new_entry_index, key, editor->new_entries.count)->value;
+    if (index == editor->new_entries.count) {
+        struct new_entry *added = allocate(sizeof *added);
+        bool is_flaky =
+            !is_exact || (finding && finding_is_flaky(finding)) || (predecessor && predecessor->action == ACTION_FLAKY);
+        *added = (struct new_entry){ .text = home.text,
+                                     .heading = copy_string(heading),
+                                     .pattern = glob_for_text(id ? id : result->name),
+                                     .reason = predecessor
+                                                   ? reason_of(editor, predecessor, finding && finding->mismatch.entry)
+                                                   : reason_to_review(result, finding, is_exact) };
+        added->entry = (struct entry){ .pattern = added->pattern, .action = is_flaky ? ACTION_FLAKY : ACTION_FAIL };
+        added->pin.entry = &added->entry;
+        array_push(editor->new_entries, added);
     }
-    free(pattern);
+    pin_update_note(&editor->new_entries.items[index]->pin, result, finding, true);
+    free(key);
     free(heading);
+}
+
+/* The pinned entry that is to take in a failure which none accepts, or NULL. */
+static const struct entry *entry_to_widen(const struct editor *editor, entry_list entries, const char *test_name)
+{
+    const struct entry *first = NULL;
+    FOR_EACH (const struct entry *, entry, entries) {
+        if (!old_entry_for(editor, *entry)->text)
+            continue;
+        if (pin_accepts_test((*entry)->pin, test_name, true))
+            return *entry;
+        first = first ? first : *entry;
+    }
+    return first;
+}
+
+/* Without a finding, it is the test as a whole that failed. */
+static void accept_failure(struct editor *editor, const struct result *result, const struct finding *finding)
+{
+    entry_list entries = baseline_entries_for(editor->baseline, result, finding);
+    const struct entry *predecessor = NULL;
+    size_t kept = 0;
+    FOR_EACH (const struct entry *, entry, entries) {
+        const struct old_entry *old = old_entry_for(editor, *entry);
+        bool is_renamed = old->text && finding && entry_names_findings(*entry) &&
+                          pattern_matches_id((*entry)->pattern, finding->id) == MATCHES_FORMER_ID;
+        if (!old->dropped && !is_renamed)
+            entries.items[kept++] = *entry;
+        else if (!predecessor)
+            predecessor = *entry;
+    }
+    entries.count = kept;
+
+    bool is_accepted = accepting_entry(entries, result, finding, NULL) != NULL;
+    const struct entry *widened = is_accepted ? NULL : entry_to_widen(editor, entries, result->name);
+    FOR_EACH (const struct entry *, entry, entries) {
+        struct old_entry *old = old_entry_for(editor, *entry);
+        if (!old->text)
+            continue;
+        if (!old->pin)
+            old->pin = allocate(sizeof *old->pin);
+        old->pin->entry = *entry;
+        old->failure_changed |= *entry == widened;
+        pin_update_note(old->pin, result, finding, !(*entry)->pin || *entry == widened);
+    }
+    bool fails_run = !finding || finding->level == MUST || editor->run->strict;
+    if (!is_accepted && !widened && (predecessor || fails_run))
+        add_entry(editor, result, finding, predecessor);
+    array_free(entries);
 }
 
 static void accept_failures(struct editor *editor)
@@ -156,74 +217,126 @@ static void accept_failures(struct editor *editor)
             bool has_cause = result->findings.count || result->blockers.count || result->ending == ENDING_FAILED;
             if (result->ending == ENDING_FAILED)
                 accept_failure(editor, result, NULL);
-            editor->update.left += result->too_many_findings || (result->fails_run && !has_cause);
+            editor->counts.left += result->too_many_findings || (result->fails_run && !has_cause);
         }
     }
 }
 
-/* Gives it the new entries that belong under its heading, or drops it if it has lost all that it held. */
-static void finish_old_section(struct editor *editor, struct line *heading, struct line *end)
+static char *entry_line(const char *pattern, enum action action, const char *reason)
 {
-    struct line *last_entry = heading;
-    bool holds_something = false;
-    for (struct line *line = heading + 1; line < end; line++) {
-        last_entry = line->kind == LINE_ENTRY ? line : last_entry;
-        holds_something |= line->kind != LINE_BLANK && !line->dropped;
-    }
-    const struct string_map_entry *found = string_map_find(&editor->section_index, heading->heading);
-    if (found) {
-        struct buffer *entries = &editor->sections.items[found->value].entries;
-        buffer_add_string(&last_entry->after, buffer_string(entries));
-        buffer_clear(entries);
-    }
-    bool ends_in_comment = heading->heading[strlen(heading->heading) - 1] != ']';
-    if (last_entry != heading && !holds_something && !last_entry->after.size && !ends_in_comment)
-        for (struct line *line = heading; line < end; line++)
-            line->dropped = true;
+    char *line = format_string("%-*s  %-5s  %s", NAME_COLUMN, pattern, action_names[action], reason);
+    replace_string(&line, copy_escaped(line, LONGEST_BASELINE_LINE - strlen("..."), ESCAPE_INVALID));
+    return line;
 }
 
-static void write_text(struct editor *editor)
+static void drop_pin(const struct baseline_text *text, const struct pin *pin)
 {
-    struct buffer *text = &editor->update.text;
-    for (size_t first = 0, end; first < editor->lines.count; first = end) {
-        for (end = first + 1; end < editor->lines.count && !editor->lines.items[end].heading;)
-            end++;
-        if (editor->lines.items[first].heading)
-            finish_old_section(editor, editor->lines.items + first, editor->lines.items + end);
+    for (int key = 0; pin && key < PIN_KEY_COUNT; key++)
+        FOR_EACH (const struct pin_item, item, pin->items[key])
+            line_at(text, item->line)->dropped = true;
+}
+
+static void rewrite_entry(struct editor *editor, const struct entry *entry, const struct old_entry *old)
+{
+    struct update_counts *counts = &editor->counts;
+    struct baseline_line *line = line_at(old->text, entry->line);
+    bool has_new_pin = old->pin && pin_update_write(old->pin, editor->renews_pins, &line->after);
+    line->dropped = old->dropped;
+    if (old->dropped || has_new_pin)
+        drop_pin(old->text, entry->pin);
+
+    char *reason = reason_of(editor, entry, old->failure_changed);
+    bool has_new_reason = !strings_equal(reason, entry->reason);
+    if (old->to_flaky || has_new_reason)
+        replace_string(&line->text, entry_line(entry->pattern, old->to_flaky ? ACTION_FLAKY : entry->action, reason));
+    free(reason);
+    counts->removed += old->dropped;
+    counts->made_flaky += old->to_flaky;
+    counts->pinned += has_new_pin && !entry->pin;
+    counts->repinned += has_new_pin && entry->pin;
+    counts->to_review += has_new_reason;
+}
+
+static void write_new_entry(struct editor *editor, const struct new_entry *added)
+{
+    struct buffer *lines = baseline_text_section(added->text, added->heading);
+    char *line = entry_line(added->pattern, added->entry.action, added->reason);
+    buffer_printf(lines, "%s\n", line);
+    free(line);
+    pin_update_write(&added->pin, false, lines);
+    editor->counts.added++;
+    editor->counts.to_review += reason_says_todo(added->reason);
+}
+
+static void write_entries(struct editor *editor)
+{
+    FOR_EACH (const struct entry, entry, editor->baseline->entries) {
+        struct old_entry *old = old_entry_for(editor, entry);
+        if (old->text)
+            rewrite_entry(editor, entry, old);
+        if (old->pin)
+            pin_update_free(old->pin);
+        free(old->pin);
     }
-    FOR_EACH (struct line, line, editor->lines) {
-        if (!line->dropped)
-            buffer_printf(text, "%s\n", line->text);
-        buffer_add_string(text, buffer_string(&line->after));
-    }
-    FOR_EACH (struct new_section, section, editor->sections) {
-        bool is_set_off = text->size < 2 || text->data[text->size - 2] == '\n';
-        if (section->entries.size)
-            buffer_printf(text, "%s%s\n%s", is_set_off ? "" : "\n", section->heading, section->entries.data);
+    FOR_EACH (struct new_entry *, each, editor->new_entries) {
+        struct new_entry *added = *each;
+        write_new_entry(editor, added);
+        pin_update_free(&added->pin);
+        free(added->heading);
+        free(added->pattern);
+        free(added->reason);
+        free(added);
     }
 }
 
-struct baseline_update update_baseline(const char *old_text, const char *file, const struct baseline *baseline,
-                                       const struct run *run)
+/* A file that was named twice is in the baseline twice, and is edited for the first. */
+static void find_own_entries(struct editor *editor, const struct baseline_file *files, struct baseline_text *texts,
+                             size_t count)
 {
-    struct editor editor = { .file = file, .baseline = baseline, .run = run };
-    split_lines(&editor, old_text);
-    mend_stale_entries(&editor);
+    const char *name = NULL;
+    struct baseline_text *text = NULL;
+    FOR_EACH (const struct entry, entry, editor->baseline->entries) {
+        if (entry->file != name) {
+            size_t index = 0;
+            while (index < count && files[index].name != entry->file)
+                index++;
+            text = index < count ? &texts[index] : NULL;
+        }
+        name = entry->file;
+        old_entry_for(editor, entry)->text = text;
+    }
+}
+
+static bool differs_beyond_last_line_end(const char *old_text, const char *new_text)
+{
+    size_t length = strlen(old_text);
+    return strncmp(old_text, new_text, length) != 0 || (new_text[length] && !strings_equal(new_text + length, "\n"));
+}
+
+struct update_counts update_baseline(struct baseline_file *files, size_t count, const struct baseline *baseline,
+                                     const struct run *run, bool renews_pins)
+{
+    struct baseline_text *texts = allocate(count * sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = baseline_text_from(files[i].old_text);
+    struct editor editor = { .baseline = baseline,
+                             .run = run,
+                             .renews_pins = renews_pins,
+                             .last_text = &texts[count - 1],
+                             .old_entries = allocate(baseline->entries.count * sizeof(struct old_entry)) };
+    find_own_entries(&editor, files, texts, count);
+    mark_stale_entries(&editor);
     accept_failures(&editor);
-    write_text(&editor);
+    write_entries(&editor);
 
-    FOR_EACH (struct line, line, editor.lines) {
-        free(line->text);
-        free(line->heading);
-        buffer_free(&line->after);
+    for (size_t i = 0; i < count; i++) {
+        files[i].new_text = baseline_text_finish(&texts[i]);
+        if (!differs_beyond_last_line_end(files[i].old_text, files[i].new_text))
+            replace_string(&files[i].new_text, NULL);
     }
-    FOR_EACH (struct new_section, section, editor.sections) {
-        free(section->heading);
-        buffer_free(&section->entries);
-        string_map_free(&section->patterns);
-    }
-    array_free(editor.lines);
-    array_free(editor.sections);
-    string_map_free(&editor.section_index);
-    return editor.update;
+    free(texts);
+    free(editor.old_entries);
+    array_free(editor.new_entries);
+    string_map_free(&editor.new_entry_index);
+    return editor.counts;
 }

@@ -1,5 +1,6 @@
 #include "verdict.h"
 
+#include "acceptance.h"
 #include "baseline_audit.h"
 #include "catalog.h"
 #include "coverage.h"
@@ -24,7 +25,8 @@ static const struct finding *mark_known(const struct run *run, const struct base
 {
     const struct finding *worst = NULL;
     FOR_EACH (struct finding, finding, result->findings) {
-        const struct entry *entry = baseline_acceptance(baseline, result->target, result->name, finding->id);
+        pin_mismatch_free(&finding->mismatch);
+        const struct entry *entry = baseline_acceptance(baseline, result, finding, &finding->mismatch);
         replace_string(&finding->known_reason, entry ? copy_string(entry->reason) : NULL);
         if (entry || (finding->level != MUST && !run->strict))
             continue;
@@ -39,7 +41,7 @@ static bool blocker_is_known(const struct baseline *baseline, const struct block
 {
     FOR_EACH (struct result *, holder, blocker->filed_at->results)
         if (result_finding(*holder, blocker->id))
-            return baseline_acceptance(baseline, blocker->filed_at, (*holder)->name, blocker->id) != NULL;
+            return baseline_acceptance(baseline, *holder, result_finding(*holder, blocker->id), NULL) != NULL;
     return false;
 }
 
@@ -77,7 +79,7 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
     struct buffer blockers = { 0 };
     bool newly_blocked = name_blockers(baseline, result, &blockers);
     bool failed = result->ending == ENDING_FAILED;
-    const struct entry *excuse = failed ? baseline_acceptance(baseline, result->target, result->name, NULL) : NULL;
+    const struct entry *excuse = failed ? baseline_acceptance(baseline, result, NULL, NULL) : NULL;
 
     if (worst)
         decide(result, status_for(worst), true, worst->message);

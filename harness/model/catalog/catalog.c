@@ -13,9 +13,13 @@ HARNESS_RULE(timeout, .level = MUST, .spec = "api#valid-usage",
 HARNESS_RULE(output_flood, .level = MUST, .spec = "api#valid-usage",
              .text = "A call whose behaviour is defined returns to the application, and does not print without end. "
                      "The limit on output is the suite's own.");
+HARNESS_RULE(claim_unproven, .level = SHOULD, .spec = "api#CL_OUT_OF_RESOURCES",
+             .text = "A device should have the resources for what it claims. Running out of them is legal, as is any "
+                     "error from a custom device, but it leaves the claim unproven.");
 
 static ARRAY_OF(const struct test *) tests;
 static ARRAY_OF(const struct rule *) rules;
+static ARRAY_OF(const struct rule *) renamed_rules;
 static bool sorted;
 
 void catalog_add_test(const struct test *test)
@@ -27,6 +31,8 @@ void catalog_add_test(const struct test *test)
 void catalog_add_rule(const struct rule *rule)
 {
     array_push(rules, rule);
+    if (rule->former_ids)
+        array_push(renamed_rules, rule);
     sorted = false;
 }
 
@@ -57,6 +63,12 @@ const struct rule *const *catalog_rules(size_t *count)
     sort();
     *count = rules.count;
     return rules.items;
+}
+
+const struct rule *const *catalog_renamed_rules(size_t *count)
+{
+    *count = renamed_rules.count;
+    return renamed_rules.items;
 }
 
 static const void *find_name(const char *name, const void *items, size_t count)
@@ -100,10 +112,14 @@ const char *catalog_repeated_name(void)
 bool test_name_matches(const char *glob, const char *name)
 {
     size_t suite_length = strcspn(name, ".");
+    if (equal_ignoring_case(glob, "all") || glob_matches_ignoring_case(glob, name) ||
+        (name[suite_length] && glob_matches_ignoring_case(glob, name + suite_length + 1)))
+        return true;
+    /* The lists of pins are long, and mostly of whole names. */
+    if (!is_glob(glob))
+        return strlen(glob) == suite_length && starts_with_ignoring_case(name, glob);
     char *suite = copy_bytes(name, suite_length);
-    bool matches = equal_ignoring_case(glob, "all") || glob_matches_ignoring_case(glob, name) ||
-                   glob_matches_ignoring_case(glob, suite) ||
-                   (name[suite_length] && glob_matches_ignoring_case(glob, name + suite_length + 1));
+    bool matches = glob_matches_ignoring_case(glob, suite);
     free(suite);
     return matches;
 }

@@ -7,6 +7,8 @@
 /* Ordered by name. */
 const struct test *const *catalog_tests(size_t *count);
 const struct rule *const *catalog_rules(size_t *count);
+/* Those with `former_ids`. */
+const struct rule *const *catalog_renamed_rules(size_t *count);
 
 /* NULL if there is none. */
 const struct test *catalog_test(const char *name);
@@ -28,6 +30,9 @@ bool test_can_raise(const struct test *test, const struct rule *rule);
 bool tests_share_suite(const struct test *left, const struct test *right);
 
 const char *level_name(enum level level);
+
+/* What a test raises where it could not make a check for want of resources. */
+DECLARE_RULE(claim_unproven);
 
 /* What the supervisor raises when a worker is lost. */
 DECLARE_RULE(crash);

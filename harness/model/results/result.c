@@ -95,6 +95,12 @@ bool blocker_is_foreign(const struct result *result, const struct blocker *block
     return blocker->filed_at != result->target || !result_finding(result, blocker->id);
 }
 
+bool was_left_out(const struct result *result)
+{
+    return !result || !result->selected || result->skipped_by_baseline || result->ending == ENDING_NOT_RUN ||
+           result->ending == ENDING_NOT_REPLAYED || result->ending == ENDING_UNAVAILABLE;
+}
+
 const char *status_name(enum status status)
 {
     static const char *const names[STATUS_COUNT] = { "pass", "fail", "known", "skip", "blocked", "crash", "timeout" };

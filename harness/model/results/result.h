@@ -55,6 +55,8 @@ struct finding *result_finding(const struct result *result, const char *id); /* 
 bool result_is_blocked_by(const struct result *result, const char *id, const struct target *filed_at);
 /* Whether it is another test that holds the finding which blocks this one. */
 bool blocker_is_foreign(const struct result *result, const struct blocker *blocker);
+/* It was not selected, or had no chance to run. Takes NULL. */
+bool was_left_out(const struct result *result);
 void result_free(struct result *result);
 
 const char *status_name(enum status status);
