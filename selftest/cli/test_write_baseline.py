@@ -36,7 +36,7 @@ def run(*arguments, faults=(FAULT,), name="Board", env=None):
 
 def entries(text):
     """The name and action of each entry, and each heading."""
-    lines = [line for line in text.splitlines() if line and not line.startswith("#")]
+    lines = [line for line in text.splitlines() if line and not line.startswith(("#", "    "))]
     return [line if line.startswith("[") else tuple(line.split()[:2]) for line in lines]
 
 
@@ -75,8 +75,9 @@ class WriteBaseline(unittest.TestCase):
 
     def test_an_existing_file_changes_no_more_than_it_must(self):
         old, new = OLD.splitlines(), self.rewritten(OLD).splitlines()
-        self.assertEqual(new[-2].split()[:3], [ID, "fail", "TODO:"])
-        self.assertEqual(new[:-2] + new[-1:], old[:1] + old[2:4] + old[7:])
+        self.assertEqual(new[-4].split()[:3], [ID, "fail", "TODO:"])
+        self.assertEqual(new[-3:-1], ["    got    = 1023", f"    tests  = {LIMITS}"])
+        self.assertEqual(new[:-4] + new[-1:], old[:1] + old[2:4] + old[7:])
 
     def test_a_file_from_windows_keeps_its_line_ends(self):
         expected = "\ufeff" + self.rewritten(OLD).replace("\n", "\r\n")
@@ -96,7 +97,7 @@ class WriteBaseline(unittest.TestCase):
         faults = ["second_device_parameter_size", "second_device_has_a_newer_driver"]
         text = self.rewritten(f"{ID} fail ticket 7\n", faults=faults, env=TWO_DEVICES)
         self.assertEqual(entries(text), [SECTION.replace("]", ", driver=9.9]"), (ID, "fail")])
-        self.assertTrue(text.endswith(" ticket 7\n"))
+        self.assertIn(" fail   ticket 7\n", text)
 
     def test_devices_that_nothing_tells_apart_get_a_flaky_entry(self):
         text = self.rewritten(None, faults=["second_device_parameter_size"], env=TWO_DEVICES)
