@@ -196,6 +196,8 @@ static const struct option known_options[] = {
       .help = "write a report as one HTML file" },
     { "--markdown", PATH(markdown_path), .commands = FOR(DIFF),
       .help = "write a diff as Markdown, for a merge request" },
+    { "--trace", PATH(trace_path), .commands = FOR(RUN),
+      .help = "write every OpenCL call, with its arguments and result" },
     { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
       .help = "print the names of the tests; needs no driver" },
     { "--verbose", "-v", FLAG(verbose), .commands = FOR_ALL,
@@ -355,6 +357,8 @@ void options_free(struct options *options)
     string_list_free(&options->supervisor.required);
     free(options->supervisor.icd);
     free(options->cts_results_path);
+    if (options->supervisor.pool.trace)
+        fclose(options->supervisor.pool.trace);
     buffer_free(&options->typed_options);
     buffer_free(&options->device_variables);
     buffer_free(&options->repeated_options);

@@ -36,6 +36,7 @@ struct options {
     const char *junit_path;
     const char *html_path;
     const char *markdown_path;
+    const char *trace_path;
     const char *new_baseline_path;
     char *cts_results_path; /* if set, the run behaves as the Khronos CTS does */
     word_list operands;     /* the words after a subcommand that reads files, or after `explain` */

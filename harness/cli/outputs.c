@@ -17,6 +17,7 @@ struct outputs outputs_of(const struct options *options)
                                { "--junit", options->junit_path, write_junit, NULL },
                                { "--html", options->html_path, write_html, write_diff_html },
                                { "--markdown", options->markdown_path, NULL, write_diff_markdown },
+                               { "--trace", options->trace_path, NULL, NULL },
                                { "--write-baseline", options->new_baseline_path, NULL, NULL },
                                { "CL_CONFORMANCE_RESULTS_FILENAME", options->cts_results_path, NULL, NULL } } };
 }
@@ -71,6 +72,15 @@ void fail_to_write(struct run *run, char *error)
     summarize_run(run);
 }
 
+static void write_trace(FILE *stream, const void *options)
+{
+    FILE *calls = ((const struct options *)options)->supervisor.pool.trace;
+    char chunk[16384];
+    if (calls && fseek(calls, 0, SEEK_SET) == 0)
+        for (size_t size; (size = fread(chunk, 1, sizeof chunk, calls)) != 0;)
+            fwrite(chunk, 1, size, stream);
+}
+
 /* Gives whether it was asked for, and written. */
 static bool write_run_report(const struct run_reports *reports, const struct output *output, enum output_kind kind)
 {
@@ -78,10 +88,14 @@ static bool write_run_report(const struct run_reports *reports, const struct out
     struct report report = { output->write_run, reports->run, NULL };
     if (is_cts)
         report = (struct report){ write_cts_results, reports->cts, NULL };
+    if (output->path == reports->options->trace_path)
+        report = (struct report){ write_trace, reports->options, NULL };
     if (!output->path || !report.write || output_kind(output->path) != kind)
         return false;
     if (kind >= OUTPUT_STANDARD_ERROR && !run_fails(reports->run))
         report.escaped_d = is_cts || report.write == write_json_result ? "\\u0044" : "&#68;";
+    if (report.escaped_d && report.write == write_trace)
+        report.escaped_d = "\\104";
     char *error = NULL;
     if (!output_file_write(output->path, reports->standard_output, write_report, &report, &error))
         fail_to_write(reports->run, error);

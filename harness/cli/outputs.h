@@ -13,7 +13,7 @@ struct output {
     void (*write_diff)(FILE *stream, const void *diff);
 };
 
-enum { OUTPUT_COUNT = 6 };
+enum { OUTPUT_COUNT = 7 };
 struct outputs {
     struct output items[OUTPUT_COUNT];
 };

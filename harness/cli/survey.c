@@ -8,6 +8,7 @@
 #include "verdict.h"
 #include "worker.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <string.h>
 
@@ -104,6 +105,9 @@ bool survey_begin(struct survey *survey, struct options *options)
     if (options->supervisor.pool.capture)
         capture_create(options->supervisor.pool.capture, "clconform " CLCONFORM_VERSION, run->layers);
 
+    if (options->trace_path && (options->supervisor.pool.trace = tmpfile()) == NULL)
+        run->trouble = format_string("cannot make a temporary file for --trace: %s", strerror(errno));
+
     options->supervisor.baseline = &survey->baseline;
     if (!needs_workers(options))
         admit_driver(survey);
@@ -143,6 +147,9 @@ void survey_finish(struct survey *survey, bool needs_device)
     struct run *run = &survey->run;
     supervisor_finish(&survey->supervisor);
     recover_from_driver(survey);
+    FILE *trace = survey->options->supervisor.pool.trace;
+    if (trace && (fflush(trace) != 0 || ferror(trace)) && !run->trouble)
+        run->trouble = copy_string("the temporary file for --trace lacks calls. Is its disk full?");
     run->seconds = os_seconds() - survey->started;
     run_drop_unrelated_findings(run);
     judge_run(run, &survey->baseline);

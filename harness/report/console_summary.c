@@ -32,6 +32,8 @@ static void show_finding(struct console *console, const struct run *run, const s
     print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
     FOR_EACH (char *const, message, finding->also)
         print_safely(stream, "    also      %s\n", *message);
+    FOR_EACH (char *const, call, finding->calls)
+        print_safely(stream, "    %s     %s\n", call == finding->calls.items ? "calls" : "     ", *call);
     if (finding->mismatch.entry)
         print_safely(stream, "    pin       %s accepts another failure\n    was       %s\n    now       %s\n",
                      finding->mismatch.entry, finding->mismatch.was, finding->mismatch.now);

@@ -60,6 +60,8 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
     write_fact(stream, "Got", finding->actual);
     FOR_EACH (char *const, message, finding->also)
         write_fact(stream, "Also", *message);
+    FOR_EACH (char *const, call, finding->calls)
+        write_fact(stream, "Call", *call);
     write_fact(stream, "Pin", finding->mismatch.entry);
     write_fact(stream, "Was", finding->mismatch.was);
     write_fact(stream, "Now", finding->mismatch.now);

@@ -62,6 +62,8 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
     }
     if (finding->also.count)
         set(object, "also", strings_value(&finding->also));
+    if (finding->calls.count)
+        set(object, "calls", strings_value(&finding->calls));
     if (finding->further.count)
         set(object, "further", strings_value(&finding->further));
     const struct pin_mismatch *mismatch = &finding->mismatch;

@@ -54,6 +54,8 @@ static void write_findings(FILE *stream, const struct run *run, const struct res
                      finding->expected, finding->actual);
         FOR_EACH (char *const, message, finding->also)
             print_markup(stream, "    also      %s\n", *message);
+        FOR_EACH (char *const, call, finding->calls)
+            print_markup(stream, "    %s     %s\n", call == finding->calls.items ? "calls" : "     ", *call);
         if (finding->mismatch.entry)
             print_markup(stream, "    pin       %s\n    was       %s\n    now       %s\n", finding->mismatch.entry,
                          finding->mismatch.was, finding->mismatch.now);

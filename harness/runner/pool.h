@@ -13,6 +13,7 @@ struct pool_options {
     double timeout; /* for each job, in seconds */
     const struct in_process_worker *in_process;
     struct capture *capture;         /* that is being made, or NULL */
+    FILE *trace;                     /* that gets a line for every call, or NULL */
     const struct baseline *baseline; /* or NULL */
     struct buffer *identities;       /* settings that outlast the pool, and that it adds to; or NULL */
     /* Either may be NULL. A case that loses its worker may start more than once. */

@@ -3,8 +3,10 @@
 #define CLCONFORM_POOL_STATE_H
 
 #include "pool.h"
+#include "trace.h"
 
 struct slot {
+    struct worker_trace trace;
     struct pool *pool;
     struct worker_link link;
     bool open;

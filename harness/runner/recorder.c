@@ -3,6 +3,7 @@
 #include "catalog.h"
 #include "escape.h"
 #include "info.h"
+#include "trace.h"
 
 #include <string.h>
 
@@ -129,6 +130,10 @@ struct loss_account account_for_loss(struct loss *loss)
         buffer_printf(&actual, " (%s)", isolated->step);
     if (*loss->last_output)
         buffer_printf(&actual, "; its last output was: %s", loss->last_output);
+    if (in_step) {
+        loss->subject = loss_subject(isolated, call && call->in_progress ? call->function : NULL);
+        subject = loss->subject.text;
+    }
     return (struct loss_account){ subject, call ? call->function : "", buffer_take(&actual), in_step };
 }
 
@@ -154,7 +159,9 @@ struct filed_loss record_loss(struct run *run, struct result *result, struct pla
     /* A test that runs again is blocked once more if it needs what was lost. */
     if (result && !loss->will_retry)
         result_add_blocker(result, id, holder->target);
-    const struct finding *finding = result_finding(holder, id);
+    struct finding *finding = result_finding(holder, id);
     free(id);
+    if (finding && !finding->calls.count && !run->replay)
+        finding->calls = last_calls_in(&loss->trail);
     return (struct filed_loss){ holder, finding ? finding->id : "", account.subject };
 }

@@ -13,7 +13,8 @@ struct loss {
     const char *how;         /* such as "was killed by SIGSEGV" */
     const char *last_output;
     bool will_retry;
-    struct trail trail; /* a copy, whose strings these two terminate */
+    struct trail trail;          /* a copy, whose strings these two terminate */
+    struct loss_subject subject; /* which they set */
 };
 
 struct loss_account {

@@ -17,6 +17,7 @@ void slot_close(struct slot *slot)
 {
     if (slot->open)
         link_close(&slot->link);
+    trace_worker_end(&slot->trace, slot->pool->options.trace);
     slot->open = slot->is_stale = false;
     slot->previous_job = (struct pool_job){ .place = { 0, NOWHERE } };
 }
@@ -105,10 +106,23 @@ static void note_replayed_loss(struct slot *slot, const struct message *event)
     snprintf(slot->replayed_how, sizeof slot->replayed_how, "%s", event->text);
 }
 
+static void trace_call(struct slot *slot, const struct message *event)
+{
+    const struct pool_job *job = &slot->task.job;
+    const struct target *target = target_of(slot);
+    const char *outside_tests = job->kind == JOB_FINISH ? "(finishing)" : target ? "(describing)" : "(listing)";
+    char *doing = format_string("%s %s", target ? target_label(target).text : "-",
+                                job->result ? job->result->name : outside_tests);
+    trace_event(&slot->trace, slot->pool->options.trace, slot->number, doing, event);
+    free(doing);
+}
+
 static void on_event(void *data, const struct message *event)
 {
     struct slot *slot = data;
     struct pool *pool = slot->pool;
+    if ((event->kind == EVENT_CALLING || event->kind == EVENT_CALLED) && pool->options.trace)
+        trace_call(slot, event);
     if (!slot->busy || task_holds_back(&slot->task, event))
         return;
     if (event->kind == EVENT_CAPTURED && pool->options.capture)

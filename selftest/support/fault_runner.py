@@ -47,6 +47,12 @@ class Fault:
     exit_status: int = 0  # where the findings do not decide it
 
 
+def as_expected(finding_id, fault):
+    """A fault may name a lost worker by its subject alone, for every step and call under that subject."""
+    is_loss = support.rule_of(finding_id) in ("crash", "timeout", "output_flood") and finding_id not in fault.expect
+    return next((each for each in fault.expect if is_loss and finding_id.startswith(each + ":")), finding_id)
+
+
 def problems_of(fault, run, control):
     """What is wrong with the suite's verdict on this fault. The control may have run further tests."""
     problems = []
@@ -59,7 +65,7 @@ def problems_of(fault, run, control):
 
     ran = {test["name"] for test in run.tests}
     drivers_own = {finding["id"] for test in control.tests if test["name"] in ran for finding in test["findings"]}
-    new = {finding["id"]: finding for finding in run.findings if finding["id"] not in drivers_own}
+    new = {as_expected(finding["id"], fault): finding for finding in run.findings if finding["id"] not in drivers_own}
     for missing in sorted(fault.expect - new.keys()):
         why = "appears without the fault too" if missing in run.finding_ids else "is missing"
         problems.append(f"{missing} {why}")

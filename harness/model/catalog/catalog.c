@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-HARNESS_RULE(crash, .level = MUST, .spec = "api#valid-usage",
+HARNESS_RULE(crash, .level = MUST, .spec = "api#valid-usage", .subjects_were_split = true,
              .text = "A call whose behaviour is defined returns to the application: it neither crashes nor exits.");
-HARNESS_RULE(timeout, .level = MUST, .spec = "api#valid-usage",
+HARNESS_RULE(timeout, .level = MUST, .spec = "api#valid-usage", .subjects_were_split = true,
              .text = "A call whose behaviour is defined returns to the application, within the time that --timeout "
                      "allows. The specification sets no time.");
-HARNESS_RULE(output_flood, .level = MUST, .spec = "api#valid-usage",
+HARNESS_RULE(output_flood, .level = MUST, .spec = "api#valid-usage", .subjects_were_split = true,
              .text = "A call whose behaviour is defined returns to the application, and does not print without end. "
                      "The limit on output is the suite's own.");
 HARNESS_RULE(claim_unproven, .level = SHOULD, .spec = "api#CL_OUT_OF_RESOURCES",

@@ -18,6 +18,7 @@ struct trail_call {
 struct recent_call {
     uint64_t order; /* from 1 */
     uint32_t thread;
+    uint32_t is_harness_own;
     struct call_copy copy;
     unsigned char data[384];
 };
@@ -30,7 +31,15 @@ struct trail_step {
     struct place place;
     uint32_t origin;
     uint32_t tentative;
+    uint32_t is_tests_own; /* a test began it, and may have others with the same subject */
 };
+
+/* The subject of the finding for a worker that is lost in the step, while `function` is in progress or with NULL. In a
+   test's own step it is SUBJECT:STEP or SUBJECT:STEP:FUNCTION, so that different calls have different ids. */
+struct loss_subject {
+    char text[3 * TRAIL_NAME_SIZE];
+};
+struct loss_subject loss_subject(const struct trail_step *step, const char *function);
 
 struct trail {
     uint32_t started;

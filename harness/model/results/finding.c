@@ -96,6 +96,7 @@ void finding_free(struct finding *finding)
     free(finding->known_reason);
     string_list_free(&finding->also);
     string_list_free(&finding->further);
+    string_list_free(&finding->calls);
     pin_mismatch_free(&finding->mismatch);
     json_decref(finding->extra);
 }

@@ -25,6 +25,7 @@ struct finding {
     char *source;
     string_list also;    /* the messages of further checks that failed with this id */
     string_list further; /* those past the first few, which only pins and `diff` need */
+    string_list calls;   /* of a lost worker: its last, with their arguments */
     size_t seen;         /* with --repeat: in so many of the runs */
     size_t runs;         /* 0 without --repeat */
     bool seen_now;

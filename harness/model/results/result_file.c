@@ -70,6 +70,7 @@ static void read_finding(const struct fields *fields, void *data)
     if (!take_flag(fields, "known", false))
         replace_string(&finding.known_reason, NULL);
     take_strings(fields, "also", &finding.also);
+    take_strings(fields, "calls", &finding.calls);
     take_strings(fields, "further", &finding.further);
     take_nested(fields, "pin", read_mismatch, &finding.mismatch);
     finding.runs = take_count(fields, "runs", 0);

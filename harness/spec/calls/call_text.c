@@ -1,6 +1,7 @@
 #include "call_text.h"
 
 #include "matching.h"
+#include "tables.h"
 #include "values.h"
 
 #include <inttypes.h>
@@ -98,9 +99,19 @@ static void add_quoted(struct buffer *out, const unsigned char *bytes, size_t si
     buffer_add_char(out, '"');
 }
 
-static const struct token_group *tokens_of(const char *type)
+static bool is_listed_again(const struct object_names *names, const char *type, uint64_t address)
 {
-    return registry_tokens(strings_equal(type, "cl_queue_properties_khr") ? "cl_queue_properties" : type);
+    const char *name = known_name(names, address);
+    return name && strstr(type, "_id") && starts_with(name, noun_of(type));
+}
+
+/* The registry files some under the query that gives them back. No two tokens of this range have one value. */
+static const struct token_group *group_of_property(const char *type, cl_ulong name)
+{
+    const struct token_group *group = registry_tokens(type);
+    for (size_t i = 0; name >= 0x1000 && !token_find(group, name) && i < token_group_count; i++)
+        group = &token_group_table[i];
+    return group;
 }
 
 static void add_value(struct writer to, const struct parameter *parameter, uint64_t value)
@@ -117,15 +128,14 @@ static void add_value(struct writer to, const struct parameter *parameter, uint6
         if (strings_equal(type, "cl_device_type") && value == CL_DEVICE_TYPE_ALL)
             buffer_add_string(to.out, "CL_DEVICE_TYPE_ALL");
         else
-            describe_bits(to.out, tokens_of(type), value);
+            describe_bits(to.out, registry_tokens(type), value);
         break;
     case KIND_HANDLE:
-        /* Lists of platforms and devices give the same ones again. */
-        add_object(to, type, value, parameter->is_output && !strstr(type, "_id"));
+        add_object(to, type, value, parameter->is_output && !is_listed_again(to.names, type, value));
         break;
     case KIND_NUMBER:
-        if (tokens_of(type))
-            describe_token(to.out, tokens_of(type), value);
+        if (registry_tokens(type))
+            describe_token(to.out, registry_tokens(type), value);
         else
             buffer_printf(to.out, "%" PRIu64, value);
         break;
@@ -176,7 +186,7 @@ static void add_properties(struct writer to, const struct parameter *parameter, 
         cl_ulong end;
         buffer_add_string(to.out, at ? ", " : "");
         if (at_name && value)
-            describe_token(to.out, tokens_of(parameter->element_type), value);
+            describe_token(to.out, group_of_property(parameter->element_type, value), value);
         else if (!at_name && name == CL_QUEUE_PROPERTIES)
             describe_bits(to.out, registry_tokens("cl_command_queue_properties"), value);
         else

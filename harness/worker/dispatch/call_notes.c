@@ -33,22 +33,46 @@ static uint32_t thread_number(void)
     return number;
 }
 
+/* The harness reads many answers, which must not crowd out the test's calls. */
+static uint64_t worth_of(const struct recent_call *call)
+{
+    return call->is_harness_own ? 0 : call->order + 1;
+}
+
 /* Never in the place of a call in progress, which may be the one that hangs. */
-static struct recent_call *claim_place_in_trail(void)
+static struct recent_call *claim_place_in_trail(const struct call *call)
 {
     static uint64_t count;
     struct recent_call *oldest = NULL;
     worker_lock();
     for (struct recent_call *each = worker.trail->recent; each < worker.trail->recent + TRAIL_RECENT_CALLS; each++)
-        if ((!each->order || each->copy.has_returned) && (!oldest || each->order < oldest->order))
+        if ((!each->order || each->copy.has_returned) && (!oldest || worth_of(each) < worth_of(oldest)))
             oldest = each;
     if (oldest) {
         oldest->order = ++count;
+        oldest->is_harness_own = call->is_harness_own;
         oldest->thread = thread_number();
         oldest->copy.has_returned = false;
     }
     worker_unlock();
     return oldest;
+}
+
+static void trace(const struct call *call, enum message_kind kind, bool succeeded)
+{
+    static unsigned char bytes[LARGEST_TRACED_DATA];
+    static struct object_names names = { .shows_addresses = true };
+    struct call_data data = { bytes, sizeof bytes };
+    struct call_copy copy;
+    struct buffer line = { 0 };
+    worker_lock();
+    copy_inputs(&copy, data, call->function, call->arguments);
+    if (kind == EVENT_CALLED)
+        copy_outputs(&copy, data, call->result, succeeded);
+    describe_call_copy(&line, &copy, data, &names);
+    event_send(&(struct message){ .kind = kind, .number = thread_number(), .bytes = line.data, .size = line.size });
+    worker_unlock();
+    buffer_free(&line);
 }
 
 void note_call_start(struct call *call)
@@ -57,9 +81,11 @@ void note_call_start(struct call *call)
     call->enclosing = current;
     current = call;
     call_enter_for(call->function->name, call->subject);
-    call->in_trail = claim_place_in_trail();
+    call->in_trail = claim_place_in_trail(call);
     if (call->in_trail)
         copy_inputs(&call->in_trail->copy, RECENT_CALL_DATA(call->in_trail), call->function, call->arguments);
+    if (worker.is_tracing)
+        trace(call, EVENT_CALLING, false);
 }
 
 static cl_int code_of(const struct call *call)
@@ -71,23 +97,6 @@ static cl_int code_of(const struct call *call)
     return !call->result || value_number(call->result, sizeof(void *)) ? CL_SUCCESS : CODE_UNKNOWN;
 }
 
-static void trace(const struct call *call, bool succeeded)
-{
-    static unsigned char bytes[LARGEST_TRACED_DATA];
-    static struct object_names names = { .shows_addresses = true };
-    struct call_data data = { bytes, sizeof bytes };
-    struct call_copy copy;
-    struct buffer line = { 0 };
-    worker_lock();
-    copy_inputs(&copy, data, call->function, call->arguments);
-    copy_outputs(&copy, data, call->result, succeeded);
-    describe_call_copy(&line, &copy, data, &names);
-    event_send(
-        &(struct message){ .kind = EVENT_TRACED, .number = thread_number(), .bytes = line.data, .size = line.size });
-    worker_unlock();
-    buffer_free(&line);
-}
-
 cl_int note_call_return(const struct call *call)
 {
     cl_int code = code_of(call);
@@ -97,7 +106,7 @@ cl_int note_call_return(const struct call *call)
         worker_unlock();
     }
     if (worker.is_tracing)
-        trace(call, code == CL_SUCCESS);
+        trace(call, EVENT_CALLED, code == CL_SUCCESS);
     if (!call->is_harness_own)
         note_call(call->subject, code);
     call_leave();

@@ -31,6 +31,13 @@ static void report_survival(const char *subject, struct filing filing)
     report_pass(&rule_output_flood, subject, filing);
 }
 
+static void report_step_survival(const char *function)
+{
+    const struct trail_step *isolated = &worker.trail->isolated;
+    if (isolated->is_tests_own && worker.watched_rules.count)
+        report_survival(loss_subject(isolated, function).text, (struct filing){ 0 });
+}
+
 void trail_mark_call(const char *function, const char *subject)
 {
     worker_lock();
@@ -70,6 +77,8 @@ void call_leave(void)
     own_call->in_progress = false;
     if (!worker.trail->isolated.key[0])
         report_survival(own_call->subject, (struct filing){ 0 });
+    else
+        report_step_survival(own_call->function);
     worker_unlock();
 }
 
@@ -117,7 +126,10 @@ bool step_begin_for(struct filing filing, const char *subject, const char *step)
 
 bool step_begin(const char *subject, const char *step)
 {
-    return step_begin_for((struct filing){ 0 }, subject, step);
+    if (!step_begin_for((struct filing){ 0 }, subject, step))
+        return false;
+    worker.trail->isolated.is_tests_own = true;
+    return true;
 }
 
 bool step_begin_tentatively(const char *subject, const char *step)
@@ -142,6 +154,7 @@ void step_end(void)
     struct trail_step *isolated = &worker.trail->isolated;
     if (enclosing_steps.count) {
         report_survival(isolated->subject, (struct filing){ isolated->place, (enum finding_origin)isolated->origin });
+        report_step_survival(NULL);
         *isolated = enclosing_steps.items[--enclosing_steps.count];
     }
     worker_unlock();
