@@ -256,7 +256,7 @@ static void take_loss(struct slot *slot, struct loss *loss)
     task_explain_by(task, loss);
     struct filed_loss filed = record_loss(pool->run, task->job.result, task->job.place, loss);
     avoid_step(pool, loss, filed.subject);
-    if (loss->rule == &rule_crash || task->job.kind == JOB_FINISH)
+    if (loss->rule == &rule_crash || task->job.kind == JOB_FINISH || slot->replayed_loss)
         return;
     const struct target *given_up = count_hang(pool->run, pool->options.baseline, filed, target_of(slot));
     if (given_up)

@@ -71,6 +71,16 @@ class Usage(unittest.TestCase):
         self.assertEqual(names("ext*s.?ynta[w-y]", GREEN), [GREEN])
         self.assertEqual(names("extensions"), [name for name in names() if name.startswith("extensions.")])
 
+    def test_a_comma_in_brackets_is_part_of_an_exclusion(self):
+        self.assertEqual(names("syntax", "limits", "device_version", "--exclude", "synta[w,x],[k,l]imits"),
+                         ["device_info.device_version"])
+
+    def test_a_list_of_tests_may_fill_its_limit(self):
+        globs = (f"*[s{number}]ynta?" for number in range(60_000))
+        for text in "*ntax\n" * 170_000, "\n".join(globs), "*" * 1_000_000 + "syntax", f"*[{'s' * 1_000_000}]yntax":
+            with support.text_file(text) as listed:
+                self.assertIn(GREEN, names("--tests-from", listed))
+
 
 class Devices(unittest.TestCase):
     def chosen(self, *arguments, env=None):

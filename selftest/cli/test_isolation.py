@@ -5,11 +5,11 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
 import support
+from support.processes import children_of, is_running, wait_until
 
 TESTS = ("device_info.*_queries", "device_info.limits", "device_info.context_and_queue", "extensions.syntax")
 
@@ -31,20 +31,6 @@ PLACES = [
 
 def run_dying(fault, way, *arguments):
     return support.run(*arguments, *TESTS, faults=("fixed", fault), env={"CLCONFORM_FAULT_DEATH": way})
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
 
 
 class LostWorkers(unittest.TestCase):
@@ -149,10 +135,11 @@ class Interrupts(unittest.TestCase):
             with subprocess.Popen([support.CLCONFORM, *TESTS, "--json", result], stdout=subprocess.PIPE, text=True,
                                   env=support.environment("fixed,dies_in_a_context_query", settings)) as process:
                 wait_until(lambda: log.exists() and "dies_in_a_context_query" in log.read_text())
-                [worker] = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+                [keeper] = children_of(process.pid)
+                [worker] = children_of(keeper)
                 os.kill(process.pid, number)
                 output = process.communicate(timeout=60)[0]
-            wait_until(lambda: not is_running(worker))
+            wait_until(lambda: not is_running(worker) and not is_running(keeper))
             written = json.loads(result.read_text()) if result.exists() else None
             return support.Run(process.returncode, output, "", written, set())
 

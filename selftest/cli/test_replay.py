@@ -48,6 +48,10 @@ class Replays(unittest.TestCase):
         run = support.run("--replay", "/dev/stdin", "--in-process", *replaying.query_tests(), input=POCL.encode())
         self.assertEqual(replaying.differences(run, replay(POCL, *replaying.query_tests())), [])
 
+    def test_a_crash_is_replayed_with_in_process_too(self):
+        run = replay(replaying.capture(faults="fixed,dies_in_local_memory_size"), "limits", "--in-process")
+        self.assertEqual((run.status, run.finding_ids), (1, {"crash/CL_DEVICE_LOCAL_MEM_SIZE"}))
+
     def test_tests_that_need_a_device_skip_and_say_why(self):
         run = replay(legal())
         live = [test for test in run.tests if test["name"] not in replaying.query_tests()]

@@ -109,14 +109,21 @@ string_list not_exercised(const struct run *run, const struct target *target, bo
     struct string_map required = { 0 };
     FOR_EACH (char *const, name, run->required)
         string_map_add_new(&required, *name);
+    struct string_map told = { 0 };
+    FOR_EACH (struct target *, device, target->devices)
+        for (size_t kind = 0; kind < COVERAGE_COUNT; kind++)
+            FOR_EACH (char *const, name, (*device)->coverage[kind])
+                string_map_add_new(&told, *name);
     string_list names = { 0 };
     for (size_t kind = COVERAGE_EXERCISED + 1; kind < COVERAGE_COUNT; kind++)
         FOR_EACH (char *const, name, target->coverage[kind])
-            if ((target->platform && string_map_find(&required, *name)) || (!only_required && is_khronos_or_ext(*name)))
+            if ((target->platform && string_map_find(&required, *name)) ||
+                (!only_required && is_khronos_or_ext(*name) && !string_map_find(&told, *name)))
                 array_push(names, copy_string(*name));
     if (names.count)
         qsort((void *)names.items, names.count, sizeof *names.items, compare_names);
     string_map_free(&required);
+    string_map_free(&told);
     return names;
 }
 

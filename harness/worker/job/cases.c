@@ -126,7 +126,7 @@ struct case_end run_case(const struct full_record *record)
     if (is_replay() && !test->queries_only)
         return (struct case_end){ ENDING_NOT_REPLAYED, "it needs a live device, and this is a replay" };
     if (!available) {
-        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
+        report_shortage();
         return (struct case_end){ ENDING_UNAVAILABLE, "the device is not available (CL_DEVICE_AVAILABLE)" };
     }
     if (needs_context && !context_acquire(record, &context, &queue))

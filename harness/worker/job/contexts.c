@@ -55,7 +55,7 @@ static bool end_step(const struct setup *setup, const char *function, cl_int cod
         return true;
     }
     if (starts_with(function, "clCreate") && may_mean_in_use(code))
-        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
+        report_shortage();
     const char *actual = code == CL_SUCCESS ? "CL_SUCCESS, but a NULL object" : error_text(code);
     if (code != CL_BLOCKED)
         block_by(&(struct failure){ &rule_call_succeeds, function, "CL_SUCCESS on an available device", actual,

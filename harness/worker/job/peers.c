@@ -32,7 +32,7 @@ static void end_peer(void *channel)
 {
     /* The peer may have found the device taken. */
     if (worker.job.skip_reason)
-        event_send(&(struct message){ .kind = EVENT_SHORTAGE });
+        report_shortage();
     char ending[PEER_ENDING_SIZE];
     if (!peer_link_end(channel, ending) && !worker.job.has_error)
         report_failure(&(struct failure){ &rule_crash, "peer", "the second process to last until the test ends",

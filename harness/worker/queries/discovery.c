@@ -288,6 +288,9 @@ void discover_all(void)
             send_target(place, default_unknown || listing->handles.items[place.device] == preferred);
         for (place.device = 0; (size_t)place.device < listing->handles.count; place.device++)
             send_selecting_answers(records_at(place));
+        /* Only now can the earlier devices be compared with the later ones. */
+        for (place.device = 0; (size_t)place.device + 1 < listing->handles.count; place.device++)
+            identity_send(records_at(place));
     }
 }
 

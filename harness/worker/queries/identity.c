@@ -93,11 +93,24 @@ const char *identity_difference(const struct full_record *record, const struct i
     return NULL;
 }
 
+static bool look_alike(const struct identity *left, const struct identity *right)
+{
+    bool compared = false;
+    for (size_t i = 0; i < MOST_IDENTIFYING; i++) {
+        if (!left->digests[i] || !right->digests[i])
+            continue;
+        if (left->digests[i] != right->digests[i])
+            return false;
+        compared = true;
+    }
+    return compared;
+}
+
 static bool has_twin(const struct full_record *device, const struct identity *own)
 {
     for (struct place place = { device->place.platform, 0 }; records_at(place); place.device++) {
         struct identity other = identity_of(records_at(place));
-        if (place.device != device->place.device && memcmp(other.digests, own->digests, sizeof own->digests) == 0)
+        if (place.device != device->place.device && look_alike(&other, own))
             return true;
     }
     return false;
