@@ -109,6 +109,13 @@ bool glob_matches_ignoring_case(const char *pattern, const char *string)
     return match_all(pattern, string, true) || equal_ignoring_case(pattern, string);
 }
 
+bool glob_among(const char *const *patterns, const char *string)
+{
+    while (*patterns && !glob_matches(*patterns, string))
+        patterns++;
+    return *patterns != NULL;
+}
+
 bool is_glob(const char *pattern)
 {
     return strpbrk(pattern, "*?[") != NULL;

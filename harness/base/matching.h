@@ -15,6 +15,7 @@ bool contains_ignoring_case(const char *string, const char *part);
    text, so a name with brackets can be pasted as it is. */
 bool glob_matches(const char *pattern, const char *string);
 bool glob_matches_ignoring_case(const char *pattern, const char *string);
+bool glob_among(const char *const *patterns, const char *string); /* the list ends with NULL */
 bool is_glob(const char *pattern);
 /* Of the first element of a pattern, which is a character or a set in brackets. */
 size_t glob_element_length(const char *pattern);

@@ -5,7 +5,7 @@
 
 static int compare(const struct options *options, struct named_run *sides)
 {
-    struct diff diff = diff_runs(&sides[0], &sides[1]);
+    struct diff diff = diff_runs(&sides[0], &sides[1], options->strict);
     int status = diff.regressions || diff.incomplete ? EXIT_FOUND : EXIT_PASSED;
     char *error;
     if (write_diff_reports(options, stdout, &diff, &error))

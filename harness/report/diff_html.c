@@ -6,7 +6,8 @@ static const char *tone_of(int kind)
 {
     if (kind <= LAST_REGRESSION)
         return "fail";
-    if (kind == CHANGE_NEW_WARNING || kind == CHANGE_NEW_KNOWN || kind == CHANGE_NOT_RECHECKED)
+    if (kind == CHANGE_NEW_WARNING || kind == CHANGE_NEW_KNOWN || kind == CHANGE_FINDING ||
+        kind == CHANGE_NOT_RECHECKED)
         return "warning";
     return kind == CHANGE_STATUS || kind == CHANGE_VALUE ? "skip" : "pass";
 }
@@ -57,7 +58,7 @@ void write_diff_html(FILE *stream, const void *data)
 {
     const struct diff *diff = data;
     char *meaning = format_string("From %s to %s.%s", diff->before->name, diff->after->name,
-                                  diff->regressions || diff->incomplete ? "" : " Nothing got worse.");
+                                  diff->regressions || diff->incomplete ? "" : " Nothing counts as a regression.");
     html_begin(stream, "OpenCL driver comparison", diff_verdict(diff),
                diff->regressions || diff->incomplete ? "fail" : "pass", meaning);
     free(meaning);

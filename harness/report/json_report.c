@@ -146,6 +146,8 @@ static json_t *target_value(const struct run *run, const struct target *target)
         set(object, "driver_version", json_string(target->driver_version));
         set(object, "target", json_string(gpu_target(target->name)));
         set(object, "minimums", json_incref(target->minimums));
+        if (json_object_size(target->image_formats))
+            set(object, "image_formats", json_incref(target->image_formats));
     }
     set_coverage(object, run, target);
     set(object, "info", json_incref(target->info));
@@ -214,6 +216,8 @@ void write_json_result(FILE *stream, const void *data)
     json_t *root = checked(json_pack("{si ss ss* so so}", "schema", RESULT_SCHEMA, "clconform",
                                      run->release ? run->release : CLCONFORM_VERSION, "layers", run->layers, "summary",
                                      summary_value(run), "baseline", notes_value(run)));
+    if (!run->has_released_ids)
+        set(root, "id_revision", json_integer(ID_REVISION));
     set(root, "command", json_string(run->command));
     if (run->replay) {
         set(root, "replay", json_string(run->replay));

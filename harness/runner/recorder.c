@@ -85,6 +85,8 @@ void record_event(struct run *run, struct result *result, const struct message *
         string_map_add_new(&result->exercised, event->name);
     else if (event->kind == EVENT_MINIMUM && result && json_object_get(result->target->info, event->name))
         json_object_set_new(result->target->minimums, event->name, json_integer(event->number));
+    else if (event->kind == EVENT_IMAGE_FORMATS && result)
+        target_set_image_formats(result->target, event->name, event->text);
     else if (event->kind == EVENT_LOG && result)
         add_to_log(event->number ? &result->details : &result->log, event->text, strlen(event->text));
     else if (event->kind == EVENT_FATAL && !run->trouble)

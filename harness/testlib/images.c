@@ -1,5 +1,7 @@
 #include "testlib.h"
 
+#include "state.h"
+
 static const size_t first_pixel[3] = { 0, 0, 0 };
 
 bool has_images(struct test_env env)
@@ -71,19 +73,38 @@ cl_int read_pixels(struct test_env env, cl_mem image, const size_t *origin, size
                               NULL);
 }
 
+/* The result keeps them, so that `diff` can show a format that was lost. */
+static void record_formats(cl_mem_flags flags, cl_mem_object_type type, struct format_list list)
+{
+    enum { LONGEST_FORMAT = 128 };
+    if (flags != CL_MEM_READ_ONLY && flags != CL_MEM_WRITE_ONLY && flags != CL_MEM_READ_WRITE &&
+        flags != CL_MEM_KERNEL_READ_AND_WRITE)
+        return;
+    const char *use = text("%s with %s", token_text("cl_mem_object_type", type), bits_text("cl_mem_flags", flags));
+    struct buffer formats = { 0 };
+    for (size_t i = 0; i < list.count && formats.size < LONGEST_MESSAGE_STRING - LONGEST_FORMAT; i++)
+        buffer_printf(&formats, "%s%s:%s", i ? " " : "",
+                      token_text("cl_channel_order", list.items[i].image_channel_order),
+                      token_text("cl_channel_type", list.items[i].image_channel_data_type));
+    event_queue(&(struct message){ .kind = EVENT_IMAGE_FORMATS, .name = use, .text = buffer_string(&formats) });
+    buffer_free(&formats);
+}
+
 cl_int list_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
 {
     enum { MOST_FORMATS = 1 << 16 };
     *list = (struct format_list){ NULL, 0 };
     cl_uint count = 0;
     cl_int error = clGetSupportedImageFormats(env.context, flags, type, 0, NULL, &count);
-    if (error != CL_SUCCESS || count == 0)
-        return error;
-    if (count > MOST_FORMATS)
-        count = MOST_FORMATS;
-    cl_image_format *items = scratch(count * sizeof *items);
-    *list = (struct format_list){ items, count };
-    return clGetSupportedImageFormats(env.context, flags, type, count, items, NULL);
+    if (error == CL_SUCCESS && count) {
+        count = count < MOST_FORMATS ? count : MOST_FORMATS;
+        cl_image_format *items = scratch(count * sizeof *items);
+        *list = (struct format_list){ items, count };
+        error = clGetSupportedImageFormats(env.context, flags, type, count, items, NULL);
+    }
+    if (error == CL_SUCCESS)
+        record_formats(flags, type, *list);
+    return error;
 }
 
 bool format_list_has(struct format_list list, cl_image_format format)

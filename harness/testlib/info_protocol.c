@@ -6,6 +6,7 @@
 #include <string.h>
 
 HARNESS_RULE(query_null_value_ignored, .level = SHOULD, .spec = "api#clGetDeviceInfo",
+             .former_ids = "query_call_accepted/CL_*",
              .text = "A query without a value pointer should ignore the size of the buffer. Khronos has not decided "
                      "whether a size other than 0 may be refused there (OpenCL-Docs#1218).");
 

@@ -2,42 +2,8 @@
 #ifndef CLCONFORM_DIFF_H
 #define CLCONFORM_DIFF_H
 
+#include "change.h"
 #include "merge.h"
-#include "pairing.h"
-
-/* In the order in which reports show them. */
-enum change_kind {
-    CHANGE_VANISHED,
-    CHANGE_NEW_ERROR,
-    CHANGE_LOST_EXTENSION,
-    CHANGE_LOST_TEST,
-    CHANGE_FAILING_TEST, /* with no finding to show for it */
-    LAST_REGRESSION = CHANGE_FAILING_TEST,
-    CHANGE_APPEARED,
-    CHANGE_NEW_WARNING,
-    CHANGE_NEW_KNOWN,
-    CHANGE_FIXED,
-    CHANGE_NOT_RECHECKED,
-    CHANGE_GAINED_EXTENSION,
-    CHANGE_GAINED_TEST,
-    CHANGE_STATUS,
-    CHANGE_VALUE,
-};
-enum { CHANGE_KIND_COUNT = CHANGE_VALUE + 1 };
-
-struct change {
-    char *subject;
-    char *before;     /* NULL unless one thing turned into another */
-    char *after;      /* that other thing, or a remark, or "" */
-    const char *spec; /* of a finding; else "" */
-};
-typedef ARRAY_OF(struct change) change_list;
-
-struct pair_changes {
-    struct pair pair;
-    change_list changes[CHANGE_KIND_COUNT];
-    size_t count;
-};
 
 /* It points into the two runs. */
 struct diff {
@@ -50,12 +16,7 @@ struct diff {
     string_list caveats; /* what a reader should know about the two runs */
 };
 
-struct diff diff_runs(const struct named_run *before, const struct named_run *after);
+struct diff diff_runs(const struct named_run *before, const struct named_run *after, bool strict);
 void diff_free(struct diff *diff);
-
-/* For the files of this folder. It copies the strings. */
-void add_change(struct pair_changes *changes, enum change_kind kind, const char *subject, const char *before,
-                const char *after);
-void compare_answers(struct pair_changes *changes);
 
 #endif

@@ -1,11 +1,18 @@
-/* The extensions and the values that changed on a platform or device. */
-#include "diff.h"
+#include "diff_answers.h"
 
 #include "clconform/names.h"
 #include "info.h"
+#include "losses.h"
 #include "matching.h"
 
 #include <string.h>
+
+static enum change_kind kind_for(const struct pair_changes *changes, enum loss_kind loss)
+{
+    if (!changes->how.strict || loss == NOTHING_LOST)
+        return CHANGE_VALUE;
+    return loss == LOWERED_LIMIT ? CHANGE_LOWERED_LIMIT : CHANGE_LOST_CAPABILITY;
+}
 
 static const char *extensions_query(const struct target *target)
 {
@@ -74,7 +81,8 @@ static void compare_revisions(struct pair_changes *changes, const char *query, c
             const char *now = revision_of(after, &positions[1], name);
             if (!strings_equal(old, now) && !string_map_find(moved, name) && string_map_add_new(&shown, name)) {
                 char *subject = format_string("%s of %s", query, name);
-                add_change(changes, CHANGE_VALUE, subject, old, now);
+                add_change(changes, kind_for(changes, version_is_lower(old, now) ? LOST_CAPABILITY : NOTHING_LOST),
+                           subject, old, now);
                 free(subject);
             }
             free(name);
@@ -85,14 +93,15 @@ static void compare_revisions(struct pair_changes *changes, const char *query, c
     string_map_free(&shown);
 }
 
-static bool varies(const struct target *target, const char *name)
+/* NULL for one that this release does not know. */
+static const struct query *query_named(const struct target *target, const char *name)
 {
     size_t count;
     const struct query *queries = registry_queries(target->platform ? OF_DEVICE : OF_PLATFORM, &count);
     for (size_t i = 0; i < count; i++)
-        if (queries[i].varies && strings_equal(queries[i].name, name))
-            return true;
-    return false;
+        if (strings_equal(queries[i].name, name))
+            return &queries[i];
+    return NULL;
 }
 
 static char *describe_answer_of(const struct target *target, const char *query)
@@ -111,8 +120,10 @@ static void compare_value(struct pair_changes *changes, const char *query, const
     const json_t *before = json_object_get(changes->pair.before->info, query);
     const json_t *after = json_object_get(target->info, query);
     bool both_list_extensions = before && after && starts_with(query, extensions_query(target));
-    if (json_equal(before, after) || varies(target, query) ||
-        (both_list_extensions && strings_equal(query, extensions_query(target))))
+    if (json_equal(before, after))
+        return;
+    const struct query *known = query_named(target, query);
+    if ((known && known->varies) || (both_list_extensions && strings_equal(query, extensions_query(target))))
         return;
     if (both_list_extensions && json_is_array(before) && json_is_array(after)) {
         compare_revisions(changes, query, before, after, moved);
@@ -121,9 +132,61 @@ static void compare_value(struct pair_changes *changes, const char *query, const
     char *old = describe_answer_of(changes->pair.before, query);
     char *now = describe_answer_of(target, query);
     if (!strings_equal(old, now))
-        add_change(changes, CHANGE_VALUE, query, old, now);
+        add_change(changes, kind_for(changes, loss_between(known, before, after)), query, old, now);
     free(old);
     free(now);
+}
+
+/* Adds the formats that only the first list has, as "lost A, B". */
+static void add_formats(struct buffer *change, const char *verb, const char *here, const char *not_here)
+{
+    struct name_set formats = { 0 };
+    struct name_set others = { 0 };
+    name_set_split(&formats, here, " ");
+    name_set_split(&others, not_here, " ");
+    size_t count = 0;
+    FOR_EACH (const struct listed_name, format, formats) {
+        if (name_set_has(&others, format->name))
+            continue;
+        if (!count++)
+            buffer_add_item(change, "; ", verb);
+        buffer_printf(change, "%s%s", count == 1 ? " " : ", ", format->name);
+    }
+    name_set_free(&formats);
+    name_set_free(&others);
+}
+
+/* A format mostly comes or goes for many kinds of image at once, so those that changed alike make one change. */
+static void compare_image_formats(struct pair_changes *changes)
+{
+    json_t *before = changes->pair.before->image_formats;
+    struct string_map counts = { 0 };
+    ARRAY_OF(const char *) first_uses = { 0 };
+    for (void *at = json_object_iter(before); at; at = json_object_iter_next(before, at)) {
+        const char *use = json_object_iter_key(at);
+        const char *old = json_string_value(json_object_iter_value(at));
+        const char *now = json_string_value(json_object_get(changes->pair.after->image_formats, use));
+        struct buffer change = { 0 };
+        if (old && now) {
+            add_formats(&change, "lost", old, now);
+            add_formats(&change, "gained", now, old);
+        }
+        if (change.size && !string_map_add(&counts, change.data, 0)->value++)
+            array_push(first_uses, use);
+        buffer_free(&change);
+    }
+    const struct string_map_entry *change = NULL;
+    FOR_EACH (const char *, use, first_uses) {
+        change = string_map_next(&counts, change);
+        char *subject = change->value == 1
+                            ? format_string("image formats of %s", *use)
+                            : format_string("image formats of %s, and of %zu more", *use, change->value - 1);
+        add_change(changes, kind_for(changes, starts_with(change->key, "lost") ? LOST_CAPABILITY : NOTHING_LOST),
+                   subject, NULL, change->key);
+        free(subject);
+    }
+    array_free(first_uses);
+    string_map_free(&counts);
 }
 
 void compare_answers(struct pair_changes *changes)
@@ -148,4 +211,5 @@ void compare_answers(struct pair_changes *changes)
         }
     }
     string_map_free(&moved);
+    compare_image_formats(changes);
 }

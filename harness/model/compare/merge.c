@@ -208,6 +208,7 @@ static void add_run(struct merging *merging, struct named_run *input, bool alone
     struct run *merged = merging->run;
     struct run *run = &input->run;
     add_platforms(merging, input);
+    merged->has_released_ids |= run->has_released_ids;
     merged->strict |= run->strict;
     FOR_EACH (char *const, name, run->required)
         if (string_map_add_new(&merging->required, *name))

@@ -68,6 +68,7 @@ void absorb_shard(struct target *into, struct target *from)
     into->selected |= from->selected;
     json_object_update_missing(into->info, from->info);
     json_object_update_missing(into->refused, from->refused);
+    json_object_update_missing(into->image_formats, from->image_formats);
     json_object_update_missing(into->minimums, from->minimums);
 
     size_t left = 0;

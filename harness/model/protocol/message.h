@@ -44,15 +44,16 @@ enum message_kind {
     EVENT_PASSED,    /* name and subject; place and origin as for a finding */
     EVENT_EXERCISED, /* name: an extension */
     EVENT_MINIMUM,   /* name: a query; number: the least that the test's device may answer */
-    EVENT_LOG,       /* text, number: whether it is a detail */
-    EVENT_CAPTURED,  /* bytes: a call and its outcome */
-    EVENT_CALLING,   /* bytes: a call that is about to be made, as text; number: its thread */
-    EVENT_CALLED,    /* the same once it has returned */
-    EVENT_LOST,      /* name: a rule; text: how the captured process ended in this call */
-    EVENT_IDENTITY,  /* place; bytes: what later workers must find there */
-    EVENT_SHORTAGE,  /* a call failed as it might under load, so what the job finds from now on is to be confirmed */
-    EVENT_FATAL,     /* text: why nothing can run */
-    EVENT_DONE,      /* number: an ending; text: the reason for it */
+    EVENT_IMAGE_FORMATS, /* name: a type of image and a kind of access; text: what the test's device lists */
+    EVENT_LOG,           /* text, number: whether it is a detail */
+    EVENT_CAPTURED,      /* bytes: a call and its outcome */
+    EVENT_CALLING,       /* bytes: a call that is about to be made, as text; number: its thread */
+    EVENT_CALLED,        /* the same once it has returned */
+    EVENT_LOST,          /* name: a rule; text: how the captured process ended in this call */
+    EVENT_IDENTITY,      /* place; bytes: what later workers must find there */
+    EVENT_SHORTAGE, /* a call failed as it might under load, so what the job finds from now on is to be confirmed */
+    EVENT_FATAL,    /* text: why nothing can run */
+    EVENT_DONE,     /* number: an ending; text: the reason for it */
 };
 
 enum ending {

@@ -13,14 +13,6 @@ enum { LONGEST_VALUE = 1000, LONGEST_SITUATION = 300 };
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-static bool contains_any(const char *text, const char *const *globs)
-{
-    for (; *globs; globs++)
-        if (glob_matches(*globs, text))
-            return true;
-    return false;
-}
-
 static void cut_at(char *text, const char *const *marks)
 {
     for (; *marks; marks++) {
@@ -67,20 +59,20 @@ static struct masking masking_of_value(const char *subject, const char *expected
         LIST("*word [0-9]*", "*byte [0-9]*", "*work-item [0-9]*", "*round [0-9]*", "*[0-9] of [0-9]*");
     const char *const *addresses = LIST("*address*", "*pointer*", "*handle *");
 
-    bool is_time = contains_any(actual, times) || contains_any(expected, times);
-    bool is_data = contains_any(actual, data);
+    bool is_time = glob_among(times, actual) || glob_among(times, expected);
+    bool is_data = glob_among(data, actual);
     struct masking masking = { .largest_number = LARGEST_STABLE_NUMBER,
                                .masks_fractions = is_time,
                                .masks_any_hex = is_data,
                                .has_short_addresses =
-                                   contains_any(actual, addresses) || contains_any(expected, addresses) };
+                                   glob_among(addresses, actual) || glob_among(addresses, expected) };
     if (code_length(expected) && !strchr(actual, ' '))
         return masking; /* a code that has no name */
     masking.keeps_byte_counts = !is_data;
-    if (is_time || is_data || contains_any(actual, counts) || contains_any(expected, counts) ||
-        contains_any(subject, LIST("*_COMPUTE_UNITS*", "*_SUB_DEVICES*", "*_CLOCK_FREQUENCY*", "*_CACHE_SIZE*")))
+    if (is_time || is_data || glob_among(counts, actual) || glob_among(counts, expected) ||
+        glob_among(LIST("*_COMPUTE_UNITS*", "*_SUB_DEVICES*", "*_CLOCK_FREQUENCY*", "*_CACHE_SIZE*"), subject))
         masking.largest_number = 0;
-    else if (contains_any(subject, LIST("*_LOCAL_MEM_SIZE*", "*_CONSTANT_BUFFER_SIZE*", "*_GLOBAL_VARIABLE_*")))
+    else if (glob_among(LIST("*_LOCAL_MEM_SIZE*", "*_CONSTANT_BUFFER_SIZE*", "*_GLOBAL_VARIABLE_*"), subject))
         masking.largest_number = LARGEST_MINIMUM;
     return masking;
 }

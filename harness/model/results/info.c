@@ -120,6 +120,14 @@ void target_set_refusal(struct target *target, const struct query *query, const 
     json_object_set_new(target->refused, query->name, text_value(why, strlen(why), &cost));
 }
 
+void target_set_image_formats(struct target *device, const char *use, const char *formats)
+{
+    enum { MOST_USES = 64 };
+    size_t cost = 0;
+    if (!json_object_get(device->image_formats, use) && json_object_size(device->image_formats) < MOST_USES)
+        json_object_set_new(device->image_formats, use, text_value(formats, strlen(formats), &cost));
+}
+
 static int add_dumped(const char *bytes, size_t size, void *out)
 {
     buffer_add(out, bytes, size);

@@ -7,6 +7,8 @@
 
 void target_set_answer(struct target *target, const struct query *query, const void *bytes, size_t size);
 void target_set_refusal(struct target *target, const struct query *query, const char *why);
+/* Of several lists for one use, it keeps the first. */
+void target_set_image_formats(struct target *device, const char *use, const char *formats);
 
 /* A stored answer that is text; else "". */
 const char *target_text(const struct target *target, const char *query_name);

@@ -194,6 +194,7 @@ static void read_device(const struct fields *fields, void *data)
     replace_string(&device->type, take_string(fields, "type", "unknown"));
     replace_string(&device->driver_version, take_string(fields, "driver_version", ""));
     replace_string(&device->uuid, copy_identity(device, "CL_DEVICE_UUID_KHR"));
+    take_object(fields, "image_formats", &device->image_formats);
     take_object(fields, "minimums", &device->minimums);
     take_coverage(fields, device);
     drop_field(fields, "target");
@@ -277,6 +278,7 @@ static void read_run(const struct fields *fields, struct reading *reading)
     drop_field(fields, "schema");
     fields_require(fields, "platforms");
     run->release = take_string(fields, "clconform", "unknown");
+    run->has_released_ids = take_count(fields, "id_revision", 1) < ID_REVISION;
     run->command = take_string(fields, "command", "clconform");
     run->layers = take_string(fields, "layers", NULL);
     run->replay = take_string(fields, "replay", NULL);

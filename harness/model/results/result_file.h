@@ -4,7 +4,7 @@
 
 #include "run.h"
 
-enum { RESULT_SCHEMA = 1 };
+enum { RESULT_SCHEMA = 1, ID_REVISION = 2 };
 
 /* Each fills a zeroed run, which the caller frees either way. On failure it gives a message, which the caller frees.
    The summary is worked out again from the tests. */

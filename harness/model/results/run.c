@@ -30,6 +30,7 @@ static struct target *new_target(struct place place, struct target *platform)
                                .uuid = copy_string(""),
                                .info = json_object(),
                                .refused = json_object(),
+                               .image_formats = json_object(),
                                .minimums = json_object() };
     return target;
 }
@@ -66,6 +67,7 @@ void target_free(struct target *target)
     string_map_free(&target->exercised);
     json_decref(target->info);
     json_decref(target->refused);
+    json_decref(target->image_formats);
     json_decref(target->minimums);
     json_decref(target->extra);
     free(target->machine.name);

@@ -38,9 +38,10 @@ struct target {
     char *version;
     char *driver_version;
     char *uuid;
-    json_t *info;     /* answers by query name */
-    json_t *refused;  /* why a query has no answer, by its name */
-    json_t *minimums; /* that the specification sets for its limits, by query name */
+    json_t *info;          /* answers by query name */
+    json_t *refused;       /* why a query has no answer, by its name */
+    json_t *image_formats; /* "CL_R:CL_FLOAT ...", by the type of image and the kind of access */
+    json_t *minimums;      /* that the specification sets for its limits, by query name */
     json_t *extra;
     size_t info_size;
     ARRAY_OF(struct result *) results;    /* ordered by name */
@@ -98,6 +99,7 @@ struct run {
     struct buffer output;  /* what drivers printed outside any case */
     string_list gaps;      /* why merged results do not add up to a whole run */
     char *doubt;           /* how its file's summary tells of more or worse than its tests show, or NULL */
+    bool has_released_ids; /* it is from release 0.1.0, since which some ids were split or renamed */
     char *release;         /* of the program that recorded it; NULL for this one */
     json_t *extra;
     json_t *summary_extra;
