@@ -190,6 +190,15 @@ bool stand_in_place(const void *handle, struct place *place)
     return true;
 }
 
+json_t *owner_at(const struct capture *capture, struct place place)
+{
+    if (place.platform == NOWHERE)
+        return capture->root;
+    json_t *platform = json_array_get(json_object_get(capture->root, "platforms"), (size_t)place.platform);
+    return place.device == NOWHERE ? platform
+                                   : json_array_get(json_object_get(platform, "devices"), (size_t)place.device);
+}
+
 struct capture_host this_host(void)
 {
     struct padded {

@@ -4,15 +4,6 @@
 
 #include <string.h>
 
-json_t *owner_at(const struct capture *capture, struct place place)
-{
-    if (place.platform == NOWHERE)
-        return capture->root;
-    json_t *platform = json_array_get(json_object_get(capture->root, "platforms"), (size_t)place.platform);
-    return place.device == NOWHERE ? platform
-                                   : json_array_get(json_object_get(platform, "devices"), (size_t)place.device);
-}
-
 json_t *entry_answer(const json_t *entry)
 {
     if (!json_is_object(entry))

@@ -26,6 +26,7 @@ struct label usual_manner_label(struct usual_manner usual);
 bool usual_manner_parse(const char *label, struct usual_manner *usual);
 /* The type of the call's value. */
 const struct query *call_type(const struct captured_call *call);
+json_t *owner_at(const struct capture *capture, struct place place); /* borrowed; NULL if there is none */
 struct capture_host this_host(void);
 
 /* encoding.c and decoding.c: outcomes as JSON. */
@@ -41,7 +42,6 @@ bool holds_pointers(const struct query *type);
 uint64_t size_on_this_host(const struct capture *capture, const struct captured_call *call, uint64_t size);
 
 /* entries.c: what an entry says of each call. Each json_t that these give is the caller's. */
-json_t *owner_at(const struct capture *capture, struct place place); /* borrowed; NULL if there is none */
 /* An entry's own fields, as an outcome: empty if it has no answer. */
 json_t *entry_answer(const json_t *entry);
 /* False unless the answer has a value. */

@@ -32,14 +32,6 @@ void pool_add_setting(struct pool *pool, const struct message *setting)
     message_encode(&pool->settings, setting);
 }
 
-size_t open_slots(const struct pool *pool)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < MOST_WORKERS; i++)
-        count += pool->slots[i].open;
-    return count;
-}
-
 /* While this process is stopped, or blocked on its output, a worker may be waiting for it. So of the time since the
    last call, only the wait that was meant counts towards a time-out, and a little for the work in between. */
 static void count_waiting(struct pool *pool, double meant)

@@ -13,6 +13,14 @@
 /* A job is repeated around each step that loses a worker, until this much has been spent on it. */
 enum { MOST_CRASHES = 400, MOST_HANGS = 8, MOST_STRAYS = 2, MOST_OUTPUT = 64 << 20 };
 
+size_t open_slots(const struct pool *pool)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        count += pool->slots[i].open;
+    return count;
+}
+
 void slot_close(struct slot *slot)
 {
     if (slot->open)
