@@ -34,7 +34,8 @@ static void report_refusal(const struct info_query *query, cl_int error)
     }
     if (device_type(query->source->device) & CL_DEVICE_TYPE_CUSTOM)
         rule = &rule_claim_unproven;
-    check_failed(rule, value_subject(query), expectation(query), error_text(error), query->file, query->line);
+    FAILS_HERE(
+        check_failed(rule, value_subject(query), expectation(query), error_text(error), query->file, query->line));
 }
 
 static bool size_fits(const struct info_row *row, struct observation seen)
@@ -74,8 +75,8 @@ static enum reading read_size(const struct info_query *query, size_t *size)
     const char *actual = seen.size > LARGEST_ANSWER ? "more than 16 MiB" : text("%zu", seen.size);
     if (check_part(query, accepted, seen.error == CL_SUCCESS, text("CL_SUCCESS %s", alone.step),
                    error_text(seen.error)))
-        part_failed(query, query->rules->size, "size", text("%s %s", fitting_size_text(row), alone.step),
-                    seen.size_written ? actual : "no size was stored");
+        FAILS_HERE(part_failed(query, query->rules->size, "size", text("%s %s", fitting_size_text(row), alone.step),
+                               seen.size_written ? actual : "no size was stored"));
     *size = roomy.size;
     return roomy.error == CL_SUCCESS && size_fits(row, roomy) ? READ_WITH_TROUBLE : NOT_READ;
 }
@@ -128,8 +129,8 @@ static bool check_answer_of_row(struct info_query *query)
     if (right)
         check_passed(value_rule(query), value_subject(query));
     else
-        check_failed(value_rule(query), value_subject(query), expectation(query),
-                     actual_info_text(query->row, query->answer), query->file, query->line);
+        FAILS_HERE(check_failed(value_rule(query), value_subject(query), expectation(query),
+                                actual_info_text(query->row, query->answer), query->file, query->line));
     if (reading == READ_WELL)
         check_protocol(query);
     return right;

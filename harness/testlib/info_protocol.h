@@ -3,6 +3,7 @@
 #define CLCONFORM_INFO_PROTOCOL_H
 
 #include "clconform/info.h"
+#include "state.h"
 
 /* One query under test: of an object, with `source` and `row`, or of a platform or a device, with `record`. */
 struct info_query {
@@ -20,10 +21,13 @@ struct info_query {
 
 struct observation observe_info(const struct info_query *query, struct query_call call);
 
+/* A finding's source is the test's line. This makes the checker's own line a check site too. */
+#define FAILS_HERE(failure) (log_failed_site(__FILE__, __LINE__), failure)
+
 /* Records a check of one part of the protocol, by its own rule if it has one, and yields `passed`. */
 #define check_part(query, part, passed, expected, actual)               \
     ((passed) ? (part_passed(query, (query)->rules->part, #part), true) \
-              : (part_failed(query, (query)->rules->part, #part, expected, actual), false))
+              : (FAILS_HERE(part_failed(query, (query)->rules->part, #part, expected, actual)), false))
 void part_passed(const struct info_query *query, const struct rule *own_rule, const char *part);
 void part_failed(const struct info_query *query, const struct rule *own_rule, const char *part, const char *expected,
                  const char *actual);

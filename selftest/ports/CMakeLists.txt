@@ -16,7 +16,7 @@ set(settings CLCONFORM_BUILD_DIR=${PROJECT_BINARY_DIR}
 
 function(add_target_test tests)
     get_filename_component(name ${tests} NAME_WE)
-    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/${tests})
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest --durations=5 ${CMAKE_CURRENT_SOURCE_DIR}/${tests})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${settings}")
 endfunction()
 

@@ -60,7 +60,7 @@ class Isolation(MockedTest):
         with self.start_mocked(*TESTS, "--json", self.folder / "result.json", death="hang",
                                stdout=subprocess.DEVNULL) as process:
             wait_until((self.scratch / "mark").exists)
-            self.assertEqual(len(self.processes_of_the_copy()), 2)
+            self.assertEqual(len(self.processes_of_the_copy()), 2 if ON_WINDOWS else 3)  # Linux adds a keeper
             process.send_signal(number)
             status = process.wait(timeout=60)
         wait_until(lambda: not self.processes_of_the_copy())

@@ -91,13 +91,12 @@ void report_pass(const struct rule *rule, const char *subject, struct filing fil
         event_queue(&event);
 }
 
-/* For selftest/check_sites.py. A result keeps only the first source of each finding. */
-static void log_failure(const char *source)
+void log_failed_site(const char *file, int line)
 {
     const char *path = os_variable("CLCONFORM_FAILURE_LOG");
     FILE *log = path ? os_open_file(path, "a") : NULL;
     if (log) {
-        fprintf(log, "%s\n", source);
+        fprintf(log, "%s:%d\n", file, line);
         fclose(log);
     }
 }
@@ -106,7 +105,7 @@ void report_failure(const struct failure *failure, struct filing filing)
 {
     char source[256];
     snprintf(source, sizeof source, "%s:%d", failure->file, failure->line);
-    log_failure(source);
+    log_failed_site(failure->file, failure->line);
     struct message event = { .kind = EVENT_FINDING,
                              .place = filing.place,
                              .origin = filing.origin,

@@ -60,6 +60,8 @@ struct failure {
 };
 
 void report_pass(const struct rule *rule, const char *subject, struct filing filing);
+/* For selftest/check_sites.py, since a result keeps only the first source of each finding. */
+void log_failed_site(const char *file, int line);
 void report_failure(const struct failure *failure, struct filing filing);
 /* The running test cannot make a check because of a finding that has been reported. */
 void report_blocked(const char *rule, const char *subject, struct place filed_at);
