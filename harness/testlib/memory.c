@@ -4,9 +4,16 @@
 
 #include "clconform/cleanup.h"
 #include "clconform/record.h"
-#include "memory_usm.h"
 
 enum { LARGEST_TYPE_SIZE = sizeof(cl_long16) };
+
+const char *const usm_functions[] = { "clMemBlockingFreeINTEL",
+                                      "clHostMemAllocINTEL",
+                                      "clDeviceMemAllocINTEL",
+                                      "clSharedMemAllocINTEL",
+                                      "clEnqueueMemcpyINTEL",
+                                      "clSetKernelArgMemPointerINTEL",
+                                      NULL };
 
 enum family { BUFFER, SVM, USM };
 enum route { BY_COMMAND, BY_MAPPING, DIRECTLY };
@@ -70,39 +77,24 @@ static cl_int create_buffer(struct memory *memory, cl_context context, size_t si
     return error;
 }
 
-struct svm_allocation {
-    cl_context context;
-    void *address;
-};
-
-static void release_svm(void *argument)
-{
-    const struct svm_allocation *allocation = argument;
-    clSVMFree(allocation->context, allocation->address);
-}
-
-static cl_int allocate_svm(struct memory *memory, cl_context context, size_t size)
-{
-    memory->address = clSVMAlloc(context, CL_MEM_READ_WRITE | kinds[memory->kind].flags, size, 0);
-    if (!memory->address)
-        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    struct svm_allocation *allocation = scratch(sizeof *allocation);
-    *allocation = (struct svm_allocation){ context, memory->address };
-    release_later(release_svm, allocation);
-    return CL_SUCCESS;
-}
-
 cl_int memory_create(cl_device_id device, cl_context context, cl_command_queue queue, enum memory_kind kind,
                      size_t size, struct memory *memory)
 {
     *memory = (struct memory){ .kind = kind, .device = device, .queue = queue };
-    if (kind == MEMORY_SVM_FINE_SYSTEM || kind == MEMORY_USM_SHARED_SYSTEM) {
-        memory->address = aligned_scratch(size, LARGEST_TYPE_SIZE);
-        return CL_SUCCESS;
-    }
     if (kinds[kind].family == BUFFER)
         return create_buffer(memory, context, size);
-    return kinds[kind].family == SVM ? allocate_svm(memory, context, size) : usm_allocate(memory, context, size);
+    cl_int error = CL_SUCCESS;
+    if (kind == MEMORY_SVM_FINE_SYSTEM || kind == MEMORY_USM_SHARED_SYSTEM)
+        memory->address = aligned_scratch(size, LARGEST_TYPE_SIZE);
+    else if (kind == MEMORY_USM_HOST)
+        memory->address = clHostMemAllocINTEL(context, NULL, size, 0, &error);
+    else if (kind == MEMORY_USM_DEVICE)
+        memory->address = clDeviceMemAllocINTEL(context, device, NULL, size, 0, &error);
+    else if (kind == MEMORY_USM_SHARED)
+        memory->address = clSharedMemAllocINTEL(context, device, NULL, size, 0, &error);
+    else
+        memory->address = clSVMAlloc(context, CL_MEM_READ_WRITE | kinds[kind].flags, size, 0);
+    return error == CL_SUCCESS && !memory->address ? CL_MEM_OBJECT_ALLOCATION_FAILURE : error;
 }
 
 /* A write has `from`, a read has `to`. */
@@ -144,8 +136,9 @@ static cl_int transfer_at_address(const struct memory *memory, struct transfer t
     if (kind->route == BY_COMMAND) {
         void *to = transfer.to ? transfer.to : place;
         const void *from = transfer.from ? transfer.from : place;
-        return kind->family == USM ? usm_copy(memory, to, from, transfer.size)
-                                   : clEnqueueSVMMemcpy(memory->queue, CL_TRUE, to, from, transfer.size, 0, NULL, NULL);
+        return kind->family == USM
+                   ? clEnqueueMemcpyINTEL(memory->queue, CL_TRUE, to, from, transfer.size, 0, NULL, NULL)
+                   : clEnqueueSVMMemcpy(memory->queue, CL_TRUE, to, from, transfer.size, 0, NULL, NULL);
     }
 
     cl_map_flags flags = transfer.to ? CL_MAP_READ : CL_MAP_WRITE;
@@ -179,7 +172,7 @@ cl_int memory_set_argument(const struct memory *memory, cl_kernel kernel, cl_uin
     if (kinds[memory->kind].family == BUFFER)
         return clSetKernelArg(kernel, index, sizeof(cl_mem), &memory->buffer);
     return kinds[memory->kind].family == SVM ? clSetKernelArgSVMPointer(kernel, index, memory->address)
-                                             : usm_set_argument(memory, kernel, index);
+                                             : clSetKernelArgMemPointerINTEL(kernel, index, memory->address);
 }
 
 void exchange_byte_order(cl_device_id device, void *numbers, size_t number_size, size_t count)

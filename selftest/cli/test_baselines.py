@@ -85,8 +85,8 @@ class Staleness(unittest.TestCase):
             ("semaphore_*/* fail why", ["external_semaphore", "extensions.syntax"], []),
             ("limit_minimum/CL_DEVICE_LOCAL_MEM_SIZE fail why\ncrash/* flaky why", [LIMITS],
              ["dies_in_local_memory_size"]),
-            ("image_format_created/CL_RGBA:CL_FLOAT fail why", ["image_formats_created"],
-             ["no_room_for_images"]),
+            ("limit_holds/CL_DEVICE_MAX_MEM_ALLOC_SIZE fail why", ["allocation_limits"],
+             ["largest_buffer_out_of_memory"]),
         ]:
             with self.subTest(content):
                 run = run_with(content, *arguments, faults=faults)

@@ -88,6 +88,14 @@ static struct test_outcome use_corners(const struct reader *reader, size_t type_
     return reader->kernel ? read_in_kernel(reader, type_index, image, last, sent[1]) : OUTCOME_OK;
 }
 
+/* What a thin image may take where pixels are stored in tiles. */
+static cl_ulong tiled_size(struct image_shape shape)
+{
+    enum { TILE_WIDTH = 64, TILE_HEIGHT = 32 };
+    const size_t *extent = shape.extent;
+    return (cl_ulong)(extent[0] + TILE_WIDTH) * (extent[1] + TILE_HEIGHT) * extent[2] * PLAIN_PIXEL_SIZE;
+}
+
 static void check_axis(const struct reader *reader, size_t type_index, size_t axis)
 {
     struct test_env env = reader->env;
@@ -98,8 +106,9 @@ static void check_axis(const struct reader *reader, size_t type_index, size_t ax
     size_t length = limit_within(env, query, room < LONGEST ? room : LONGEST, "a longer image takes too much memory");
     if (length < 2)
         return;
+    struct image_shape shape = stretched(type, axis, length);
     check_limit(env, query, text("the largest %s", type->c_type),
-                use_corners(reader, type_index, stretched(type, axis, length)));
+                if_large(env, tiled_size(shape), use_corners(reader, type_index, shape)));
     if (length == device_fact(env.device, query))
         expect_error(
             image_size_enforced, claim_name(env, query), text("an %s one past the limit", type->c_type),
@@ -168,8 +177,8 @@ static void check_image_of_buffer(const struct reader *reader)
     unsigned char *pixels;
     if (pitch > 1 && !by_format)
         expect_error(image_size_enforced, "CL_DEVICE_IMAGE_PITCH_ALIGNMENT", "a row pitch one pixel off",
-                     TOO_LARGE(create_over_buffer(env, base, pitch + 1, &pixels, NULL)),
-                     CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
+                     create_over_buffer(env, base, pitch + 1, &pixels, NULL), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                     CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
 }
 
 static void add_image_extensions(struct name_set *extensions)
@@ -177,19 +186,17 @@ static void add_image_extensions(struct name_set *extensions)
     name_set_split(extensions, "cl_khr_image2d_from_buffer", " ");
 }
 
-TEST(image_limits, .exercises = add_image_extensions, .cost = 2, .shares_builds = true,
+TEST(image_limits, .setup = needs_images, .exercises = add_image_extensions, .cost = 2, .shares_builds = true,
      .summary = "Each image type works at the limit of each dimension, and not past it")
 {
-    struct reader reader = { .env = { device, context, queue } };
-    if (!has_images(reader.env))
-        return skip_test(NO_IMAGES);
+    struct reader reader = { .env = test_env };
     if (!check_outcome(capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a small image of each type",
                        create_small_images(&reader)) ||
-        (has_compiler(reader.env) && !image_kernel(reader.env, "read_pixel", &reader.kernel)))
+        (has_compiler(test_env) && !image_kernel(test_env, "read_pixel", &reader.kernel)))
         return TEST_PASS;
 
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
-        for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(reader.env, types[i].type); axis++)
+        for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(test_env, types[i].type); axis++)
             check_axis(&reader, i, axis);
     }
     check_image_of_buffer(&reader);

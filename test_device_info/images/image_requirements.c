@@ -33,11 +33,9 @@ static struct test_outcome check_formats(struct test_env env, struct format_list
     return answered ? OUTCOME_OK : unanswered;
 }
 
-TEST(image_requirements, .needs = REQUIREMENTS, .cost = 1,
+TEST(image_requirements, .needs = REQUIREMENTS, .setup = needs_images, .cost = 1,
      .summary = "The device's alignments of images cover those of each format")
 {
-    if (!has_images(test_env))
-        return skip_test(NO_IMAGES);
     struct format_list formats;
     test_error(list_formats(test_env, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &formats), "listing image formats");
     if (formats.count == 0)

@@ -4,7 +4,8 @@
 #include "support/claims.h"
 
 RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.0, and 3.0 and later",
-     .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE.");
+     .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE. Khronos "
+             "disputes whether it must be (OpenCL-Docs#584), but the text stands.");
 RULE(early_buffer_size_enforced, .level = SHOULD, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.1 to 2.2",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE. The unified "
              "specification asks this of every version, but the texts of these versions only allowed it.");
@@ -86,9 +87,21 @@ static struct test_outcome use_object(struct test_env env, cl_kernel kernel, con
     struct memory memory;
     TRY(memory_create(env.device, env.context, env.queue, MEMORY_BUFFER, object->size, &memory));
     struct test_outcome outcome = use_ends(env, kernel, object, &memory);
-    if (kernel)
-        clReleaseKernel(kernel);
     clReleaseMemObject(memory.buffer); /* the next object needs the room */
+    return outcome;
+}
+
+static struct test_outcome use_largest(struct test_env env, cl_kernel kernel, struct large_object object)
+{
+    struct test_outcome outcome = if_large(env, object.size, use_object(env, kernel, &object));
+    if (outcome.kind == OUTCOME_UNPROVEN && large_size(env) > 4 * WORD) {
+        object.size = large_size(env) / 2 / WORD * WORD;
+        struct test_outcome smaller = use_object(env, kernel, &object);
+        if (smaller.seen)
+            outcome = FAILED_WITH(smaller.error, "%s, even with %zu bytes", smaller.seen, object.size);
+    }
+    if (kernel)
+        clReleaseKernel(kernel); /* it may hold on to its arguments */
     return outcome;
 }
 
@@ -106,7 +119,7 @@ static struct large_object largest_image_buffer(struct test_env env, size_t larg
         image.format = narrow;
         image.pixel_size = 1;
     } else if (!has_plain) {
-        leave_unproven(env, image.query, image.step, NO_PLAIN_FORMAT);
+        check_limit(env, image.query, image.step, UNPROVEN(NO_PLAIN_FORMAT));
         return image;
     }
     size_t room = largest_buffer / image.pixel_size;
@@ -126,19 +139,6 @@ static cl_int create_and_release(struct test_env env, size_t size, const struct 
         clReleaseMemObject(image);
     clReleaseMemObject(buffer);
     return error;
-}
-
-static void refuse_larger_buffer(struct test_env env, size_t size)
-{
-    const char *subject = "CL_DEVICE_MAX_MEM_ALLOC_SIZE";
-    const char *step = "a buffer one byte too large";
-    cl_version version = device_version(env.device);
-    if (version >= OPENCL_VERSION(1, 1) && version < OPENCL_VERSION(3, 0))
-        expect_error(early_buffer_size_enforced, subject, step, TOO_LARGE(create_and_release(env, size, NULL)),
-                     CL_INVALID_BUFFER_SIZE);
-    else
-        expect_error(buffer_size_enforced, subject, step, TOO_LARGE(create_and_release(env, size, NULL)),
-                     CL_INVALID_BUFFER_SIZE);
 }
 
 TEST(allocation_limits, .cost = 2, .alone = true,
@@ -163,11 +163,14 @@ TEST(allocation_limits, .cost = 2, .alone = true,
         cl_kernel kernel = NULL;
         if (!has_compiler(test_env) ||
             (i == IMAGE_BUFFER ? image_kernel : plain_kernel)(test_env, kernel_names[i], &kernel))
-            held[i] = check_limit(test_env, object->query, object->step, use_object(test_env, kernel, object));
+            held[i] = check_limit(test_env, object->query, object->step, use_largest(test_env, kernel, *object));
     }
 
+    bool is_early = device_version(device) >= OPENCL_VERSION(1, 1) && device_version(device) < OPENCL_VERSION(3, 0);
     if (largest < SIZE_MAX)
-        refuse_larger_buffer(test_env, largest + 1);
+        expect_error_by(is_early ? &rule_early_buffer_size_enforced : &rule_buffer_size_enforced,
+                        "CL_DEVICE_MAX_MEM_ALLOC_SIZE", "a buffer one byte too large (disputed in OpenCL-Docs#584)",
+                        TOO_LARGE(create_and_release(test_env, largest + 1, NULL)), CL_INVALID_BUFFER_SIZE);
     const struct large_object *image = &objects[IMAGE_BUFFER];
     if (held[IMAGE_BUFFER] && image->size / image->pixel_size == device_fact(device, image->query) &&
         image->size <= largest - image->pixel_size)

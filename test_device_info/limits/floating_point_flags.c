@@ -196,11 +196,9 @@ static void judge_exact_division(const struct probe *probe)
     }
 }
 
-TEST(floating_point_flags, .cost = 2, .summary = "Arithmetic behaves as each floating-point flag claims")
+TEST(floating_point_flags, .setup = needs_compiler, .cost = 2,
+     .summary = "Arithmetic behaves as each floating-point flag claims")
 {
-    if (!has_compiler(test_env))
-        return skip_test(NO_COMPILER);
-
     struct {
         const struct precision *precision;
         struct operation operations[MOST_OPERATIONS];

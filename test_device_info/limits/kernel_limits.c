@@ -273,7 +273,7 @@ static struct test_outcome fill_local_memory(struct test_env env, cl_kernel kern
             break;
         size = (count * WORD - (size_t)overhead) / WORD * WORD;
     }
-    return UNPROVEN("CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument");
+    return WRONG("CL_KERNEL_LOCAL_MEM_SIZE leaves no room for an argument");
 }
 
 static const char *variable_source(MAYBE_UNUSED struct test_env env, size_t count)
@@ -318,12 +318,9 @@ static struct test_outcome try_limit(struct test_env env, const struct kernel_li
     return limit->run(env, kernel, count);
 }
 
-TEST(kernel_limits, .cost = 6,
+TEST(kernel_limits, .setup = needs_compiler, .cost = 6,
      .summary = "Kernels run with the most parameter bytes, arguments, images, samplers and local memory")
 {
-    if (!has_compiler(test_env))
-        return skip_test(NO_COMPILER);
-
     size_t counts[ARRAY_COUNT(limits)] = { 0 };
     struct probe probes[ARRAY_COUNT(limits)] = { { 0 } };
     for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {

@@ -11,9 +11,6 @@ RULE(release_callback_refused, .level = SHOULD, .spec = "api#opencl-3.0-backward
 
 #define REFUSED(function, step, arguments, ...) \
     expect_error(absent_capability_refused, #function, step, function arguments, __VA_ARGS__)
-/* For a function that gives its error through `&error`. */
-#define NOT_CREATED(function, step, arguments, ...) \
-    expect_error(absent_capability_refused, #function, step, (function arguments, error), __VA_ARGS__)
 
 enum { UNWRITTEN = 0xa5 };
 
@@ -55,20 +52,11 @@ static void CL_CALLBACK free_nothing(MAYBE_UNUSED cl_command_queue queue, MAYBE_
 {
 }
 
-static struct test_outcome allocate_no_svm(struct test_env env)
+static struct test_outcome free_no_svm(struct test_env env, void *host, size_t size)
 {
-    void *address = clSVMAlloc(env.context, CL_MEM_READ_WRITE, 64, 0);
-    if (!address)
-        return OUTCOME_OK;
-    clSVMFree(env.context, address);
-    return WRONG("an allocation");
-}
-
-static struct test_outcome free_no_svm(struct test_env env)
-{
-    static cl_ulong untouched;
-    clSVMFree(env.context, &untouched);
-    return is_zero(CL_SUCCESS, &untouched, sizeof untouched);
+    fill_pattern(host, size, 1);
+    clSVMFree(env.context, host);
+    return same_bytes(new_pattern(size, 1), host, size, "the memory that it was given");
 }
 
 static void refuse_svm(struct test_env env, cl_mem buffer)
@@ -81,8 +69,9 @@ static void refuse_svm(struct test_env env, cl_mem buffer)
     cl_command_queue queue = env.queue;
     ANSWERS_ZERO(CL_MEM_USES_SVM_POINTER, cl_bool, "CL_FALSE for a buffer without SVM",
                  clGetMemObjectInfo(buffer, CL_MEM_USES_SVM_POINTER, sizeof(cl_bool), &zero, NULL));
-    check_outcome(absent_capability_refused, "clSVMAlloc", "NULL without SVM", allocate_no_svm(env));
-    check_outcome(absent_capability_refused, "clSVMFree", "no effect without SVM", free_no_svm(env));
+    check_outcome(absent_capability_refused, "clSVMAlloc", "NULL without SVM",
+                  clSVMAlloc(env.context, CL_MEM_READ_WRITE, SIZE, 0) ? WRONG("an allocation") : OUTCOME_OK);
+    check_outcome(absent_capability_refused, "clSVMFree", "no effect without SVM", free_no_svm(env, host + SIZE, SIZE));
     REFUSED(clEnqueueSVMFree, step, (queue, 1, pointers, free_nothing, NULL, 0, NULL, NULL), CL_INVALID_OPERATION);
     REFUSED(clEnqueueSVMMemcpy, step, (queue, CL_TRUE, host, host + SIZE, SIZE, 0, NULL, NULL), CL_INVALID_OPERATION);
     REFUSED(clEnqueueSVMMemFill, step, (queue, host, host + SIZE, 1, SIZE, 0, NULL, NULL), CL_INVALID_OPERATION);
@@ -109,7 +98,8 @@ static void refuse_pipes(struct test_env env, cl_mem buffer)
     const char *step = "a call without pipes";
     cl_int error;
     cl_uint size;
-    NOT_CREATED(clCreatePipe, step, (env.context, 0, 4, 4, NULL, &error), CL_INVALID_OPERATION);
+    expect_error(absent_capability_refused, "clCreatePipe", step,
+                 CREATING(clCreatePipe(env.context, 0, 4, 4, NULL, &error), error), CL_INVALID_OPERATION);
     REFUSED(clGetPipeInfo, step, (buffer, CL_PIPE_PACKET_SIZE, sizeof size, &size, NULL), CL_INVALID_MEM_OBJECT);
 }
 
@@ -119,13 +109,17 @@ static void refuse_image_of_buffer(struct test_env env, cl_mem buffer)
 {
     const char *step = "a 2D image of a buffer, without cl_khr_image2d_from_buffer";
     const cl_image_format format = PLAIN_FORMAT;
-    cl_image_desc description = { .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = ROW_PIXELS, .image_height = 1 };
-    description.buffer = buffer;
+    cl_image_desc description =
+        image_description((struct image_shape){ CL_MEM_OBJECT_IMAGE2D, { ROW_PIXELS, 1, 1 }, buffer, 0 });
     cl_int error;
-    NOT_CREATED(clCreateImage, step, (env.context, CL_MEM_READ_ONLY, &format, &description, NULL, &error),
-                CL_INVALID_OPERATION);
-    NOT_CREATED(clCreateImageWithProperties, step,
-                (env.context, NULL, CL_MEM_READ_ONLY, &format, &description, NULL, &error), CL_INVALID_OPERATION);
+    expect_error(absent_capability_refused, "clCreateImage", step,
+                 CREATING(clCreateImage(env.context, CL_MEM_READ_ONLY, &format, &description, NULL, &error), error),
+                 CL_INVALID_OPERATION);
+    expect_error(
+        absent_capability_refused, "clCreateImageWithProperties", step,
+        CREATING(clCreateImageWithProperties(env.context, NULL, CL_MEM_READ_ONLY, &format, &description, NULL, &error),
+                 error),
+        CL_INVALID_OPERATION);
 }
 
 static void refuse_timers(struct test_env env)
@@ -147,8 +141,10 @@ static void refuse_il(struct test_env env)
         0x0003000e, addressing, 2,       /* OpMemoryModel Physical32 or Physical64, OpenCL */
     };
     cl_int error;
-    NOT_CREATED(clCreateProgramWithIL, "a well-formed module, where the device has no intermediate language",
-                (env.context, empty_module, sizeof empty_module, &error), CL_INVALID_OPERATION);
+    expect_error(absent_capability_refused, "clCreateProgramWithIL",
+                 "a well-formed module, where the device has no intermediate language",
+                 CREATING(clCreateProgramWithIL(env.context, empty_module, sizeof empty_module, &error), error),
+                 CL_INVALID_OPERATION);
 }
 
 /* A device without a type of image has no format or size for it either, so those errors apply too. */
@@ -159,41 +155,39 @@ static void refuse_image(struct test_env env, const char *subject, const char *s
                  CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_IMAGE_SIZE);
 }
 
-static bool refuse_images(struct test_env env)
+static void refuse_images(struct test_env env)
 {
     if (!has_images(env)) {
         cl_int error;
         refuse_image(env, "CL_DEVICE_IMAGE_SUPPORT", "an image, where the device has none",
                      (struct image_shape){ .type = CL_MEM_OBJECT_IMAGE2D, .extent = { 2, 2, 1 } });
-        NOT_CREATED(clCreateSampler, "a sampler, where the device has no images",
-                    (env.context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error), CL_INVALID_OPERATION);
-        return true;
+        expect_error(
+            absent_capability_refused, "clCreateSampler", "a sampler, where the device has no images",
+            CREATING(clCreateSampler(env.context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error), error),
+            CL_INVALID_OPERATION);
+    } else if (!has_image_type(env, CL_MEM_OBJECT_IMAGE3D)) {
+        refuse_image(env, "CL_DEVICE_IMAGE3D_MAX_WIDTH", "a 3D image, where the device has none",
+                     (struct image_shape){ .type = CL_MEM_OBJECT_IMAGE3D, .extent = { 2, 2, 2 } });
     }
-    if (has_image_type(env, CL_MEM_OBJECT_IMAGE3D))
-        return false;
-    refuse_image(env, "CL_DEVICE_IMAGE3D_MAX_WIDTH", "a 3D image, where the device has none",
-                 (struct image_shape){ .type = CL_MEM_OBJECT_IMAGE3D, .extent = { 2, 2, 2 } });
-    return true;
 }
 
-#define ANY_ERROR_IS_LEGAL "a custom device may refuse what it lacks with any error"
-#define NOTHING_IS_ABSENT "the device lacks none of these capabilities"
-
-TEST(refusals, .summary = "The functions of absent SVM, pipes, device queues, images, timers and IL are refused")
+static struct test_outcome is_not_custom(struct test_env *env)
 {
-    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
-        return skip_test(ANY_ERROR_IS_LEGAL);
-    bool checked = refuse_images(test_env);
+    bool is_custom = device_type(env->device) & CL_DEVICE_TYPE_CUSTOM;
+    return is_custom ? SKIPPED("a custom device may refuse what it lacks with any error") : OUTCOME_OK;
+}
+
+TEST(refusals, .setup = is_not_custom,
+     .summary = "The functions of absent SVM, pipes, device queues, images, timers and IL are refused")
+{
+    refuse_images(test_env);
+    bool checked = !has_images(test_env) || !has_image_type(test_env, CL_MEM_OBJECT_IMAGE3D);
     if (device_version(device) < OPENCL_VERSION(3, 0))
         return checked ? TEST_PASS : skip_test("only images are optional in this way before OpenCL 3.0");
 
-    cl_int error;
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, ROW_PIXELS * PLAIN_PIXEL_SIZE, NULL, &error);
-    test_error(error, "creating a small buffer");
-    cl_ulong resolution;
-    bool no_timers = record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION,
-                                   &resolution) == CL_SUCCESS &&
-                     resolution == 0;
+    cl_mem buffer;
+    test_error(new_buffer(test_env, ROW_PIXELS * PLAIN_PIXEL_SIZE, NULL, &buffer), "creating a small buffer");
+    bool no_timers = needs_timers(&test_env).kind == OUTCOME_SKIPPED;
     bool no_image_of_buffer = has_images(test_env) && device_fact(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) == 0 &&
                               !device_has_extension(device, "cl_khr_image2d_from_buffer");
     if (lacks_svm(test_env))
@@ -210,14 +204,12 @@ TEST(refusals, .summary = "The functions of absent SVM, pipes, device queues, im
         refuse_il(test_env);
     checked |= lacks_svm(test_env) || lacks_device_queues(test_env) || lacks(test_env, PIPES) || no_image_of_buffer ||
                no_timers || lacks_il(test_env);
-    return checked ? TEST_PASS : skip_test(NOTHING_IS_ABSENT);
+    return checked ? TEST_PASS : skip_test("the device lacks none of these capabilities");
 }
 
-TEST(image3d_refusal, .cost = 2, .shares_builds = true,
+TEST(image3d_refusal, .setup = is_not_custom, .cost = 2, .shares_builds = true,
      .summary = "An embedded device without 3D images compiles no kernel that takes one")
 {
-    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
-        return skip_test(ANY_ERROR_IS_LEGAL);
     if (!has_images(test_env) || has_image_type(test_env, CL_MEM_OBJECT_IMAGE3D))
         return skip_test(has_images(test_env) ? "the device has 3D images" : NO_IMAGES);
     if (!has_compiler(test_env))
@@ -263,11 +255,9 @@ static void refuse_il_of_program(struct test_env env, cl_program program, cl_ker
                                              sizeof(size_t), &zero, NULL));
 }
 
-TEST(program_refusals, .needs = "CL_VERSION_3_0", .cost = 1, .shares_builds = true,
+TEST(program_refusals, .setup = is_not_custom, .needs = "CL_VERSION_3_0", .cost = 1, .shares_builds = true,
      .summary = "Programs and kernels refuse absent SVM, IL, sub-groups and program-scope variables")
 {
-    if (device_type(device) & CL_DEVICE_TYPE_CUSTOM)
-        return skip_test(ANY_ERROR_IS_LEGAL);
     if (!has_compiler(test_env))
         return skip_test(NO_COMPILER);
     cl_kernel kernel;

@@ -38,9 +38,9 @@ static struct shape line(size_t axis, size_t length)
     return shape;
 }
 
-/* `words` has 2 * room + 1 elements. */
+/* The kernel reports the first `room` work-items into `out`. */
 static cl_int launch(const struct launcher *launcher, cl_uint dimensions, struct shape range, struct shape group,
-                     cl_uint *words, size_t room)
+                     size_t room, cl_mem *out)
 {
     struct test_env env = launcher->env;
     size_t global[MOST_DIMENSIONS + 1];
@@ -49,23 +49,14 @@ static cl_int launch(const struct launcher *launcher, cl_uint dimensions, struct
         global[i] = i < AXES ? range.size[i] : 1;
         local[i] = i < AXES ? group.size[i] : 1;
     }
-    size_t count = 2 * room + 1;
+    size_t size = (2 * room + 1) * sizeof(cl_uint);
+    cl_uint *words = scratch(size);
     words[0] = (cl_uint)room;
     exchange_byte_order(env.device, words, sizeof *words, 1);
-    struct memory out;
-    cl_int error = memory_create(env.device, env.context, env.queue, MEMORY_BUFFER, count * sizeof *words, &out);
-    if (error == CL_SUCCESS)
-        error = memory_write(&out, 0, words, count * sizeof *words);
-    if (error == CL_SUCCESS)
-        error = memory_set_argument(&out, launcher->kernel, 0);
-    if (error == CL_SUCCESS)
-        error = clEnqueueNDRangeKernel(env.queue, launcher->kernel, dimensions, NULL, global, local, 0, NULL, NULL);
-    if (error != CL_SUCCESS || room == 0)
-        return error;
-    error = memory_read(&out, 0, words, count * sizeof *words);
-    if (error == CL_SUCCESS)
-        exchange_byte_order(env.device, words, sizeof *words, count);
-    return error;
+    if (!succeeded(new_buffer(env, size, words, out), "creating a small buffer") ||
+        !succeeded(clSetKernelArg(launcher->kernel, 0, sizeof(cl_mem), out), "passing it"))
+        return CL_BLOCKED;
+    return clEnqueueNDRangeKernel(env.queue, launcher->kernel, dimensions, NULL, global, local, 0, NULL, NULL);
 }
 
 /* The range is one group, or a line of them. */
@@ -73,13 +64,17 @@ static struct test_outcome run_groups(const struct launcher *launcher, struct sh
 {
     size_t items = volume(range);
     size_t full = volume(group);
-    cl_uint *words = scratch((2 * items + 1) * sizeof *words);
-    TRY(launch(launcher, launcher->dimensions, range, group, words, items));
+    cl_uint *words = scratch(2 * items * sizeof *words);
+    cl_mem out;
+    TRY(launch(launcher, launcher->dimensions, range, group, items, &out));
+    TRY(clEnqueueReadBuffer(launcher->env.queue, out, CL_TRUE, sizeof *words, 2 * items * sizeof *words, words, 0, NULL,
+                            NULL));
+    exchange_byte_order(launcher->env.device, words, sizeof *words, 2 * items);
     for (size_t i = 0; i < items; i++) {
         size_t size = least(full, items - i / full * full);
-        if (words[2 * i + 1] != size || words[2 * i + 2] != i % full)
+        if (words[2 * i] != size || words[2 * i + 1] != i % full)
             return WRONG("with groups of %zu x %zu x %zu, work-item %zu is number %u of %u, not %zu of %zu",
-                         group.size[0], group.size[1], group.size[2], i, words[2 * i + 2], words[2 * i + 1], i % full,
+                         group.size[0], group.size[1], group.size[2], i, words[2 * i + 1], words[2 * i], i % full,
                          size);
     }
     return OUTCOME_OK;
@@ -87,11 +82,11 @@ static struct test_outcome run_groups(const struct launcher *launcher, struct sh
 
 static cl_int enqueue_only(const struct launcher *launcher, cl_uint dimensions, struct shape range, struct shape group)
 {
-    cl_uint no_room;
-    return launch(launcher, dimensions, range, group, &no_room, 0);
+    cl_mem out;
+    return launch(launcher, dimensions, range, group, 0, &out);
 }
 
-static void prove_largest_groups(const struct launcher *launcher)
+static void check_largest_groups(const struct launcher *launcher)
 {
     struct test_env env = launcher->env;
     size_t items = limit_within(env, CL_DEVICE_MAX_WORK_GROUP_SIZE, least(launcher->kernel_items, MOST_ITEMS),
@@ -141,7 +136,7 @@ static void refuse_larger_groups(const struct launcher *launcher)
     }
     if (launcher->dimensions == device_fact(env.device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))
         expect_error(work_size_enforced, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", "one dimension too many",
-                     TOO_LARGE(enqueue_only(launcher, launcher->dimensions + 1, line(0, 1), line(0, 1))),
+                     enqueue_only(launcher, launcher->dimensions + 1, line(0, 1), line(0, 1)),
                      CL_INVALID_WORK_DIMENSION);
 }
 
@@ -172,13 +167,11 @@ static void check_sub_group_count(const struct launcher *launcher)
                    text("CL_KERNEL_MAX_NUM_SUB_GROUPS from 1 to %llu", (unsigned long long)limit), text("%zu", count));
 }
 
-TEST(work_group_limits, .cost = 2, .shares_builds = true,
+TEST(work_group_limits, .setup = needs_compiler, .cost = 2, .shares_builds = true,
      .summary = "The largest work-groups run in each dimension, and larger are refused")
 {
-    struct launcher launcher = { .env = { device, context, queue } };
-    if (!has_compiler(launcher.env))
-        return skip_test(NO_COMPILER);
-    launcher.dimensions = (cl_uint)limit_within(launcher.env, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, MOST_DIMENSIONS,
+    struct launcher launcher = { .env = test_env };
+    launcher.dimensions = (cl_uint)limit_within(test_env, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, MOST_DIMENSIONS,
                                                 "the test has room for no more");
     launcher.device_items = (size_t)device_fact(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     struct answer sizes;
@@ -189,7 +182,7 @@ TEST(work_group_limits, .cost = 2, .shares_builds = true,
         least(launcher.widest.size[0], least(launcher.widest.size[1], launcher.widest.size[2])) == 0)
         return skip_test("the device reports no three-dimensional work-group");
 
-    if (!plain_kernel(launcher.env, "report_groups", &launcher.kernel))
+    if (!plain_kernel(test_env, "report_groups", &launcher.kernel))
         return TEST_PASS;
     test_error(clGetKernelWorkGroupInfo(launcher.kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
                                         &launcher.kernel_items, NULL),
@@ -201,7 +194,7 @@ TEST(work_group_limits, .cost = 2, .shares_builds = true,
         return TEST_PASS;
 
     check_sub_group_count(&launcher);
-    prove_largest_groups(&launcher);
+    check_largest_groups(&launcher);
     refuse_larger_groups(&launcher);
     check_uneven_range(&launcher);
     return TEST_PASS;

@@ -1,7 +1,7 @@
 /* clCreateContext and clCreateContextFromType: what they make of valid arguments, and each error. */
 #include <string.h>
 
-#include "support/claims.h"
+#include "context.h"
 
 RULE(context_properties_kept, .level = MUST, .spec = "api#CL_CONTEXT_PROPERTIES",
      .text = "A context can be made with the core properties, and reports them: from OpenCL 3.0 on in their order and "
@@ -27,20 +27,6 @@ RULE(context_null_with_error, .level = MUST, .spec = "api#clCreateContext",
 #define FROM_TYPE "clCreateContextFromType"
 
 typedef cl_context_properties property;
-enum { MOST_PROPERTIES = 64 };
-
-static cl_version api_version(struct test_env env)
-{
-    return record_version(platform_record(device_platform(env.device)));
-}
-
-static const property *platform_alone(struct test_env env)
-{
-    property *list = scratch(3 * sizeof *list);
-    list[0] = CL_CONTEXT_PLATFORM;
-    list[1] = (property)device_platform(env.device);
-    return list;
-}
 
 static bool has_pair(const property *list, size_t count, const property *pair)
 {
@@ -52,100 +38,83 @@ static bool has_pair(const property *list, size_t count, const property *pair)
 }
 
 /* `count` leaves out the final 0, since no text says whether the answer has it. */
-static struct test_outcome report_properties(struct test_env env, cl_context context, const property *given,
-                                             size_t count)
+static struct test_outcome has_properties(struct test_env env, struct answer answer, const property *given,
+                                          size_t count)
 {
-    property reported[MOST_PROPERTIES];
-    size_t size = 0;
-    memset(reported, 0xA5, sizeof reported);
-    TRY(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof reported, reported, &size));
-    if (size > sizeof reported || size % sizeof *reported != 0)
-        return WRONG("a size of %zu bytes", size);
-    size_t length = size / sizeof *reported;
-    bool is_exact = api_version(env) >= OPENCL_VERSION(3, 0);
-    if (count == 0 && length > 0 && (is_exact || length > 1 || reported[0] != 0))
-        return WRONG("a list of %zu bytes", size);
+    const property *reported = answer.bytes;
+    if (!reported)
+        return outcome_of(CL_BLOCKED);
+    bool is_exact = api_version(env.device) >= OPENCL_VERSION(3, 0);
+    if (!given && answer.count > 0 && (is_exact || answer.count > 1 || reported[0] != 0))
+        return WRONG("a list of %zu bytes", answer.size);
     for (size_t i = 0; i < count; i += 2) {
-        if (!has_pair(reported, length, given + i))
+        if (!has_pair(reported, answer.count, given + i))
             return WRONG("a list without the property 0x%X and its value", (cl_uint)given[i]);
     }
-    if (is_exact && length > count + 1)
+    if (is_exact && answer.count > count + 1)
         return WRONG("a list with more properties");
-    if (is_exact && count > 0 && memcmp(reported, given, size) != 0)
+    if (is_exact && given && memcmp(reported, given, answer.size) != 0)
         return WRONG("a list in another order, or with another end");
     return OUTCOME_OK;
 }
 
-static struct test_outcome create_with(struct test_env env, const property *given, cl_context *context)
+/* With the device `times` times in the list. */
+static cl_int create_with(struct test_env env, const property *given, cl_uint times, cl_context *context)
 {
     cl_int error;
-    *context = clCreateContext(given, 1, &env.device, NULL, NULL, &error);
-    return outcome_of(error);
+    *context = clCreateContext(given, times, (cl_device_id[]){ env.device, env.device }, NULL, NULL, &error);
+    return error;
 }
 
+/* It makes the context if there is none yet. */
 static struct test_outcome keep_properties(struct test_env env, cl_context context, const property *given, size_t count)
 {
     if (!context)
-        TRY(create_with(env, given, &context));
-    return report_properties(env, context, given, count);
+        TRY(create_with(env, given, 1, &context));
+    return has_properties(env, query_context(env.device, context, "a context with properties").properties, given,
+                          count);
 }
 
 /* A driver that refuses CL_CONTEXT_INTEROP_USER_SYNC must still report its platform. */
-static bool prove_properties(struct test_env env)
+static bool check_properties(struct test_env env)
 {
     /* Not in the order of their values, and with a value of 0 that does not end the list. */
     const property given[] = { CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_CONTEXT_PLATFORM,
                                (property)device_platform(env.device), 0 };
     cl_context context = NULL;
-    bool has_both = api_version(env) >= OPENCL_VERSION(1, 2) &&
+    bool has_both = api_version(env.device) >= OPENCL_VERSION(1, 2) &&
                     check_outcome(context_properties_kept, "CL_CONTEXT_INTEROP_USER_SYNC",
-                                  "a context with this property set to CL_FALSE", create_with(env, given, &context));
+                                  "a context with this property set to CL_FALSE", create_with(env, given, 1, &context));
     size_t first = has_both ? 0 : 2;
     return check_outcome(
         context_properties_kept, "CL_CONTEXT_PROPERTIES", "the properties that a context was made with",
         keep_properties(env, has_both ? context : NULL, given + first, ARRAY_COUNT(given) - 1 - first));
 }
 
-static void prove_no_properties(struct test_env env)
+static struct test_outcome keep_no_properties(struct test_env env)
 {
-    const char *step = "no properties in a context made without any";
-    if (!step_begin(CREATE, step))
-        return;
-    cl_int error;
-    cl_context context = clCreateContext(NULL, 1, &env.device, NULL, NULL, &error);
-    step_end();
+    cl_context context;
+    cl_int error = create_with(env, NULL, 1, &context);
     /* The platform is then the implementation's choice, and it may choose none or another. */
     if (error == CL_INVALID_PLATFORM || error == CL_INVALID_DEVICE)
-        log_info("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));
-    else
-        check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", step,
-                      error == CL_SUCCESS ? report_properties(env, context, NULL, 0) : outcome_of(error));
-}
-
-static struct test_outcome hold_one_device(struct test_env env, cl_context context, cl_int error)
-{
-    cl_device_id devices[8] = { NULL };
-    size_t size = 0;
+        return SKIPPED("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));
     TRY(error);
-    TRY(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &size));
-    if (size != sizeof(cl_device_id))
-        return WRONG("%zu devices", size / sizeof(cl_device_id));
-    return devices[0] == env.device ? OUTCOME_OK : WRONG("another device");
+    return has_properties(env, query_context(env.device, context, "a context without properties").properties, NULL, 0);
 }
 
 static struct test_outcome create_with_repeat(struct test_env env)
 {
-    const cl_device_id twice[] = { env.device, env.device };
-    cl_int error;
-    cl_context context = clCreateContext(platform_alone(env), 2, twice, NULL, NULL, &error);
-    return hold_one_device(env, context, error);
+    cl_context context;
+    TRY(create_with(env, context_properties(env.device, 0, 0), 2, &context));
+    return holds_devices(query_context(env.device, context, "a context of a repeated device"), &env.device, 1);
 }
 
 static struct test_outcome create_from_own_type(struct test_env env, cl_device_type type)
 {
     cl_int error;
-    cl_context context = clCreateContextFromType(platform_alone(env), type, NULL, NULL, &error);
-    return hold_one_device(env, context, error);
+    cl_context context = clCreateContextFromType(context_properties(env.device, 0, 0), type, NULL, NULL, &error);
+    TRY(error);
+    return holds_devices(query_context(env.device, context, "a context from a type"), &env.device, 1);
 }
 
 /* How many devices clGetDeviceIDs gives for a type; -1 where it fails, which other tests judge. */
@@ -172,8 +141,9 @@ static cl_device_type own_type(struct test_env env)
 
 TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and from a type report what they were given")
 {
-    if (prove_properties(test_env))
-        prove_no_properties(test_env);
+    if (check_properties(test_env))
+        check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", "no properties in a context made without any",
+                      keep_no_properties(test_env));
     check_outcome(context_ignores_repeated_device, CREATE, "one device, where it is given twice",
                   create_with_repeat(test_env));
     cl_device_type type = own_type(test_env);
@@ -192,7 +162,7 @@ static void check_none_with_error(const char *function, cl_context made, cl_int 
 
 static cl_int create(const property *properties, cl_uint count, const cl_device_id *devices, void *user_data)
 {
-    cl_int error = CL_SUCCESS;
+    cl_int error = NO_CODE_STORED;
     cl_context made = clCreateContext(properties, count, devices, NULL, user_data, &error);
     check_none_with_error(CREATE, made, error);
     return error;
@@ -200,7 +170,7 @@ static cl_int create(const property *properties, cl_uint count, const cl_device_
 
 static cl_int create_from_type(const property *properties, cl_device_type type, void *user_data)
 {
-    cl_int error = CL_SUCCESS;
+    cl_int error = NO_CODE_STORED;
     cl_context made = clCreateContextFromType(properties, type, NULL, user_data, &error);
     check_none_with_error(FROM_TYPE, made, error);
     return error;
@@ -214,7 +184,7 @@ static void refuse_bad_properties(struct test_env env, cl_device_type type)
     const property repeated[] = { CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform, 0 };
     const property no_platform[] = { CL_CONTEXT_PLATFORM, 0, 0 };
     /* The unified text gives OpenCL 1.0 the newer code too. */
-    const cl_int or_older = api_version(env) < OPENCL_VERSION(1, 1) ? CL_INVALID_VALUE : CL_SUCCESS;
+    const cl_int or_older = api_version(env.device) < OPENCL_VERSION(1, 1) ? CL_INVALID_VALUE : CL_SUCCESS;
     expect_error(context_invalid_property, CREATE, "an unknown property", create(unknown, 1, &env.device, NULL),
                  CL_INVALID_PROPERTY, or_older);
     expect_error(context_invalid_property, CREATE, "a repeated property", create(repeated, 1, &env.device, NULL),
@@ -231,7 +201,7 @@ static void refuse_bad_properties(struct test_env env, cl_device_type type)
 
 TEST(context_errors, .cost = 1, .summary = "No context is made from invalid properties, devices, types or user data")
 {
-    const property *valid = platform_alone(test_env);
+    const property *valid = context_properties(device, 0, 0);
     cl_device_id no_device = NULL;
     cl_device_type type = own_type(test_env);
     const char *stray_data = "user data without a callback";

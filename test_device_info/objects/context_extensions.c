@@ -1,5 +1,5 @@
 /* The extensions that add a property to contexts. Each check has a context of its own, in which nothing runs. */
-#include "support/claims.h"
+#include "context.h"
 
 RULE(context_terminates, .level = MUST, .spec = "api#clTerminateContextKHR", .binds = "cl_khr_terminate_context",
      .text = "A context can be terminated once, if it was made for that. It then creates no object.");
@@ -10,10 +10,8 @@ RULE(context_terminates, .level = MUST, .spec = "api#clTerminateContextKHR", .bi
 /* Replaces the env's context, and leaves it without a queue. */
 static cl_int create_context_with(struct test_env *env, cl_context_properties name, cl_context_properties value)
 {
-    const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
-                                                 (cl_context_properties)device_platform(env->device), name, value, 0 };
     cl_int error;
-    env->context = clCreateContext(properties, 1, &env->device, NULL, NULL, &error);
+    env->context = clCreateContext(context_properties(env->device, name, value), 1, &env->device, NULL, NULL, &error);
     env->queue = NULL;
     return error;
 }
@@ -58,9 +56,9 @@ TEST(context_initializing_memory, .cost = 1, .summary = "A context can be asked 
     const char *extension = "cl_khr_initialize_memory";
     if (!device_has_extension(device, extension))
         return skip_test("needs %s", extension);
-    check_outcome(capability_works, extension, "a context with CL_CONTEXT_MEMORY_INITIALIZE_KHR",
-                  outcome_of(create_context_with(&test_env, CL_CONTEXT_MEMORY_INITIALIZE_KHR,
-                                                 CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR |
-                                                     CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR)));
+    check_outcome(
+        capability_works, extension, "a context with CL_CONTEXT_MEMORY_INITIALIZE_KHR",
+        create_context_with(&test_env, CL_CONTEXT_MEMORY_INITIALIZE_KHR,
+                            CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR));
     return TEST_PASS;
 }

@@ -19,9 +19,8 @@ static const char source[] =
     "    out[0] = count;\n"
     "    if (count == 0) return;\n"
     "    int code = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1,\n"
-    "                              &events[count - 1], NULL, ^{ out[3] = count; });\n"
+    "                              &events[count - 1], NULL, ^{ out[2] = count; });\n"
     "    out[1] = code;\n"
-    "    out[2] = code == CLK_OUT_OF_RESOURCES;\n"
     "    for (uint i = 0; i < count; i++) {\n"
     "        set_user_event_status(events[i], CL_COMPLETE);\n"
     "        release_event(events[i]);\n"
@@ -92,13 +91,13 @@ static struct test_outcome replace_default(struct test_env env, cl_command_queue
 
 static struct test_outcome hold_events(struct test_env env, cl_kernel kernel, size_t count)
 {
-    enum { CREATED, CODE, RAN_OUT, SEEN_BY_CHILD, WORD_COUNT };
+    enum { CREATED, CODE, SEEN_BY_CHILD, WORD_COUNT };
     cl_uint words[WORD_COUNT] = { (cl_uint)count };
     TRY(run_on_words(env, kernel, words, WORD_COUNT));
     if (words[CREATED] != count)
         return WRONG("create_user_event gave %u of %zu events", words[CREATED], count);
     /* A plain build need not say why an enqueue fails, and beside every event it may well lack resources. */
-    if (words[CODE] != 0 && (words[RAN_OUT] || count > 1))
+    if (words[CODE] != 0 && count > 1)
         return UNPROVEN("enqueue_kernel gave %d", (cl_int)words[CODE]);
     if (words[CODE] != 0)
         return WRONG("enqueue_kernel gave %d", (cl_int)words[CODE]);
@@ -130,14 +129,13 @@ TEST(device_queues, .needs = "CL_VERSION_2_0", .cost = 2,
         return skip_test("the device has no on-device queues");
     /* The default queue stays with its context, so the test has one of its own. */
     test_error(needs_own_context(&test_env), "creating a context and a queue");
-    if (!check_outcome(capability_works, CAPABILITIES, "an on-device queue",
-                       outcome_of(create_and_release(test_env, 0))))
+    if (!check_outcome(capability_works, CAPABILITIES, "an on-device queue", create_and_release(test_env, 0)))
         return TEST_PASS;
 
     cl_ulong size = device_fact(device, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE);
     if (size > 0)
         check_limit(test_env, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, "the largest on-device queue",
-                    create_largest(test_env, size));
+                    if_large(test_env, size, create_largest(test_env, size)));
     if (size < CL_UINT_MAX)
         expect_error(device_queue_size_enforced, "CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE", "a queue one byte too large",
                      TOO_LARGE(create_and_release(test_env, size + 1)), CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES);
@@ -156,8 +154,11 @@ TEST(device_queues, .needs = "CL_VERSION_2_0", .cost = 2,
                                              "more take too much private memory")));
 
     size_t count = limit_within(test_env, CL_DEVICE_MAX_ON_DEVICE_QUEUES, MOST_QUEUES, "more take too much memory");
-    bool has_others = count > 1 && check_limit(test_env, CL_DEVICE_MAX_ON_DEVICE_QUEUES, "the most on-device queues",
-                                               create_others(test_env, queues, count));
+    bool has_others =
+        count > 1 &&
+        check_limit(test_env, CL_DEVICE_MAX_ON_DEVICE_QUEUES, "the most on-device queues",
+                    if_large(test_env, count * device_fact(device, CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE),
+                             create_others(test_env, queues, count)));
     cl_command_queue replacement = queues[has_others];
     cl_version version = device_version(device);
     if (version >= OPENCL_VERSION(3, 0) &&

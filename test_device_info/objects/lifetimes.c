@@ -1,11 +1,8 @@
 /* Retaining and releasing root devices and contexts, and the callbacks at a context's end. */
-#include "support/claims.h"
+#include "context.h"
 
 RULE(root_device_retained, .level = MUST, .spec = "api#clRetainDevice", .binds = "OpenCL 1.2 and later",
      .text = "Retaining and releasing a root device succeed, and leave its reference count as it was.");
-RULE(context_count_follows, .level = SHOULD, .spec = "api#clRetainContext",
-     .text = "Retaining a context adds one to its reference count, and releasing takes one away. The count that a "
-             "query gives may be stale.");
 RULE(null_handle_refused, .level = MUST, .spec = "api#valid-object-definition",
      .text =
          "A function that takes a device or a context gives CL_INVALID_DEVICE or CL_INVALID_CONTEXT for NULL. Behind "
@@ -44,85 +41,64 @@ TEST(root_device_lifetime, .needs = "CL_VERSION_1_2", .summary = "Retaining and 
     return TEST_PASS;
 }
 
-/* Static, because a driver may call back after the test has ended. */
 enum { CALLBACKS = 2, SECONDS_TO_WAIT = 2 };
-static char callback_data[CALLBACKS];
-static volatile struct {
-    cl_context context;
-    unsigned calls;
-    const void *data[CALLBACKS];
-} destruction;
 
-static void CL_CALLBACK note_destruction(cl_context context, void *data)
+static void CL_CALLBACK note_destruction(cl_context context, void *log)
 {
-    if (destruction.calls < CALLBACKS)
-        destruction.data[destruction.calls] = context == destruction.context ? data : NULL;
-    destruction.calls++;
+    log_callback(log, context, CL_SUCCESS);
 }
 
-static bool set_callbacks(cl_context context)
+static struct test_outcome set_callbacks(cl_context context, struct callback_log *logs[CALLBACKS])
 {
-    destruction.context = context;
-    destruction.calls = 0;
     expect_error(context_destructor_order, SET_CALLBACK, "a NULL callback",
                  clSetContextDestructorCallback(context, NULL, NULL), CL_INVALID_VALUE);
-    REFUSES_NULL(clSetContextDestructorCallback, (NULL, note_destruction, NULL), CL_INVALID_CONTEXT);
+    REFUSES_NULL(clSetContextDestructorCallback, (NULL, note_destruction, new_callback_log()), CL_INVALID_CONTEXT);
     for (size_t i = 0; i < CALLBACKS; i++) {
-        if (!succeeded(clSetContextDestructorCallback(context, note_destruction, &callback_data[i]),
-                       "setting a destructor callback"))
-            return false;
+        logs[i] = new_callback_log();
+        TRY(clSetContextDestructorCallback(context, note_destruction, logs[i]));
     }
-    return true;
+    return OUTCOME_OK;
 }
 
-static void check_destruction(cl_context context)
+static struct test_outcome ran_newest_first(cl_context context, struct callback_log *logs[CALLBACKS])
 {
-    if (!check_that(context_destructor_order, SET_CALLBACK, destruction.calls == 0, "no call before the last release",
-                    text("%u calls", destruction.calls)) ||
+    for (size_t i = 0; i < CALLBACKS; i++)
+        TRY(called_once_with(logs[i], context, CL_SUCCESS));
+    return callback_calls(logs[1]).order < callback_calls(logs[0]).order ? OUTCOME_OK : WRONG("the other order");
+}
+
+static void check_destruction(cl_context context, struct callback_log *logs[CALLBACKS])
+{
+    if (!check_that(context_destructor_order, SET_CALLBACK,
+                    !callback_calls(logs[0]).count && !callback_calls(logs[1]).count, "no call before the last release",
+                    "a call") ||
         !succeeded(clReleaseContext(context), "releasing the last reference"))
         return;
-    double deadline = host_seconds() + SECONDS_TO_WAIT;
-    while (destruction.calls < CALLBACKS && host_seconds() < deadline)
-        continue;
-    if (!check_that(context_destructor_runs, SET_CALLBACK, destruction.calls >= CALLBACKS,
-                    text("%d calls within %d seconds", CALLBACKS, SECONDS_TO_WAIT), text("%u", destruction.calls)))
-        return;
-    check_that(context_destructor_order, SET_CALLBACK,
-               destruction.calls == CALLBACKS && destruction.data[0] == &callback_data[1] &&
-                   destruction.data[1] == &callback_data[0],
-               "the second callback and then the first, each with the context and its data",
-               text("%u calls, in another order or with other arguments", destruction.calls));
-}
-
-static cl_int read_count(cl_context context, cl_uint *count)
-{
-    return clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof *count, count, NULL);
+    if (check_that(context_destructor_runs, SET_CALLBACK,
+                   is_called_within(logs[0], SECONDS_TO_WAIT * 1000) &&
+                       is_called_within(logs[1], SECONDS_TO_WAIT * 1000),
+                   text("a call of each within %d seconds", SECONDS_TO_WAIT), "fewer calls"))
+        check_outcome(context_destructor_order, SET_CALLBACK,
+                      "the second callback and then the first, each with the context and its data",
+                      ran_newest_first(context, logs));
 }
 
 TEST(context_lifetime, .cost = 1, .summary = "A context lasts until its last release, and then calls its destructors")
 {
     /* Nothing is made in it, so nothing else holds a reference. */
-    const cl_context_properties platform[] = { CL_CONTEXT_PLATFORM, (cl_context_properties)device_platform(device), 0 };
     cl_int error;
-    cl_context own = clCreateContext(platform, 1, &device, NULL, NULL, &error);
+    cl_context own = clCreateContext(context_properties(device, 0, 0), 1, &device, NULL, NULL, &error);
     test_error(error, "creating a context");
-    bool has_callbacks = device_version(device) >= OPENCL_VERSION(3, 0) && set_callbacks(own);
-
-    cl_uint counts[3] = { 0 };
-    test_error(read_count(own, &counts[0]), "reading the reference count");
-    test_error(clRetainContext(own), "retaining the context");
-    test_error(read_count(own, &counts[1]), "reading the reference count");
-    test_error(clReleaseContext(own), "releasing one of two references");
-    test_error(read_count(own, &counts[2]), "reading the reference count");
-    check_that(context_count_follows, "CL_CONTEXT_REFERENCE_COUNT",
-               counts[1] == counts[0] + 1 && counts[2] == counts[0], "one more, and then one less",
-               text("%u, %u and %u", counts[0], counts[1], counts[2]));
+    struct callback_log *logs[CALLBACKS];
+    bool has_callbacks = device_version(device) >= OPENCL_VERSION(3, 0) &&
+                         succeeded(set_callbacks(own, logs), "setting a destructor callback");
+    check_context_count(device, own);
     if (has_callbacks)
-        check_destruction(own);
+        check_destruction(own, logs);
 
     REFUSES_NULL(clRetainContext, (NULL), CL_INVALID_CONTEXT);
     REFUSES_NULL(clReleaseContext, (NULL), CL_INVALID_CONTEXT);
-    REFUSES_NULL(clGetContextInfo, (NULL, CL_CONTEXT_REFERENCE_COUNT, sizeof *counts, counts, NULL),
+    REFUSES_NULL(clGetContextInfo, (NULL, CL_CONTEXT_REFERENCE_COUNT, sizeof(cl_uint), &(cl_uint){ 0 }, NULL),
                  CL_INVALID_CONTEXT);
     return TEST_PASS;
 }

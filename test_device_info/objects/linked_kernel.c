@@ -22,14 +22,12 @@ static struct test_outcome add_in_kernel(struct test_env env, cl_kernel kernel)
     return word == 42 ? OUTCOME_OK : WRONG("it gave %u, not 42", word);
 }
 
-/* A build is most of what a test costs, so one program proves both the linker and that a sub-device runs kernels. */
-TEST(linked_kernel, .needs = "CL_VERSION_1_2", .cost = 2,
+/* A build is most of what a test costs, so one program checks both the linker and that a sub-device runs kernels. */
+TEST(linked_kernel, .needs = "CL_VERSION_1_2", .setup = needs_compiler, .cost = 2,
      .summary = "A program that is compiled and then linked runs, on a sub-device if there is one")
 {
     const char *linker = "CL_DEVICE_LINKER_AVAILABLE";
     const char *schemes = "CL_DEVICE_PARTITION_PROPERTIES";
-    if (!has_compiler(test_env))
-        return skip_test(NO_COMPILER);
     if (!device_fact(device, CL_DEVICE_LINKER_AVAILABLE))
         return skip_test("the device has no linker");
     const char *options = newest_c_option(test_env);

@@ -34,7 +34,7 @@ static struct test_outcome invert(struct test_env env, cl_kernel kernel, const s
     cl_ulong seen = (cl_ulong)address[1] << 32 | address[0];
     /* The top byte of an address may be a tag. */
     if (memory->address && ((seen ^ (uintptr_t)memory->address) << 8) != 0)
-        return WRONG("the kernel has the address 0x%llx for %p", (unsigned long long)seen, memory->address);
+        return WRONG("the kernel has another address than the host");
     return OUTCOME_OK;
 }
 
@@ -68,10 +68,9 @@ static struct test_outcome read_through_parent(struct memory part, const void *e
 /* The whole of it makes the trip. Then a part, at an odd offset and of an odd size, is written and read. */
 static struct test_outcome round_trip(struct test_env env, cl_kernel kernel, enum memory_kind kind, size_t size)
 {
-    unsigned char *expected = scratch(size);
+    unsigned char *expected = new_pattern(size, kind);
     struct memory memory;
     TRY(memory_create(env.device, env.context, env.queue, kind, size, &memory));
-    fill_pattern(expected, size, kind);
     TRY(memory_write(&memory, 0, expected, size));
     if (kernel) {
         TRY(invert(env, kernel, &memory, size / WORD));
@@ -91,10 +90,10 @@ static struct test_outcome round_trip(struct test_env env, cl_kernel kernel, enu
 
 static struct test_outcome round_trips(struct test_env env, cl_kernel kernel, enum memory_kind kind, size_t words)
 {
-    const size_t sizes[] = { words * WORD, (words / 3 | 1) * WORD + 3, WORD + 1 };
+    const size_t sizes[] = { WORD + 1, (words / 3 | 1) * WORD + 3, words * WORD };
     struct test_outcome outcome = OUTCOME_OK;
     for (size_t i = 0; i < ARRAY_COUNT(sizes) && !outcome.seen; i++)
-        outcome = round_trip(env, kernel, kind, sizes[i]);
+        outcome = if_large(env, sizes[i], round_trip(env, kernel, kind, sizes[i]));
     /* Only a buffer in host memory can always be mapped. */
     return outcome.error == CL_MAP_FAILURE && kind == MEMORY_BUFFER_MAPPED ? UNPROVEN("%s", outcome.seen) : outcome;
 }
@@ -130,9 +129,8 @@ static bool check_kinds(struct test_env env, const struct kind *kinds, size_t co
 static struct test_outcome start_with_data(struct test_env env, cl_mem_flags flags)
 {
     enum { ODD_SIZE = 4099 };
-    unsigned char *expected = scratch(ODD_SIZE);
+    const void *expected = new_pattern(ODD_SIZE, (cl_uint)flags);
     unsigned char *given = aligned_scratch(ODD_SIZE, sizeof(cl_long16));
-    fill_pattern(expected, ODD_SIZE, (cl_uint)flags);
     memcpy(given, expected, ODD_SIZE);
     cl_int error;
     struct memory memory = { .kind = MEMORY_BUFFER, .device = env.device, .queue = env.queue };
@@ -157,8 +155,8 @@ static void check_first_contents(struct test_env env)
 static cl_int create_sub_buffer(struct test_env env, size_t origin)
 {
     cl_int error;
-    cl_mem buffer = clCreateBuffer(env.context, CL_MEM_READ_WRITE, origin + WORD, NULL, &error);
-    if (!succeeded(error, "creating a small buffer"))
+    cl_mem buffer;
+    if (!succeeded(new_buffer(env, origin + WORD, NULL, &buffer), "creating a small buffer"))
         return CL_BLOCKED;
     clCreateSubBuffer(buffer, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){ origin, WORD },
                       &error);
@@ -182,9 +180,9 @@ TEST(memory_buffers, .cost = 2, .shares_builds = true,
     if (memory_kind_is_claimed(device, MEMORY_SUB_BUFFER) && alignment > 1) {
         const char *subject = "CL_DEVICE_MEM_BASE_ADDR_ALIGN";
         expect_error(sub_buffer_alignment_enforced, subject, "an origin at half the alignment",
-                     TOO_LARGE(create_sub_buffer(test_env, alignment / 2)), CL_MISALIGNED_SUB_BUFFER_OFFSET);
+                     create_sub_buffer(test_env, alignment / 2), CL_MISALIGNED_SUB_BUFFER_OFFSET);
         expect_error(sub_buffer_alignment_enforced, subject, "an origin one byte past the alignment",
-                     TOO_LARGE(create_sub_buffer(test_env, alignment + 1)), CL_MISALIGNED_SUB_BUFFER_OFFSET);
+                     create_sub_buffer(test_env, alignment + 1), CL_MISALIGNED_SUB_BUFFER_OFFSET);
     }
     return TEST_PASS;
 }

@@ -67,8 +67,7 @@ static struct test_outcome send_packets(struct test_env env, const struct pipe_u
     if (!probe->declarations)
         return OUTCOME_OK;
     size_t size = use->packet_size * use->pipes * use->packets;
-    void *data[2] = { scratch(size), scratch(size) };
-    fill_pattern(data[0], size, use->query);
+    void *data[2] = { new_pattern(size, use->query), scratch(size) };
     for (size_t side = 0; side < 2; side++) {
         cl_kernel kernel;
         TRY(kernel_of(probe, text("%s_%s", side == 0 ? "write" : "read", use->name), &kernel));
@@ -94,8 +93,7 @@ TEST(pipe_limits, .needs = "CL_VERSION_2_0", .cost = 3,
                            limit_within(test_env, CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, 32, TOO_SLOW_TO_BUILD) },
     };
     cl_mem pipe;
-    if (!check_outcome(capability_works, "CL_DEVICE_PIPE_SUPPORT", "a small pipe",
-                       outcome_of(create_pipe(test_env, 1, 1, &pipe))))
+    if (!check_outcome(capability_works, "CL_DEVICE_PIPE_SUPPORT", "a small pipe", create_pipe(test_env, 1, 1, &pipe)))
         return TEST_PASS;
 
     bool has_kernels = device_newest_c_version(device) >= OPENCL_VERSION(2, 0);

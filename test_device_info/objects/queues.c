@@ -32,13 +32,12 @@ static cl_int create_queue(struct test_env *env, struct request request)
 {
     const cl_queue_properties list[] = { CL_QUEUE_PROPERTIES, request.bits, request.hint, request.hint_value, 0 };
     cl_int error;
-    if (request.creator == LEGACY) {
+    if (request.creator == LEGACY)
         env->queue = clCreateCommandQueue(env->context, env->device, request.bits, &error);
-    } else if (request.creator == CORE) {
+    else if (request.creator == CORE)
         env->queue = clCreateCommandQueueWithProperties(env->context, env->device, list, &error);
-    } else {
+    else
         env->queue = clCreateCommandQueueWithPropertiesKHR(env->context, env->device, list, &error);
-    }
     return error;
 }
 
@@ -138,18 +137,14 @@ static void CL_CALLBACK do_nothing(MAYBE_UNUSED void *argument)
 
 static struct test_outcome run_native_kernel(struct test_env env)
 {
-    unsigned char seen[NATIVE_SIZE] = { 0 };
-    struct memory memory;
-    TRY(memory_create(env.device, env.context, env.queue, MEMORY_BUFFER, NATIVE_SIZE, &memory));
-    TRY(memory_write(&memory, 0, seen, NATIVE_SIZE));
+    cl_mem buffer;
+    TRY(new_buffer(env, NATIVE_SIZE, scratch(NATIVE_SIZE), &buffer));
     struct native_arguments *arguments = scratch(sizeof *arguments);
-    arguments->memory = memory.buffer;
+    arguments->memory = buffer;
     fill_pattern(arguments->bytes, NATIVE_SIZE, 4);
     const void *place = &arguments->memory;
-    TRY(clEnqueueNativeKernel(env.queue, store_bytes, arguments, sizeof *arguments, 1, &memory.buffer, &place, 0, NULL,
-                              NULL));
-    TRY(memory_read(&memory, 0, seen, NATIVE_SIZE));
-    return same_bytes(arguments->bytes, seen, NATIVE_SIZE, "what the function stored in a buffer");
+    TRY(clEnqueueNativeKernel(env.queue, store_bytes, arguments, sizeof *arguments, 1, &buffer, &place, 0, NULL, NULL));
+    return buffer_holds(env, buffer, 0, arguments->bytes, NATIVE_SIZE);
 }
 
 TEST(native_kernels, .cost = 1, .summary = "A native kernel runs if the device claims them, and is refused if not")

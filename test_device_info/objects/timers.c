@@ -50,12 +50,10 @@ static bool sample_profiling(struct test_env env, const char *step, struct sampl
 }
 
 /* False where the device has no profiling queue: other tests report that. */
-static bool make_profiling_rig(struct test_env *env)
+static bool use_profiling_queue(struct test_env *env)
 {
-    cl_int error = CL_INVALID_QUEUE_PROPERTIES;
-    if (device_fact(env->device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE)
-        env->queue = clCreateCommandQueue(env->context, env->device, CL_QUEUE_PROFILING_ENABLE, &error);
-    return error == CL_SUCCESS;
+    return (device_fact(env->device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE) &&
+           !use_new_queue(env, CL_QUEUE_PROFILING_ENABLE).seen;
 }
 
 static double difference(cl_ulong later, cl_ulong earlier)
@@ -70,7 +68,7 @@ static void check_pace(const char *subject, const struct sample *samples, size_t
     double most = (samples[1].latest - samples[0].earliest) * 1e9;
     check_that(timer_counts_nanoseconds, subject,
                counted >= least / 2 - (double)resolution && counted <= most * 2 + (double)resolution,
-               text("about %.0f to %.0f ns, as on the host's clock", least, most), text("%.0f", counted));
+               "the pace of the host's clock", counted < least ? "less than half of it" : "more than twice that");
 }
 
 static void check_order(struct test_env env, const struct sample *sample)
@@ -78,21 +76,19 @@ static void check_order(struct test_env env, const struct sample *sample)
     const cl_ulong *times = sample->times;
     for (size_t i = SUBMIT; i < time_count(env); i++) {
         if (!check_that(profiling_times_ordered, time_name(i), times[i] >= times[i - 1],
-                        text("%s or later", time_name(i - 1)),
-                        text("%.0f ns earlier", difference(times[i - 1], times[i]))))
+                        text("%s or later", time_name(i - 1)), "an earlier time"))
             return;
     }
     if (device_version(env.device) >= OPENCL_VERSION(3, 0) && lacks_device_queues(env))
         check_that(absent_capability_refused, time_name(COMPLETE), times[COMPLETE] == times[END],
-                   "CL_PROFILING_COMMAND_END, without on-device queues",
-                   text("%.0f ns later", difference(times[COMPLETE], times[END])));
+                   "CL_PROFILING_COMMAND_END, without on-device queues", "a later time");
 }
 
 static cl_int profile_without_profiling(struct test_env env)
 {
     cl_event event;
     cl_ulong time;
-    if (!succeeded(pass_through_queue(env, &event).error, "running a command"))
+    if (!succeeded(pass_through_queue(env, &event), "running a command"))
         return CL_BLOCKED;
     return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
 }
@@ -101,7 +97,7 @@ TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in 
 {
     expect_error(absent_capability_refused, "clGetEventProfilingInfo", "an event of a queue without profiling",
                  profile_without_profiling(test_env), CL_PROFILING_INFO_NOT_AVAILABLE);
-    if (!make_profiling_rig(&test_env))
+    if (!use_profiling_queue(&test_env))
         return skip_test("the device has no profiling queue");
 
     struct sample samples[2] = { { 0 } };
@@ -117,7 +113,8 @@ TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in 
     double paused = (samples[1].earliest - samples[0].latest) * 1e9;
     if (check_that(profiling_times_ordered, "CL_DEVICE_PROFILING_TIMER_RESOLUTION",
                    counted > 0 || (counted == 0 && (double)resolution > paused / 2),
-                   text("a later end for a command %d ms later", PAUSE_MILLISECONDS), text("%.0f ns later", counted)))
+                   text("a later end for a command %d ms later", PAUSE_MILLISECONDS),
+                   counted < 0 ? "an earlier one" : "the same"))
         check_pace("CL_DEVICE_PROFILING_TIMER_RESOLUTION", samples, END, resolution);
     return TEST_PASS;
 }
@@ -140,26 +137,22 @@ static void check_between(const char *subject, const char *what, cl_ulong time, 
     cl_ulong last = samples[1].times[index];
     double slack = SLACK_NANOSECONDS + (double)resolution;
     check_that(timers_agree, subject, difference(time, first) >= -slack && difference(last, time) >= -slack,
-               text("%s between the readings before and after it, %llu and %llu", what, (unsigned long long)first,
-                    (unsigned long long)last),
-               text("%llu", (unsigned long long)time));
+               text("%s between the readings before and after it", what),
+               time < first ? "an earlier time" : "a later time");
 }
 
-TEST(timers, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The device and host timers run, on their time bases")
+TEST(timers, .needs = "CL_VERSION_2_1", .setup = needs_timers, .cost = 1,
+     .summary = "The device and host timers run, on their time bases")
 {
     const char *subject = "CL_PLATFORM_HOST_TIMER_RESOLUTION";
     cl_ulong host_resolution;
-    test_error(
-        record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION, &host_resolution),
-        "reading the host timer's resolution");
-    if (host_resolution == 0)
-        return skip_test("the platform has no synchronized timers");
+    record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION, &host_resolution);
 
     struct sample samples[2] = { { 0 } };
     struct sample command = { 0 };
     if (!check_outcome(capability_works, subject, "reading both timers", read_timers(test_env, &samples[0])))
         return TEST_PASS;
-    bool profiled = make_profiling_rig(&test_env) && !profile_command(test_env, &command).seen;
+    bool profiled = use_profiling_queue(&test_env) && !profile_command(test_env, &command).seen;
     sleep_for(PAUSE_MILLISECONDS);
     if (!check_outcome(capability_works, subject, "reading both timers again", read_timers(test_env, &samples[1])))
         return TEST_PASS;

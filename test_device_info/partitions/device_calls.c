@@ -9,13 +9,10 @@ RULE(sub_device_count_follows, .level = SHOULD, .spec = "api#clRetainDevice", .b
      .text = "Retaining a sub-device adds one to its reference count, and releasing takes one away. The count that a "
              "query gives may be stale.");
 
-TEST(timer_errors, .needs = "CL_VERSION_2_1", .cost = 1, .summary = "The timers refuse NULL for a timestamp")
+TEST(timer_errors, .needs = "CL_VERSION_2_1", .setup = needs_timers, .cost = 1,
+     .summary = "The timers refuse NULL for a timestamp")
 {
     cl_ulong value;
-    test_error(record_number(platform_record(device_platform(device)), CL_PLATFORM_HOST_TIMER_RESOLUTION, &value),
-               "reading the host timer's resolution");
-    if (value == 0)
-        return skip_test("the platform has no synchronized timers");
     expect_error(timer_invalid_value, "clGetDeviceAndHostTimer", "a NULL device timestamp",
                  clGetDeviceAndHostTimer(device, NULL, &value), CL_INVALID_VALUE);
     expect_error(timer_invalid_value, "clGetDeviceAndHostTimer", "a NULL host timestamp",
@@ -43,9 +40,6 @@ TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
 {
     struct answer schemes;
     test_error(record_answer(device_record(device), CL_DEVICE_PARTITION_PROPERTIES, &schemes), "reading the schemes");
-    bool listed = false;
-    for (size_t i = 0; i < schemes.count; i++)
-        listed |= answer_element(schemes, i) == CL_DEVICE_PARTITION_EQUALLY;
 
     /* Half of three compute units gives three parts. */
     cl_device_id *parts = scratch(4 * sizeof(cl_device_id));
@@ -55,8 +49,8 @@ TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
                                                     0 };
     const cl_device_partition_property unknown[] = { CL_DEVICE_NAME, 1, 0 };
     /* Whether a listed scheme works is for the test of partitions to judge. */
-    if (!listed || halves[1] == 0 || clCreateSubDevices(device, halves, 0, NULL, &count) != CL_SUCCESS || count < 2 ||
-        count > 3)
+    if (!answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY) || halves[1] == 0 ||
+        clCreateSubDevices(device, halves, 0, NULL, &count) != CL_SUCCESS || count < 2 || count > 3)
         return skip_test("the device cannot be halved");
 
     expect_error(partition_invalid_value, "clCreateSubDevices", "an unknown scheme",

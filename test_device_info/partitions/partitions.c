@@ -1,6 +1,7 @@
 /* Each way to partition a device, and what the sub-devices say of themselves. */
 #include <string.h>
 
+#include "objects/context.h"
 #include "partitions.h"
 
 RULE(partition_limit_enforced, .level = MUST, .spec = "api#clCreateSubDevices",
@@ -184,14 +185,14 @@ static void check_like_parent(struct test_env env, cl_device_id part)
     }
 }
 
-static struct test_outcome use_sub_device(cl_device_id part)
+static struct test_outcome use_sub_device(cl_device_id parent, cl_device_id part)
 {
     struct test_env env = { .device = part };
     TRY(needs_own_context(&env));
 
+    struct context_answers answers = query_context(parent, env.context, "a context of a sub-device");
+    check_outcome(sub_device_answer, "CL_CONTEXT_DEVICES", "the sub-device", holds_devices(answers, &part, 1));
     cl_device_id named = NULL;
-    TRY(clGetContextInfo(env.context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &named, NULL));
-    check_that(sub_device_answer, "CL_CONTEXT_DEVICES", named == part, "the sub-device", "another device");
     TRY(clGetCommandQueueInfo(env.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &named, NULL));
     check_that(sub_device_answer, "CL_QUEUE_DEVICE", named == part, "the sub-device", "another device");
 
@@ -212,7 +213,8 @@ static bool check_partition(struct test_env env, cl_uint claim, struct partition
             check_like_parent(env, last);
         step_end();
     }
-    check_outcome(capability_works, subject, text("commands on one of %s", partition.step), use_sub_device(last));
+    check_outcome(capability_works, subject, text("commands on one of %s", partition.step),
+                  use_sub_device(env.device, last));
     *first = false;
     return true;
 }
@@ -231,8 +233,8 @@ static void check_counts(struct test_env env, cl_uint units, cl_uint most_parts,
                  TOO_LARGE(create_any(env, by_counts(NULL, 2, (property)units))), CL_INVALID_DEVICE_PARTITION_COUNT,
                  CL_INVALID_VALUE, or_failed);
     expect_error(partition_limit_enforced, "CL_DEVICE_PARTITION_BY_COUNTS", "a count of -1",
-                 TOO_LARGE(create_any(env, by_counts(NULL, 2, -1))), CL_INVALID_DEVICE_PARTITION_COUNT,
-                 CL_INVALID_VALUE, or_failed);
+                 create_any(env, by_counts(NULL, 2, -1)), CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_VALUE,
+                 or_failed);
     if (most_parts == device_fact(env.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES))
         expect_error(partition_limit_enforced, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES", "one sub-device too many",
                      TOO_LARGE(create_any(env, by_counts(NULL, most_parts + 1, 1))), CL_INVALID_DEVICE_PARTITION_COUNT,
@@ -261,15 +263,6 @@ static void refuse_scheme(struct test_env env, struct partition partition)
                                                                           : CL_SUCCESS);
 }
 
-static bool lists_scheme(struct answer schemes, cl_ulong scheme)
-{
-    for (size_t i = 0; i < schemes.count; i++) {
-        if (answer_element(schemes, i) == scheme)
-            return true;
-    }
-    return false;
-}
-
 static struct partition most_equal_parts(cl_uint units, cl_uint most_parts)
 {
     cl_uint each = units / (most_parts + 1) + 1;
@@ -296,31 +289,27 @@ static struct test_outcome partition_again(struct test_env env, struct partition
 {
     struct answer schemes;
     env.device = create_large_part(env, first_level);
-    if (!env.device) {
-        log_info("no sub-device of several compute units could be made, so none is partitioned again");
-        return outcome_of(CL_BLOCKED);
-    }
+    if (!env.device)
+        return SKIPPED("no sub-device of several compute units could be made");
     TRY(record_answer(device_record(env.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes));
     cl_uint units = device_compute_units(env.device);
     cl_ulong most_parts = device_fact(env.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
-    bool equally = lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY);
-    if (most_parts < 2 || most_parts > units || !(equally || lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))) {
-        log_info("a sub-device of %u compute units offers no partition", units);
-        return outcome_of(CL_BLOCKED);
-    }
+    bool equally = answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY);
+    if (most_parts < 2 || most_parts > units || !(equally || answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS)))
+        return SKIPPED("a sub-device of %u compute units offers no partition", units);
     struct partition partition = equally ? most_equal_parts(units, (cl_uint)most_parts) : by_counts(NULL, 2, 1);
     partition.devices = scratch(units * sizeof(cl_device_id));
     TRY(create(env, &partition));
     check_sub_devices(env, &partition);
-    return use_sub_device(partition.devices[0]);
+    return use_sub_device(env.device, partition.devices[0]);
 }
 
 static void check_second_level(struct test_env env, struct answer schemes, cl_uint units)
 {
     struct partition first_level;
-    if (units >= 3 && lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+    if (units >= 3 && answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
         first_level = by_counts(NULL, 2, (property)units - 1);
-    else if (units >= 4 && lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY))
+    else if (units >= 4 && answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY))
         first_level = most_equal_parts(units, 2);
     else
         return;
@@ -340,17 +329,17 @@ TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 1,
     bool first = true;
 
     /* A device lists no scheme that gives fewer than two sub-devices, so one of those may be accepted. */
-    if (!lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY) && units >= 2)
+    if (!answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY) && units >= 2)
         refuse_scheme(test_env, by_value(NULL, CL_DEVICE_PARTITION_EQUALLY, (property)(units / 2), 0));
     else if (most_parts >= 2)
         check_partition(test_env, CL_DEVICE_PARTITION_PROPERTIES, most_equal_parts(units, most_parts), &first);
 
-    if (!lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+    if (!answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
         refuse_scheme(test_env, by_counts(NULL, 2, 1));
     else if (most_parts >= 2)
         check_counts(test_env, units, most_parts, &first);
 
-    if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
+    if (answer_has(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
         check_affinity(test_env, &first);
     else
         refuse_scheme(test_env, by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
@@ -370,11 +359,11 @@ cl_device_id find_part(struct test_env env)
         return env.device;
     cl_device_affinity_domain domains = device_fact(env.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
     struct partition partition;
-    if (lists_scheme(schemes, CL_DEVICE_PARTITION_EQUALLY))
+    if (answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY))
         partition = most_equal_parts(units, 2);
-    else if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+    else if (answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
         partition = by_counts(NULL, 2, 1);
-    else if (lists_scheme(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
+    else if (answer_has(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
         partition = by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)(domains & (~domains + 1)), 0);
     else
         return env.device;

@@ -20,6 +20,13 @@ struct test_outcome with_reported_value_(struct test_env env, cl_uint query, str
     return outcome;
 }
 
+size_t large_size(struct test_env env)
+{
+    enum { ALWAYS_LARGE = 16 << 20 };
+    cl_ulong share = device_fact(env.device, CL_DEVICE_GLOBAL_MEM_SIZE) / 16;
+    return share < ALWAYS_LARGE ? (size_t)share : ALWAYS_LARGE;
+}
+
 size_t limit_within(struct test_env env, cl_uint query, cl_ulong room, const char *why)
 {
     cl_ulong limit = device_fact(env.device, query);
@@ -35,17 +42,31 @@ size_t limit_within(struct test_env env, cl_uint query, cl_ulong room, const cha
 struct test_outcome pass_through_queue(struct test_env env, cl_event *read_event)
 {
     enum { SIZE = 64 };
-    unsigned char *sent = scratch(SIZE);
-    unsigned char *received = scratch(SIZE);
-    fill_pattern(sent, SIZE, 1);
-    cl_int error;
-    cl_mem buffer = clCreateBuffer(env.context, CL_MEM_READ_WRITE, SIZE, NULL, &error);
-    TRY(error);
+    const void *sent = new_pattern(SIZE, 1);
+    void *received = scratch(SIZE);
+    cl_mem buffer;
+    TRY(new_buffer(env, SIZE, NULL, &buffer));
     cl_event written;
     TRY(clEnqueueWriteBuffer(env.queue, buffer, CL_FALSE, 0, SIZE, sent, 0, NULL, &written));
     TRY(clEnqueueReadBuffer(env.queue, buffer, CL_FALSE, 0, SIZE, received, 1, &written, read_event));
     TRY(clFinish(env.queue));
     return same_bytes(sent, received, SIZE, "data read back through the queue");
+}
+
+struct test_outcome needs_timers(struct test_env *env)
+{
+    cl_ulong resolution;
+    TRY(record_number(platform_record(device_platform(env->device)), CL_PLATFORM_HOST_TIMER_RESOLUTION, &resolution));
+    return resolution ? OUTCOME_OK : SKIPPED("the platform has no synchronized timers");
+}
+
+bool answer_has(struct answer numbers, cl_ulong number)
+{
+    for (size_t i = 0; i < numbers.count; i++) {
+        if (answer_element(numbers, i) == number)
+            return true;
+    }
+    return false;
 }
 
 bool lacks_device_queues(struct test_env env)

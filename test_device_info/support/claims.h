@@ -7,12 +7,14 @@
 DECLARE_RULE(limit_holds);
 DECLARE_RULE(absent_capability_refused);
 
-/* check_outcome() for a numeric query, whose value the finding shows. A limit is large, so resources may run out. */
+/* check_outcome() for a numeric query, whose value the finding shows. */
 #define check_limit(env, query, step, result) \
-    check_outcome(limit_holds, claim_name(env, query), step, with_reported_value_(env, query, if_it_fits(result)))
+    check_outcome(limit_holds, claim_name(env, query), step, with_reported_value_(env, query, outcome_of(result)))
 
-/* Warns that a limit cannot be tried on this device. */
-#define leave_unproven(env, query, step, why) check_limit(env, query, step, UNPROVEN("%s", why))
+/* The least size that explains running out of resources. */
+size_t large_size(struct test_env env);
+/* if_it_fits() for a use of that size or more. A smaller use of the same kind must be tried too. */
+#define if_large(env, size, result) ((size) >= large_size(env) ? if_it_fits(result) : outcome_of(result))
 
 const char *claim_name(struct test_env env, cl_uint query);
 
@@ -22,6 +24,9 @@ size_t limit_within(struct test_env env, cl_uint query, cl_ulong room, const cha
 
 /* A few bytes go to a new buffer and come back, ordered by an event. `read_event` may be NULL. */
 struct test_outcome pass_through_queue(struct test_env env, cl_event *read_event);
+
+struct test_outcome needs_timers(struct test_env *env);
+bool answer_has(struct answer numbers, cl_ulong number);
 
 /* It goes by the queue properties where the capabilities have no usable answer, so that no test is blocked. */
 bool lacks_device_queues(struct test_env env);
@@ -33,7 +38,6 @@ size_t arguments_within(struct test_env env, cl_uint query, size_t others);
 size_t most_arguments(struct test_env env);
 
 #define REQUIREMENTS "cl_ext_image_requirements_info"
-#define REQUIREMENTS_FUNCTION "clGetImageRequirementsInfoEXT"
 
 /* What a read-only image needs, by a query of REQUIREMENTS whose type is size_t. */
 cl_int ask_requirement(struct test_env env, cl_image_format format, struct image_shape shape, cl_uint query,

@@ -198,46 +198,6 @@ FAULT(local_memory_wraps_around, .tests = "kernel_limits", .expect = "limit_hold
     replace_lines("arena[i]", "~i", "for (uint i = count - 1; i < count; i -= stride) arena[i % 4096] = ~i;");
 }
 
-static bool images_lack_room; /* of every type, and not only in 3D */
-
-static cl_mem CL_API_CALL have_no_room_for_images(cl_context context, cl_mem_flags flags, const cl_image_format *format,
-                                                  const cl_image_desc *description, void *host, cl_int *error)
-{
-    if (!images_lack_room && description->image_type != CL_MEM_OBJECT_IMAGE3D)
-        return below.clCreateImage(context, flags, format, description, host, error);
-    FIRED(clCreateImage);
-    *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    return NULL;
-}
-
-LEGAL(no_room_for_a_sample_image, .tests = "language_samples", .expect = "claim_unproven/cl_khr_3d_image_writes")
-{
-    HOOK(clCreateImage, have_no_room_for_images);
-}
-
-FIXTURE(no_room_for_images)
-{
-    images_lack_room = true;
-    HOOK(clCreateImage, have_no_room_for_images);
-}
-
-static cl_program CL_API_CALL have_no_room_for_doubles(cl_context context, cl_uint count, const char **strings,
-                                                       const size_t *lengths, cl_int *error)
-{
-    if (!strstr(strings[0], "cl_khr_fp64"))
-        return below.clCreateProgramWithSource(context, count, strings, lengths, error);
-    FIRED(clCreateProgramWithSource);
-    *error = CL_OUT_OF_HOST_MEMORY;
-    return NULL;
-}
-
-LEGAL(no_room_for_one_claims_program, .tests = "language_samples", .expect = "claim_unproven/cl_khr_fp64")
-{
-    remove_extension(DEVICES, "cl_khr_int64_base_atomics");
-    remove_extension(DEVICES, "cl_khr_int64_extended_atomics");
-    HOOK(clCreateProgramWithSource, have_no_room_for_doubles);
-}
-
 static cl_int CL_API_CALL fail_to_partition(cl_device_id device, const cl_device_partition_property *properties,
                                             cl_uint capacity, cl_device_id *devices, cl_uint *count)
 {

@@ -332,8 +332,7 @@ FAULT(largest_variable_does_not_build, .on = "has_global_variables", .tests = "k
     HOOK(clBuildProgram, reject_source);
 }
 
-LEGAL(no_memory_to_build_doubles, .tests = "floating_point_flags",
-      .expect = "claim_unproven/CL_DEVICE_DOUBLE_FP_CONFIG")
+FAULT(no_memory_to_build_doubles, .tests = "floating_point_flags", .expect = "fp_flag_holds/CL_DEVICE_DOUBLE_FP_CONFIG")
 {
     rejected_text = "as_double";
     rejection = CL_OUT_OF_HOST_MEMORY;

@@ -10,13 +10,18 @@ static cl_int CL_API_CALL succeed(void)
 }
 #define ALWAYS_SUCCEED(entry) HOOK(entry, (__typeof__(below.entry))(void (*)(void))succeed)
 
+static void CL_API_CALL link_into_a_free_list(cl_context context, void *address)
+{
+    *(cl_context *)address = context;
+}
+
 FAULT(svm_unclaimed_yet_accepted, .tests = "refusals program_refusals",
-      .expect = REFUSED("clSVMAlloc") REFUSED("clEnqueueSVMFree") REFUSED("clEnqueueSVMMemcpy")
+      .expect = REFUSED("clSVMAlloc") REFUSED("clSVMFree") REFUSED("clEnqueueSVMFree") REFUSED("clEnqueueSVMMemcpy")
           REFUSED("clEnqueueSVMMemFill") REFUSED("clEnqueueSVMMap") REFUSED("clEnqueueSVMUnmap")
               REFUSED("clEnqueueSVMMigrateMem") REFUSED("clSetKernelArgSVMPointer") REFUSED("clSetKernelExecInfo"))
 {
     set_ulong(DEVICES, CL_DEVICE_SVM_CAPABILITIES, 0);
-    ALWAYS_SUCCEED(clSVMFree);
+    HOOK(clSVMFree, link_into_a_free_list);
     ALWAYS_SUCCEED(clEnqueueSVMFree);
     ALWAYS_SUCCEED(clEnqueueSVMMemcpy);
     ALWAYS_SUCCEED(clEnqueueSVMMemFill);
