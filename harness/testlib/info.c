@@ -131,8 +131,11 @@ static bool check_answer_of_row(struct info_query *query)
     else
         FAILS_HERE(check_failed(value_rule(query), value_subject(query), expectation(query),
                                 actual_info_text(query->row, query->answer), query->file, query->line));
-    if (reading == READ_WELL)
+    /* A step of its own, so that a crash there does not hide the value. */
+    if (reading == READ_WELL && step_begin(query->name, text("other calls for %s", query->source->situation))) {
         check_protocol(query);
+        step_end();
+    }
     return right;
 }
 

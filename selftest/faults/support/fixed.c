@@ -107,8 +107,15 @@ static cl_context CL_API_CALL fix_absent_type(const cl_context_properties *prope
     return !error || *error == CL_SUCCESS ? made : NULL;
 }
 
+static cl_int CL_API_CALL fix_null_size(cl_context context, cl_context_info query, size_t size, void *value,
+                                        size_t *size_ret)
+{
+    return below.clGetContextInfo(context, query, size, value, size_ret ? size_ret : &(size_t){ 0 });
+}
+
 LEGAL(fixed)
 {
+    HOOK(clGetContextInfo, fix_null_size);
     HOOK(clCreateContextFromType, fix_absent_type);
     HOOK(clCreateProgramWithIL, fix_absent_il);
     HOOK(clCreateImage, fix_image_size);
