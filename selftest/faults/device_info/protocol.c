@@ -99,7 +99,7 @@ static cl_int heed_size_without_buffer(struct request request)
 
 FAULT(valid_calls_refused,
       .expect = "query_call_accepted/CL_DEVICE_VENDOR_ID query_call_accepted/CL_DEVICE_VENDOR "
-                "query_call_accepted/CL_DEVICE_LOCAL_MEM_SIZE query_call_accepted/CL_PLATFORM_VENDOR")
+                "query_call_accepted/CL_DEVICE_LOCAL_MEM_SIZE query_null_value_ignored/clGetPlatformInfo")
 {
     intercept(DEVICES, CL_DEVICE_VENDOR_ID, refuse_larger_buffer);
     intercept(DEVICES, CL_DEVICE_VENDOR, refuse_null_size);
