@@ -95,7 +95,7 @@ def read(path: Path) -> Api:
 
     sources = first_sources(root, "type")
     for node in root.findall("types/type"):
-        name = node.get("name") or node.findtext("name", "")
+        name = node.get("name", "") or node.findtext("name", "")
         if re.fullmatch(r"typedef cl_bitfield \w+;", c_text(node)):
             api.bit_fields.add(name)
         if name not in sources or is_in_oldest_headers(sources[name]) or sources[name] in facts.LEFT_OUT:
