@@ -65,6 +65,8 @@ bool stand_in_place(const void *handle, struct place *place);
 /* On failure it gives false and a message, which the caller frees. Free the capture either way.
    From then on, the registry gives the sizes that types have on the capture's host. */
 bool capture_parse(struct capture *capture, const char *name, const struct buffer *text, char **error);
+/* For a worker, which starts after every replayed crash: the same for a text that has passed those checks. */
+void capture_parse_again(struct capture *capture, const struct buffer *text);
 void capture_free(struct capture *capture);
 
 /* What the supervisor keeps of a capture: the checked text, for the workers, and what the reports say about it. */

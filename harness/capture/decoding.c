@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { LARGEST_CONVERTED_SIZE = 8 << 20 };
+/* An item may be a few bytes of text and 68 in memory. No outcome that fits a message has so many. */
+enum { LARGEST_CONVERTED_SIZE = 8 << 20, MOST_ITEMS = 1 << 19 };
 
 static const char hexadecimal_digits[] = "0123456789abcdefABCDEF";
 
@@ -44,8 +45,8 @@ bool number_from_json(const json_t *json, uint64_t *number)
 static void add_bytes(struct outcome *outcome, const void *bytes, size_t size, bool written)
 {
     buffer_add(&outcome->bytes, bytes, size);
-    for (size_t i = 0; i < size; i++)
-        buffer_add_char(&outcome->written, (char)written);
+    buffer_add(&outcome->written, bytes, size);
+    memset(outcome->written.data + outcome->written.size - size, written, size);
 }
 
 bool outcome_add_number(struct outcome *outcome, uint64_t number, size_t size)
@@ -150,6 +151,8 @@ static const char *add_value(const struct capture *capture, const struct query *
     }
     if (json_is_array(json) != type->is_array)
         return type->is_array ? "this answer is a list" : "this answer is no list";
+    if (json_array_size(json) > MOST_ITEMS)
+        return "the list passes the limit of 524,288 items";
     const char *wrong = type->is_array ? NULL : add_element(capture, type, json, outcome);
     for (size_t i = 0; !wrong && i < json_array_size(json); i++)
         wrong = add_element(capture, type, json_array_get(json, i), outcome);

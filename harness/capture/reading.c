@@ -190,6 +190,14 @@ static const char *read_header(struct capture *capture)
     return wrong;
 }
 
+void capture_parse_again(struct capture *capture, const struct buffer *text)
+{
+    *capture = (struct capture){ .root = json_loads(buffer_string(text), 0, NULL) };
+    if (read_header(capture))
+        abort();
+    registry_size_types_for(capture->host.pointer_size, capture->host.ulong_alignment);
+}
+
 bool capture_parse(struct capture *capture, const char *name, const struct buffer *text, char **error)
 {
     *capture = (struct capture){ .root = document_parse(DOCUMENT_CAPTURE, name, buffer_string(text), error) };

@@ -213,6 +213,13 @@ class BadFiles(unittest.TestCase):
         self.assert_refused({**legal(), "constructed": False}, "only a constructed capture")
         self.assert_refused({**legal(), "platforms": [{}] * 1025}, "at most 1024")
 
+    def test_a_list_that_would_swell_in_memory_is_refused(self):
+        content = replaying.real_capture("pocl-3.1")
+        replaying.device_queries(content)["CL_DEVICE_EXTENSIONS_WITH_VERSION"] = [" 0.0.0"] * (2 ** 19 + 1)
+        run = replaying.replay(content)
+        self.assertEqual(run.status, 2)
+        self.assertIn("CL_DEVICE_EXTENSIONS_WITH_VERSION: the list passes the limit", run.stderr)
+
     def test_a_capture_is_never_overwritten_or_made_from_a_replay(self):
         with support.text_file(POCL) as path:
             for arguments in [("--json", path), ("list", "--json", path), ("info", "--json", "-"),

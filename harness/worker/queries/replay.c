@@ -170,9 +170,7 @@ void replay_receive(const struct message *setting)
     buffer_add(&received, setting->bytes, setting->size);
     if (!setting->number)
         return;
-    char *error;
-    if (!capture_parse(&capture, "the capture", &received, &error))
-        abort();
+    capture_parse_again(&capture, &received);
     buffer_free(&received);
     loader_replace(replayed_function);
 }
