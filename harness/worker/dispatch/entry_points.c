@@ -187,5 +187,7 @@ bool can_call(const char *name)
     struct verdict verdict = judge(function, true);
     if (verdict.is_missing)
         block_by_missing(function);
+    if (!verdict.entry && loader_is_replaced())
+        report_uncaptured(name);
     return verdict.entry != NULL;
 }

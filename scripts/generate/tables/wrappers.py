@@ -44,7 +44,8 @@ def types_header(api: Api) -> list[str]:
     return guarded("TYPES", [
         "".join(f"#undef {name}\n#define {name} {value}\n" for name, value in api.changed_tokens.items()),
         "".join(f"#ifndef {name}\n{text}\n#endif\n" for name, text in api.macros.items()),
-        "".join(f"{text}\n" for text in api.typedefs),
+        "/* NOLINTBEGIN(bugprone-reserved-identifier): the tags are those of the headers */\n"
+        + "".join(f"{text}\n" for text in api.typedefs) + "/* NOLINTEND(bugprone-reserved-identifier) */\n",
         *structures,
     ])
 

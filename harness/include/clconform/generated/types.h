@@ -49,6 +49,7 @@
 #define CL_SVM_TYPE_MACRO_SYSTEM_KHR (CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR | CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR | CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR | CL_SVM_CAPABILITY_HOST_READ_KHR | CL_SVM_CAPABILITY_HOST_WRITE_KHR | CL_SVM_CAPABILITY_HOST_MAP_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR | CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR | CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR | CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR)
 #endif
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): the tags are those of the headers */
 typedef int cl_GLint;
 typedef unsigned int cl_GLenum;
 typedef unsigned int cl_GLuint;
@@ -137,6 +138,7 @@ typedef cl_bitfield cl_svm_alloc_access_flags_khr;
 typedef cl_properties cl_svm_free_properties_khr;
 typedef cl_bitfield cl_svm_free_flags_khr;
 typedef cl_uint cl_svm_pointer_info_khr;
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #define cl_motion_estimation_desc_intel clconform_cl_motion_estimation_desc_intel
 typedef struct {
