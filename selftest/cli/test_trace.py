@@ -9,7 +9,8 @@ import support
 
 IN_STEPS = "probe.makes_buffers_in_steps"
 LINE = re.compile(r"w\d+ t\d+ (-|\d+|\d+:\d+) (\(\w+\)|\w+\.\w+) cl\w+\([ -~]*\)( = [-\w]+| did not return)?")
-CRASHES = {"crash/clCreateBuffer:0_bytes", "crash/clCreateBuffer:N_bytes", "crash/cl_probe:using:clCreateBuffer"}
+CRASHES = {"crash/clCreateBuffer:0_bytes", "crash/clCreateBuffer:N_bytes", "crash/clCreateBuffer:flags",
+           "crash/cl_probe:using:clCreateBuffer"}
 
 
 def traced(folder, *arguments, **options):
@@ -26,6 +27,7 @@ def test_it_has_each_call_with_its_arguments_and_result(tmp_path, arguments):
     assert [line for line in lines if " clCreateBuffer(" in line] == [
         start + "READ_ONLY, size=0, host_ptr=NULL, errcode_ret={CL_INVALID_BUFFER_SIZE}) = NULL",
         start + "READ_ONLY, size=16384, host_ptr=NULL, errcode_ret={CL_SUCCESS}) = mem1",
+        start + "WRITE_ONLY | CL_MEM_READ_ONLY, size=4, host_ptr=NULL, errcode_ret={CL_INVALID_VALUE}) = NULL",
         start + "WRITE_ONLY, size=8, host_ptr=NULL, errcode_ret={CL_SUCCESS}) = mem2",
     ]
     assert lines[0].startswith("w1 t1 - (listing) clGetPlatformIDs(")
@@ -35,7 +37,7 @@ def test_it_has_each_call_with_its_arguments_and_result(tmp_path, arguments):
 def test_it_has_the_fatal_call_of_every_worker(tmp_path):
     _, lines = traced(tmp_path, IN_STEPS, faults=["dies_making_buffers"])
     fatal = [re.match(r"(w\d+) .* size=(\d+)", line).groups() for line in lines if line.endswith("did not return")]
-    assert fatal == [("w1", "0"), ("w2", "16384"), ("w3", "8")]
+    assert fatal == [("w1", "0"), ("w2", "16384"), ("w3", "4"), ("w4", "8")]
 
 
 def test_a_drivers_text_stays_text(tmp_path):

@@ -163,7 +163,7 @@ TEST(asks_for_the_version, .summary = "Has a buffer and an open step when it ask
     return TEST_PASS;
 }
 
-TEST(makes_buffers_in_steps, .summary = "Makes several calls under each of two subjects")
+TEST(makes_buffers_in_steps, .summary = "Makes several calls in steps of their own")
 {
     cl_int error;
     if (step_begin("clCreateBuffer", "with 0 bytes")) {
@@ -172,6 +172,10 @@ TEST(makes_buffers_in_steps, .summary = "Makes several calls under each of two s
     }
     if (step_begin("clCreateBuffer", text("with %d bytes", num_elements))) {
         clCreateBuffer(context, CL_MEM_READ_ONLY, (size_t)num_elements, NULL, &error);
+        step_end();
+    }
+    if (step_begin("clCreateBuffer:flags", "with flags that conflict")) {
+        clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 4, NULL, &error);
         step_end();
     }
     if (step_begin("cl_probe", "using it")) {

@@ -53,13 +53,18 @@ static bool may_meet_a_command(const char *function)
     return false;
 }
 
+static bool names_function(const char *subject, const char *function)
+{
+    return starts_with(subject, function) && strcspn(subject, ":") == strlen(function);
+}
+
 struct loss_subject loss_subject(const struct trail_step *step, const char *function)
 {
     struct buffer words = { 0 };
     bool is_split = step->is_tests_own && !step->tentative;
-    if (is_split)
+    if (is_split && !strchr(step->subject, ':'))
         add_step_words(&words, step->step);
-    if (is_split && function && starts_with(function, "cl") && !strings_equal(function, step->subject) &&
+    if (is_split && function && starts_with(function, "cl") && !names_function(step->subject, function) &&
         !may_meet_a_command(function))
         buffer_add_item(&words, ":", function);
     struct loss_subject subject;

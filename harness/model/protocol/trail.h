@@ -35,7 +35,8 @@ struct trail_step {
 };
 
 /* The subject of the finding for a worker that is lost in the step, while `function` is in progress or with NULL. In a
-   test's own step it is SUBJECT:STEP or SUBJECT:STEP:FUNCTION, so that different calls have different ids. */
+   test's own step it is SUBJECT:STEP or SUBJECT:STEP:FUNCTION, so that different calls have different ids. A
+   subject that has a part of its own names the step already. */
 struct loss_subject {
     char text[3 * TRAIL_NAME_SIZE];
 };
