@@ -13,6 +13,7 @@ static void show_run(FILE *stream, bool verbose, const struct run *run)
         FOR_EACH (struct result *, result, target->results)
             if ((*result)->selected)
                 console_case_ended(&console, *result);
+    console_folded_cases(&console);
     console_findings(&console, run);
     console_summary(&console, run);
 }

@@ -123,6 +123,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
     respell_failed(!run_fails(run));
     if (options->cts_results_path)
         cts_remaining_outcomes(&progress.cts, console);
+    console_folded_cases(console);
     console_findings(console, run);
     if (any_selected || run->interrupt)
         console_summary(console, run);

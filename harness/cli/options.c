@@ -201,7 +201,7 @@ static const struct option known_options[] = {
     { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
       .help = "print the names of the tests; needs no driver" },
     { "--verbose", "-v", FLAG(verbose), .commands = FOR_ALL,
-      .help = "also show known findings and what the driver prints" },
+      .help = "also show each skip, known findings and what the driver prints" },
     { "--help", "-h", FLAG(help), .commands = FOR_ALL, .help = "print this help" },
     { "--version", FLAG(version), .commands = FOR_ALL, .help = "print the version" },
 };
@@ -216,9 +216,10 @@ void print_help(FILE *stream)
           "       clconform explain ID          explain a rule, a finding or a test\n"
           "       clconform diff OLD NEW        compare the results of two releases; exit 1 on a regression\n"
           "       clconform report RESULT...    merge the results of shards and machines, in any format\n\n"
-          "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. By default every\n"
-          "test runs on every device. pidN picks a platform, TYPE (cpu, gpu, accelerator, custom, default) a kind of\n"
-          "device, and idN one of those; they override CL_PLATFORM_INDEX, CL_DEVICE_TYPE and CL_DEVICE_INDEX.\n"
+          "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. The id of a\n"
+          "finding stands for the tests that can raise it. By default every test runs on every device.\n"
+          "pidN picks a platform, TYPE (cpu, gpu, accelerator, custom, default) a kind of device, and idN one\n"
+          "of those; they override CL_PLATFORM_INDEX, CL_DEVICE_TYPE and CL_DEVICE_INDEX.\n"
           "With CL_CONFORMANCE_RESULTS_FILENAME set, it tests one device and reports as the Khronos CTS does.\n\n",
           stream);
     for (const struct option *option = known_options; option < known_options + ARRAY_COUNT(known_options); option++) {

@@ -126,13 +126,15 @@ void console_case_output(const struct console *console, const struct result *res
     console_indented(console, "      driver | ", buffer_string(&result->output));
 }
 
-void console_case_ended(struct console *console, const struct result *result)
+/* The line stands for `others` more cases too. */
+static void show_case(struct console *console, const struct result *result, size_t others)
 {
     FILE *stream = console->stream;
     console_clear_progress(console);
-    console->cases_ended++;
     console_word(console, case_colour(result), 8, status_name(result->status));
     print_safely(stream, "%-4s %s", target_label(result->target).text, result->name);
+    if (others)
+        print_safely(stream, " and %zu more", others);
 
     size_t findings = result->findings.count;
     if (result->status == STATUS_SKIP || result->status == STATUS_BLOCKED || (result->fails_run && !findings))
@@ -145,4 +147,50 @@ void console_case_ended(struct console *console, const struct result *result)
 
     console_case_output(console, result);
     fflush(stream);
+}
+
+static bool has_only_a_reason(const struct result *result)
+{
+    return (result->status == STATUS_SKIP || result->status == STATUS_BLOCKED) && !result->findings.count &&
+           !result->log.size;
+}
+
+void console_case_ended(struct console *console, const struct result *result)
+{
+    console->cases_ended++;
+    if (!console->verbose && has_only_a_reason(result))
+        array_push(console->folded, result);
+    else
+        show_case(console, result, 0);
+}
+
+static int compare_reasons(const struct result *left, const struct result *right)
+{
+    struct place here = left->target->place;
+    struct place there = right->target->place;
+    if (left->target != right->target)
+        return here.platform != there.platform ? here.platform - there.platform : here.device - there.device;
+    return left->status != right->status ? (int)left->status - (int)right->status : strcmp(left->reason, right->reason);
+}
+
+static int compare_folded(const void *left_case, const void *right_case)
+{
+    const struct result *left = *(const struct result *const *)left_case;
+    const struct result *right = *(const struct result *const *)right_case;
+    int order = compare_reasons(left, right);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+void console_folded_cases(struct console *console)
+{
+    const struct result **cases = console->folded.items;
+    size_t count = console->folded.count;
+    if (count)
+        qsort((void *)cases, count, sizeof(const struct result *), compare_folded);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && compare_reasons(cases[first], cases[end]) == 0)
+            end++;
+        show_case(console, cases[first], end - first - 1);
+    }
+    array_free(console->folded);
 }

@@ -13,6 +13,7 @@ struct console {
     size_t cases;
     size_t cases_ended;
     bool progress_shown;
+    ARRAY_OF(const struct result *) folded; /* cases whose lines wait for console_folded_cases() */
 };
 
 struct console console_open(FILE *stream, bool verbose);
@@ -24,6 +25,8 @@ void console_begin(struct console *console, const struct run *run);
 void console_next_repeat(struct console *console, size_t number, size_t count);
 void console_case_started(struct console *console, const struct result *result);
 void console_case_ended(struct console *console, const struct result *result);
+/* After the last case. Without -v, those that were skipped or blocked for one reason share a line. */
+void console_folded_cases(struct console *console);
 
 /* From a finished run: the findings in full, and then the summary. */
 void console_findings(struct console *console, const struct run *run);

@@ -1,7 +1,5 @@
 #include "hangs.h"
 
-#include "verdict.h"
-
 enum { MOST_NEW_HANGS = 6, MOST_ONCE_ANOTHER_IS_GIVEN_UP = 2 };
 
 static bool driver_hangs_elsewhere(const struct target *target)
@@ -13,22 +11,10 @@ static bool driver_hangs_elsewhere(const struct target *target)
     return platform->given_up;
 }
 
-static bool is_known(const struct run *run, const struct baseline *baseline, struct filed_loss hang)
+struct target *count_hang(struct target *filed_at, struct target *tested)
 {
-    if (!baseline)
-        return false;
-    judge_result(run, baseline, hang.holder);
-    const struct finding *finding = result_finding(hang.holder, hang.id);
-    return finding && finding->known_reason;
-}
-
-struct target *count_hang(const struct run *run, const struct baseline *baseline, struct filed_loss hang,
-                          struct target *tested)
-{
-    if (!hang.holder || is_known(run, baseline, hang))
-        return NULL;
     /* A platform's tests ask its devices, and the other way round. */
-    struct target *target = hang.holder->target->given_up ? tested : hang.holder->target;
+    struct target *target = filed_at->given_up ? tested : filed_at;
     if (!target || target->given_up)
         return NULL;
     target->given_up =

@@ -2,12 +2,10 @@
 #ifndef CLCONFORM_HANGS_H
 #define CLCONFORM_HANGS_H
 
-#include "baseline.h"
-#include "recorder.h"
+#include "run.h"
 
-/* `tested` is what the job was about, or NULL. A hang that the baseline accepts is not counted, so a run that gives up
-   always fails. Gives the target that is given up now, or NULL. */
-struct target *count_hang(const struct run *run, const struct baseline *baseline, struct filed_loss hang,
-                          struct target *tested);
+/* For a hang that the baseline does not accept, so that a run which gives up always fails. `tested` is what the job
+   was about, or NULL. Gives the target that is given up now, or NULL. */
+struct target *count_hang(struct target *filed_at, struct target *tested);
 
 #endif

@@ -18,7 +18,7 @@ struct pool *pool_create(struct run *run, struct pool_options options)
     /* Of a repeated run, the first names the devices. */
     pool->adds_identities = options.identities && !options.identities->size;
     if (options.identities)
-        buffer_add(&pool->settings, options.identities->data, options.identities->size);
+        pool_add_settings(pool, options.identities);
     for (struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
         target->new_hangs = 0;
         if (target->given_up)
@@ -30,6 +30,11 @@ struct pool *pool_create(struct run *run, struct pool_options options)
 void pool_add_setting(struct pool *pool, const struct message *setting)
 {
     message_encode(&pool->settings, setting);
+}
+
+void pool_add_settings(struct pool *pool, const struct buffer *encoded)
+{
+    buffer_add(&pool->settings, encoded->data, encoded->size);
 }
 
 /* While this process is stopped, or blocked on its output, a worker may be waiting for it. So of the time since the

@@ -9,6 +9,21 @@
 
 enum { MOST_WORKERS = 64 };
 
+struct past_test {
+    struct pool_job job;
+    double started;
+};
+
+/* A crash that an earlier test of the same worker may have brought about. */
+struct late_crash {
+    const struct run *run;
+    const struct buffer *settings;
+    double timeout;
+    const struct past_test *history; /* not empty */
+    size_t history_count;
+    struct pool_job running; /* with no result between tests */
+};
+
 struct pool_options {
     double timeout; /* for each job, in seconds */
     const struct in_process_worker *in_process;
@@ -16,6 +31,8 @@ struct pool_options {
     FILE *trace;                     /* that gets a line for every call, or NULL */
     const struct baseline *baseline; /* or NULL */
     struct buffer *identities;       /* settings that outlast the pool, and that it adds to; or NULL */
+    bool repeats_nothing;            /* after the loss of a worker */
+    struct result *(*find_cause)(const struct late_crash *crash); /* or NULL */
     /* Either may be NULL. A case that loses its worker may start more than once. */
     void (*on_start)(void *data, struct result *result);
     void (*on_end)(void *data, struct result *result);
@@ -25,6 +42,7 @@ struct pool_options {
 struct pool *pool_create(struct run *run, struct pool_options options);
 /* Every worker gets this before its next job. */
 void pool_add_setting(struct pool *pool, const struct message *setting);
+void pool_add_settings(struct pool *pool, const struct buffer *encoded);
 /* Starts the jobs in order, on up to so many workers. What may have failed because of the others is tried again
    alone. It returns early on an interrupt, or if the run is in trouble. */
 void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers);

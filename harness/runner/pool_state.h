@@ -17,7 +17,7 @@ struct slot {
     const struct rule *replayed_loss;
     char replayed_how[96];
     struct task task;
-    struct pool_job previous_job;
+    ARRAY_OF(struct past_test) history; /* of this worker */
     double started;
     double waited;      /* towards the time-out */
     double progress_at; /* as the trail last had it */
@@ -44,5 +44,12 @@ void slot_start(struct slot *slot, struct task task);
 void slot_attend(struct slot *slot);
 void slot_abandon(struct slot *slot);
 void slot_close(struct slot *slot);
+
+/* Kills the worker, and gives what is known of its end. */
+struct loss end_worker(struct slot *slot, const struct rule *rule, const char *how);
+/* Records it, and sets `will_retry`. */
+void take_loss(struct slot *slot, struct loss *loss);
+/* Both, for a worker that has died between two jobs. The next one is no cause of that. */
+void take_idle_loss(struct slot *slot, const char *ending);
 
 #endif

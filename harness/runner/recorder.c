@@ -1,5 +1,6 @@
 #include "recorder.h"
 
+#include "acceptance.h"
 #include "catalog.h"
 #include "escape.h"
 #include "info.h"
@@ -18,6 +19,19 @@ static struct target *target_for_finding(struct run *run, struct place place)
     return platform;
 }
 
+/* The test under which a finding outside any test is filed, and where. Either may be NULL. */
+static const struct test *owner_of(struct run *run, const struct message *event, struct target **target)
+{
+    *target = target_for_finding(run, event->place);
+    bool on_device = *target && (*target)->platform;
+    enum finding_origin otherwise = on_device ? FROM_READING_ANSWERS : FROM_DISCOVERY;
+    const struct test *owner = catalog_owner(event->origin == FROM_TEST ? otherwise : event->origin, on_device);
+    if (owner)
+        return owner;
+    *target = on_device ? (*target)->platform : *target;
+    return catalog_owner(FROM_DISCOVERY, false);
+}
+
 /* Gives the case that holds the finding, or NULL. */
 static struct result *file_finding(struct run *run, struct result *result, const struct rule *rule,
                                    const struct message *event)
@@ -26,12 +40,8 @@ static struct result *file_finding(struct run *run, struct result *result, const
         result_add_finding(result, rule, event);
         return result;
     }
-    struct target *target = target_for_finding(run, event->place);
-    const struct test *owner = target ? catalog_owner(event->origin, target->platform != NULL) : NULL;
-    if (!owner) {
-        target = target && target->platform ? target->platform : target;
-        owner = catalog_owner(FROM_DISCOVERY, false);
-    }
+    struct target *target;
+    const struct test *owner = owner_of(run, event, &target);
     struct result *holder = target && owner ? target_add_result(target, owner) : NULL;
     if (holder)
         result_add_finding(holder, rule, event);
@@ -139,22 +149,27 @@ struct loss_account account_for_loss(struct loss *loss)
     return (struct loss_account){ subject, call ? call->function : "", buffer_take(&actual), in_step };
 }
 
-struct filed_loss record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss)
+static struct message loss_event(const struct loss *loss, struct loss_account account, struct place job_place)
 {
-    const struct trail_step *isolated = &loss->trail.isolated;
-    struct loss_account account = account_for_loss(loss);
-    char source[64];
+    static char source[64];
     snprintf(source, sizeof source, "runner/recorder.c:%d", __LINE__);
-    struct message event = { .place = account.in_step ? isolated->place : job_place,
+    const struct trail_step *isolated = &loss->trail.isolated;
+    return (struct message){ .place = account.in_step ? isolated->place : job_place,
                              .origin = account.in_step ? (enum finding_origin)isolated->origin : FROM_TEST,
                              .subject = account.subject,
                              .expected = "the call to return",
                              .actual = account.actual,
                              .source = source };
+}
+
+struct filed_loss record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss)
+{
+    struct loss_account account = account_for_loss(loss);
+    struct message event = loss_event(loss, account, job_place);
     struct result *holder = file_finding(run, result, loss->rule, &event);
     free(account.actual);
     if (!holder)
-        return (struct filed_loss){ NULL, "", account.subject };
+        return (struct filed_loss){ NULL, account.subject };
 
     holder->target->holds_stray_loss |= !account.in_step;
     char *id = finding_id(loss->rule->id, account.subject);
@@ -165,5 +180,41 @@ struct filed_loss record_loss(struct run *run, struct result *result, struct pla
     free(id);
     if (finding && !finding->calls.count && !run->replay)
         finding->calls = last_calls_in(&loss->trail);
-    return (struct filed_loss){ holder, finding ? finding->id : "", account.subject };
+    return (struct filed_loss){ holder, account.subject };
+}
+
+void record_late_crash(struct run *run, struct result *cause, struct loss *loss, bool at_the_end)
+{
+    struct loss_account account = account_for_loss(loss);
+    if (!at_the_end) {
+        account.subject = "after_the_test";
+        replace_string(&account.actual, format_string("the process %s after this test had ended", loss->how));
+    }
+    account.in_step = false;
+    char *actual =
+        format_string("%s; in a new worker this test alone brings that about, and the others do not", account.actual);
+    replace_string(&account.actual, actual);
+    struct message event = loss_event(loss, account, cause->target->place);
+    event.expected = "the process to go on";
+    file_finding(run, cause, loss->rule, &event);
+    free(account.actual);
+}
+
+bool loss_is_known(struct run *run, const struct baseline *baseline, struct result *result, struct place job_place,
+                   struct loss *loss)
+{
+    struct loss_account account = account_for_loss(loss);
+    struct message event = loss_event(loss, account, job_place);
+    struct result stand_in = { 0 };
+    if (event.origin != FROM_TEST || !result) {
+        stand_in.test = owner_of(run, &event, &stand_in.target);
+        stand_in.name = stand_in.test ? copy_string(stand_in.test->name) : NULL;
+        result = &stand_in;
+    }
+    struct finding finding = finding_from(loss->rule, &event);
+    bool is_known = baseline && result->name && result->target && baseline_acceptance(baseline, result, &finding, NULL);
+    finding_free(&finding);
+    free(stand_in.name);
+    free(account.actual);
+    return is_known;
 }

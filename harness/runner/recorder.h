@@ -2,7 +2,7 @@
 #ifndef CLCONFORM_RECORDER_H
 #define CLCONFORM_RECORDER_H
 
-#include "run.h"
+#include "baseline.h"
 #include "trail.h"
 
 /* `result` is the case that the worker is running, or NULL. */
@@ -27,10 +27,16 @@ struct loss_account account_for_loss(struct loss *loss);
 
 struct filed_loss {
     struct result *holder; /* NULL if no test can hold it */
-    const char *id;        /* good while the holder gets no further finding */
     const char *subject;   /* points into the loss */
 };
 /* Records the one finding for a lost worker. */
 struct filed_loss record_loss(struct run *run, struct result *result, struct place job_place, struct loss *loss);
+/* The same for a crash that came after the end of the test that caused it. One at the worker's end keeps its subject.
+ */
+void record_late_crash(struct run *run, struct result *cause, struct loss *loss, bool at_the_end);
+
+/* Whether the baseline would accept what record_loss() records. It may be NULL. */
+bool loss_is_known(struct run *run, const struct baseline *baseline, struct result *result, struct place job_place,
+                   struct loss *loss);
 
 #endif

@@ -1,17 +1,15 @@
-/* One worker of the pool: its job, and what follows when it is lost. */
+/* One worker of the pool: its job, from the start to the end. */
 #include "pool_state.h"
 
 #include "catalog.h"
 #include "escape.h"
-#include "hangs.h"
 #include "os.h"
 #include "process.h"
 
 #include <errno.h>
 #include <string.h>
 
-/* A job is repeated around each step that loses a worker, until this much has been spent on it. */
-enum { MOST_CRASHES = 400, MOST_HANGS = 8, MOST_STRAYS = 2, MOST_OUTPUT = 64 << 20 };
+enum { MOST_OUTPUT = 64 << 20 };
 
 size_t open_slots(const struct pool *pool)
 {
@@ -27,15 +25,7 @@ void slot_close(struct slot *slot)
         link_close(&slot->link);
     trace_worker_end(&slot->trace, slot->pool->options.trace);
     slot->open = slot->is_stale = false;
-    slot->previous_job = (struct pool_job){ .place = { 0, NOWHERE } };
-}
-
-/* NULL for a job that is about no one platform or device. */
-static struct target *target_of(const struct slot *slot)
-{
-    const struct pool_job *job = &slot->task.job;
-    bool has_target = job->kind == JOB_TEST || job->kind == JOB_DESCRIBE || job->kind == JOB_CAPTURE;
-    return has_target ? run_target(slot->pool->run, job->place) : NULL;
+    array_free(slot->history);
 }
 
 static void end_try(struct slot *slot)
@@ -56,7 +46,7 @@ static void end_job(struct slot *slot, enum ending ending, const char *reason, u
 {
     const struct pool_options *options = &slot->pool->options;
     struct result *result = slot->task.job.result;
-    struct target *target = target_of(slot);
+    struct target *target = task_target(&slot->task, slot->pool->run);
     task_end(&slot->task, slot->pool->run);
     if (target)
         note_ending(target, slot->task.job.kind, ending, reason);
@@ -86,9 +76,10 @@ static void try_again_alone(struct slot *slot, enum next_try when)
 
 static void on_done(struct slot *slot, enum ending ending, const char *reason)
 {
-    const struct target *target = target_of(slot);
+    const struct target *target = task_target(&slot->task, slot->pool->run);
     end_try(slot);
-    slot->previous_job = slot->task.job;
+    if (slot->task.job.result)
+        array_push(slot->history, (struct past_test){ slot->task.job, slot->started });
     enum next_try next = task_judge_try(&slot->task, slot->pool->run, ending, reason);
     if (next == NO_MORE_TRIES) {
         end_job(slot, ending, reason, slot->link.trail->checks);
@@ -105,7 +96,7 @@ static void pass_on_identity(struct pool *pool, struct message setting)
         return;
     setting.kind = SET_IDENTITY;
     message_encode(pool->options.identities, &setting);
-    pool_add_setting(pool, &setting);
+    message_encode(&pool->settings, &setting);
 }
 
 static void note_replayed_loss(struct slot *slot, const struct message *event)
@@ -117,7 +108,7 @@ static void note_replayed_loss(struct slot *slot, const struct message *event)
 static void trace_call(struct slot *slot, const struct message *event)
 {
     const struct pool_job *job = &slot->task.job;
-    const struct target *target = target_of(slot);
+    const struct target *target = task_target(&slot->task, slot->pool->run);
     const char *outside_tests = job->kind == JOB_FINISH ? "(finishing)" : target ? "(describing)" : "(listing)";
     char *doing = format_string("%s %s", target ? target_label(target).text : "-",
                                 job->result ? job->result->name : outside_tests);
@@ -154,31 +145,13 @@ static void on_output(void *data, const char *bytes, size_t size)
     add_to_log(result ? &result->output : &slot->pool->run->output, bytes, size);
 }
 
-static struct loss end_worker(struct slot *slot, const struct rule *rule, const char *how)
-{
-    /* Copied first: a worker that is only slow goes on until it is killed. */
-    struct loss loss = { .rule = rule, .how = how, .trail = *slot->link.trail };
-    child_kill(slot->link.child);
-    loss.last_output = link_last_output(&slot->link);
-    struct capture *capture = slot->pool->options.capture;
-    const struct captured_call *call = &loss.trail.captured;
-    if (capture && loss.trail.started) {
-        capture_add_loss(capture, *call, rule->id, how);
-        pool_add_setting(slot->pool, &(struct message){ .kind = SET_FATAL_CALL, .bytes = call, .size = sizeof *call });
-    }
-    return loss;
-}
-
-/* The job that it did last is the likeliest cause, and the next is none. */
 static void replace_if_lost_while_idle(struct slot *slot)
 {
     const char *ending = slot->open && slot->link.child ? child_ending(slot->link.child) : NULL;
     if (!ending)
         return;
     link_receive(&slot->link);
-    struct loss loss = end_worker(slot, &rule_crash, ending);
-    loss.will_retry = true;
-    record_loss(slot->pool->run, slot->previous_job.result, slot->previous_job.place, &loss);
+    take_idle_loss(slot, ending);
     slot_close(slot);
 }
 
@@ -198,7 +171,8 @@ void slot_start(struct slot *slot, struct task task)
     struct result *result = task.job.result;
     replace_if_lost_while_idle(slot);
     slot->task = task;
-    if (target_of(slot) && target_of(slot)->given_up) {
+    const struct target *target = task_target(&task, pool->run);
+    if (target && target->given_up) {
         end_job(slot, ENDING_NOT_RUN, "not run: the driver has hung too often", 0);
         return;
     }
@@ -221,54 +195,11 @@ void slot_start(struct slot *slot, struct task task)
         if (pool->options.on_start)
             pool->options.on_start(pool->options.data, result);
     }
-    link_send_job(
-        &slot->link, &pool->settings, pool->options.timeout,
-        &(struct message){ .kind = task.job.kind, .place = task.job.place, .name = result ? result->name : "" });
-}
-
-static bool is_worth_repeating(struct task *task, const struct loss *loss)
-{
-    bool within_budget = loss->rule == &rule_crash ? ++task->crashes < MOST_CRASHES
-                                                   : ++task->hangs < MOST_HANGS || task->job.kind == JOB_DISCOVER;
-    /* Workers that run side by side can each meet the same fatal step, so a repeat is no reason to give up. */
-    if (loss->trail.isolated.key[0])
-        return within_budget && task->job.kind != JOB_FINISH;
-    /* Outside a step there is nothing to avoid. But all that follows rests on these jobs, and the loss may not recur.
-     */
-    bool is_basic = task->job.kind == JOB_DISCOVER || task->job.kind == JOB_DESCRIBE || task->job.kind == JOB_CAPTURE;
-    return is_basic && loss->rule == &rule_crash && ++task->strays < MOST_STRAYS;
-}
-
-static void avoid_step(struct pool *pool, const struct loss *loss, const char *subject)
-{
-    const char *key = loss->trail.isolated.key;
-    if (key[0] && string_map_add_new(&pool->avoided, key))
-        pool_add_setting(
-            pool, &(struct message){ .kind = SET_AVOID, .text = key, .name = loss->rule->id, .subject = subject });
-}
-
-static void take_loss(struct slot *slot, struct loss *loss)
-{
-    struct pool *pool = slot->pool;
-    struct task *task = &slot->task;
-    loss->will_retry = is_worth_repeating(task, loss);
-    if (loss->will_retry)
-        task_doubt_held(task);
-    task_record_held(task, pool->run);
-    if (loss->will_retry && loss->trail.isolated.key[0] && loss->trail.isolated.tentative) {
-        task_doubt_loss(task, loss, true);
-        avoid_step(pool, loss, loss->trail.isolated.subject);
-        return;
-    }
-
-    task_explain_by(task, loss);
-    struct filed_loss filed = record_loss(pool->run, task->job.result, task->job.place, loss);
-    avoid_step(pool, loss, filed.subject);
-    if (loss->rule == &rule_crash || task->job.kind == JOB_FINISH || slot->replayed_loss)
-        return;
-    const struct target *given_up = count_hang(pool->run, pool->options.baseline, filed, target_of(slot));
-    if (given_up)
-        pool_add_setting(pool, &(struct message){ .kind = SET_GIVEN_UP, .place = given_up->place });
+    link_send_job(&slot->link, &pool->settings, pool->options.timeout,
+                  &(struct message){ .kind = task.job.kind,
+                                     .place = task.job.place,
+                                     .name = result ? result->name : "",
+                                     .number = task.job.milliseconds });
 }
 
 static void lose_worker(struct slot *slot, const struct rule *rule, const char *how)

@@ -1,6 +1,7 @@
 #include "supervisor.h"
 
 #include "baseline_audit.h"
+#include "late_crash.h"
 #include "os.h"
 
 #include <string.h>
@@ -31,6 +32,7 @@ static void discover_in_new_pool(struct supervisor *supervisor)
     const struct supervisor_options *options = supervisor->options;
     struct pool_options pool_options = options->pool;
     pool_options.baseline = options->baseline;
+    pool_options.find_cause = options->replay || options->pool.capture ? NULL : find_cause_of_late_crash;
     pool_options.identities = &supervisor->identities;
     struct pool *pool = supervisor->pool = pool_create(supervisor->run, pool_options);
     pool_add_setting(pool, &(struct message){ .kind = SET_UP,

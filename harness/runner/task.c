@@ -11,6 +11,12 @@ HARNESS_RULE(worker_lost, .level = SHOULD, .spec = "api#valid-usage",
 
 enum { MOST_HELD_BYTES = 16 << 20, MOST_NOTES = 8 };
 
+struct target *task_target(const struct task *task, const struct run *run)
+{
+    bool has_target = task->job.kind == JOB_TEST || task->job.kind == JOB_DESCRIBE || task->job.kind == JOB_CAPTURE;
+    return has_target ? run_target(run, task->job.place) : NULL;
+}
+
 void task_begin_try(struct task *task)
 {
     task->had_company = task->met_shortage = false;

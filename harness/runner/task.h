@@ -9,6 +9,7 @@ struct pool_job {
     struct place place;
     struct result *result; /* of a JOB_TEST */
     bool for_first_worker; /* such jobs end a list: that worker takes them first, and the others last */
+    unsigned milliseconds; /* of a JOB_LINGER */
 };
 
 /* A failure that is no finding yet, since the job is being tried again. */
@@ -34,6 +35,9 @@ struct task {
     bool met_shortage;  /* a call failed as it might under load */
     struct buffer held; /* the findings and blockers since then, encoded */
 };
+
+/* NULL for a job that is about no one platform or device. */
+struct target *task_target(const struct task *task, const struct run *run);
 
 void task_begin_try(struct task *task);
 /* Gives true if the event must wait for the end of the try. */

@@ -1,6 +1,7 @@
 #include "test_filter.h"
 
 #include "catalog.h"
+#include "former_ids.h"
 #include "matching.h"
 #include "name_index.h"
 #include "text_file.h"
@@ -49,18 +50,45 @@ static void mark_test(void *data, size_t position)
     marking->matched_quick = marking->matched_quick || test_is_quick(marking->tests[test]);
 }
 
-/* Sets the mark of each test that the glob matches, and gives whether there is any. */
+/* A rule that was renamed is still found by the ids of its earlier name. */
+static void mark_tests_that_can_raise(const char *id, struct marking *marking)
+{
+    size_t count;
+    const struct rule *const *rules = catalog_rules(&count);
+    const struct rule *named = rule_of_id(id);
+    for (size_t i = 0; i < count; i++) {
+        if (rules[i] != named && (named || !covers_former_ids(id, rules[i])))
+            continue;
+        for (size_t test = 0; test < marking->count; test++)
+            if (test_can_raise(marking->tests[test], rules[i]))
+                mark_test(marking, test * NAMES_OF_A_TEST);
+    }
+}
+
+/* Sets the mark of each test that the glob matches or that can raise the finding, and gives whether there is any. */
 static bool mark_tests(const char *glob, struct marking *marking, bool mark)
 {
     marking->mark = mark;
     marking->matched = marking->matched_quick = false;
-    name_index_match(marking->names, equal_ignoring_case(glob, "all") ? "*" : glob, mark_test, marking);
+    if (strchr(glob, '/'))
+        mark_tests_that_can_raise(glob, marking);
+    else
+        name_index_match(marking->names, equal_ignoring_case(glob, "all") ? "*" : glob, mark_test, marking);
     return marking->matched;
+}
+
+static char *nearest_id(const char *id)
+{
+    const char *subject = strchr(id, '/');
+    char *typed = copy_bytes(id, (size_t)(subject - id));
+    const char *rule = catalog_nearest_rule(typed);
+    free(typed);
+    return rule ? format_string("%s%.200s", rule, subject) : NULL;
 }
 
 static char *no_match(const char *where, const char *glob)
 {
-    char *nearest = catalog_nearest_test(glob);
+    char *nearest = strchr(glob, '/') ? nearest_id(glob) : catalog_nearest_test(glob);
     char *message = format_string("%sno test matches '%.200s'.%s%s%s `clconform --list` prints the names", where, glob,
                                   nearest ? " Did you mean '" : "", nearest ? nearest : "", nearest ? "'?" : "");
     free(nearest);

@@ -71,6 +71,15 @@ class Usage(unittest.TestCase):
         self.assertEqual(names("ext*s.?ynta[w-y]", GREEN), [GREEN])
         self.assertEqual(names("extensions"), [name for name in names() if name.startswith("extensions.")])
 
+    def test_a_findings_id_stands_for_the_tests_that_can_raise_it(self):
+        run = support.run("limit_minimum/CL_DEVICE_MAX_PARAMETER_SIZE", faults="fixed,second_device_parameter_size",
+                          env=support.TWO_DEVICES)
+        self.assertEqual(run.finding_ids, {"limit_minimum/CL_DEVICE_MAX_PARAMETER_SIZE"})
+        self.assertIn("device_info.limits", run.result["selection"])
+        self.assertLess(len(run.result["selection"]), 5)
+        self.assertEqual(names("crash/clFinish"), names())
+        self.assertIn("Did you mean 'limit_minimum/x'?", support.run("limit_minimun/x").stderr)
+
     def test_a_comma_in_brackets_is_part_of_an_exclusion(self):
         self.assertEqual(names("syntax", "limits", "device_version", "--exclude", "synta[w,x],[k,l]imits"),
                          ["device_info.device_version"])
@@ -156,6 +165,13 @@ class Statuses(unittest.TestCase):
         run = support.run("external_semaphore")
         self.assertEqual((run.status, {test["status"] for test in run.tests}), (77, {"skip"}))
         self.assertIn("--require", run.stdout)
+
+    def test_skips_for_one_reason_share_a_line(self):
+        folded, verbose = (support.run("external_semaphore", *flag) for flag in ([], ["-v"]))
+        reasons = {(test["reason"], test in folded.devices[0]["tests"]) for test in folded.tests}
+        lines = re.findall(r"^skip +\S+ +\S+?(?: and (\d+) more)?: ", folded.stdout, re.MULTILINE)
+        self.assertEqual((len(lines), sum(1 + int(more or 0) for more in lines)), (len(reasons), len(folded.tests)))
+        self.assertEqual(len(re.findall("^skip ", verbose.stdout, re.MULTILINE)), len(folded.tests))
 
     @support.triggers("required_extension")
     def test_require(self):

@@ -101,6 +101,37 @@ class LostAnywhere(unittest.TestCase):
         self.assertEqual((run.status, run.result["summary"]["checks"]), (0, plain.result["summary"]["checks"]))
 
 
+class LateCrashes(unittest.TestCase):
+    # They run in this order. Only the second creates a buffer, and it and the last enqueue a marker.
+    TESTS = ("device_info.limits", "probe.allocates_first", "probe.exercises_and_passes",
+             "probe.takes_one_step_for_two")
+
+    def holders(self, env, *arguments):
+        run = fickle.probe(*self.TESTS, "--jobs", "1", *arguments, env=env)
+        holders = [test for test in run.tests if test["findings"]]
+        return run, {test["name"]: [found["id"] for found in test["findings"]] for test in holders}
+
+    def test_one_during_a_later_test_is_filed_under_its_cause(self):
+        run, holders = self.holders(told("clCreateBuffer", "crash_later", later_in=MARKER))
+        self.assertEqual((run.status, holders), (1, {"probe.allocates_first": ["crash/after_the_test"]}))
+        self.assertEqual(run.test("probe.takes_one_step_for_two")["status"], "pass")
+
+    def test_so_is_one_at_exit(self):
+        run, holders = self.holders(told("clCreateBuffer", "crash_at_exit"))
+        self.assertEqual(holders, {"probe.allocates_first": ["crash/exit"]})
+        self.assertEqual(len(run.tests), len(self.TESTS))
+
+    def test_no_test_is_blamed_for_what_needs_none_or_what_several_cause(self):
+        for function in "clCreateContext", MARKER:
+            _, holders = self.holders(told(function, "crash_at_exit"))
+            self.assertEqual(holders, {"device_info.platform_ids": ["crash/exit"]})
+
+    def test_a_known_one_costs_no_search(self):
+        with support.text_file("crash/exit fail being fixed") as baseline:
+            run, _ = self.holders(told("clCreateBuffer", "crash_at_exit"), "--baseline", baseline)
+        self.assertEqual((run.status, run.processes), (0, 1))
+
+
 class EndlessHangs(unittest.TestCase):
     """Printing without end is counted as hanging is, and takes no waiting."""
 

@@ -65,18 +65,19 @@ struct channel *peer_link_start(const char *argument)
     return channel;
 }
 
+/* A peer that is already dying keeps its own status. */
 bool peer_link_end(struct channel *channel, char ending[PEER_ENDING_SIZE])
 {
     siginfo_t info = { 0 };
-    bool had_ended = waitid(P_PID, (id_t)channel->peer, &info, WEXITED | WNOHANG) != 0 || info.si_pid;
-    if (!had_ended)
-        kill(channel->peer, SIGKILL);
-    while (!had_ended && waitpid(channel->peer, NULL, 0) < 0 && errno == EINTR)
+    waitid(P_PID, (id_t)channel->peer, &info, WEXITED | WNOHANG | WNOWAIT);
+    bool had_ended = info.si_pid != 0;
+    kill(channel->peer, SIGKILL);
+    while (waitid(P_PID, (id_t)channel->peer, &info, WEXITED) != 0 && errno == EINTR)
         continue;
     close(channel->socket);
     free(channel);
     describe_process_end(ending, PEER_ENDING_SIZE, info.si_code == CLD_EXITED, info.si_status);
-    return info.si_status == 0;
+    return info.si_status == 0 || (!had_ended && info.si_code == CLD_KILLED && info.si_status == SIGKILL);
 }
 
 struct channel *peer_link_attach(void)

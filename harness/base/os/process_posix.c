@@ -306,6 +306,29 @@ void *parent_attach(size_t shared_size)
     return own_shared;
 }
 
+static const int crash_signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGABRT };
+static struct sigaction earlier_actions[ARRAY_COUNT(crash_signals)]; /* such as a sanitizer's */
+static void (*note_crash)(void);
+
+/* An instruction that failed does so again on the return. */
+static void on_crash(int number, siginfo_t *info, MAYBE_UNUSED void *context)
+{
+    note_crash();
+    for (size_t i = 0; i < ARRAY_COUNT(crash_signals); i++)
+        if (crash_signals[i] == number)
+            sigaction(number, &earlier_actions[i], NULL);
+    if (!info || info->si_code <= 0)
+        raise(number);
+}
+
+void parent_on_crash(void (*note)(void))
+{
+    note_crash = note;
+    for (size_t i = 0; i < ARRAY_COUNT(crash_signals); i++)
+        sigaction(crash_signals[i], &(struct sigaction){ .sa_sigaction = on_crash, .sa_flags = SA_SIGINFO },
+                  &earlier_actions[i]);
+}
+
 bool parent_send(const void *bytes, size_t size)
 {
     return own_shared && write_all(MESSAGES_FD, bytes, size, -1);

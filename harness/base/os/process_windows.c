@@ -326,9 +326,18 @@ static BOOL WINAPI ignore_keyboard(DWORD event)
     return TRUE;
 }
 
+static void (*note_crash)(void);
+
+void parent_on_crash(void (*note)(void))
+{
+    note_crash = note;
+}
+
 /* At once, so that no debugger or error report keeps the supervisor waiting. */
 static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
 {
+    if (note_crash)
+        note_crash();
     TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
     return EXCEPTION_EXECUTE_HANDLER;
 }

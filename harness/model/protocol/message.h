@@ -33,6 +33,8 @@ enum message_kind {
     JOB_DESCRIBE, /* place */
     JOB_TEST,     /* place; name: the test */
     JOB_CAPTURE,  /* place */
+    JOB_SET_UP,   /* place: a device, whose context it makes */
+    JOB_LINGER,   /* number: the milliseconds for which it does nothing */
     JOB_FINISH,
 
     EVENT_TARGET,    /* place; number: 1 for a default device, or for a platform whose devices are not known */

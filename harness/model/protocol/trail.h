@@ -44,8 +44,9 @@ struct loss_subject loss_subject(const struct trail_step *step, const char *func
 
 struct trail {
     uint32_t started;
-    double progress_at; /* os_seconds() of the latest note_progress() */
-    uint64_t checks;    /* of the current test */
+    uint32_t crashed_beside_calls; /* on a thread that had no call in progress, such as one of the driver's */
+    double progress_at;            /* os_seconds() of the latest note_progress() */
+    uint64_t checks;               /* of the current test */
     struct trail_step isolated;
     struct captured_call captured;                 /* in progress, while a capture is made */
     struct trail_call calls[TRAIL_THREADS];        /* the latest of each thread */

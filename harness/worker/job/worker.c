@@ -9,6 +9,7 @@
 #include "discovery.h"
 #include "facts.h"
 #include "identity.h"
+#include "os_threads.h"
 #include "peer_link.h"
 #include "process.h"
 #include "replay.h"
@@ -37,6 +38,10 @@ static struct case_end do_job(const struct message *command)
         load_drivers();
         return end;
     }
+    if (command->kind == JOB_LINGER) {
+        os_pause((unsigned)command->number);
+        return end;
+    }
     if (command->kind == JOB_FINISH) {
         run_worker_endings();
         contexts_release_all();
@@ -52,6 +57,10 @@ static struct case_end do_job(const struct message *command)
     if (command->kind == JOB_TEST) {
         prepare_wrappers(&record->public);
         return run_case(record);
+    }
+    if (command->kind == JOB_SET_UP) {
+        context_acquire(record, &(cl_context){ NULL }, &(cl_command_queue){ NULL });
+        return end;
     }
     if (command->kind == JOB_CAPTURE) {
         capture_the_rest(record);
@@ -153,6 +162,7 @@ int worker_main(void)
         return 2;
     }
     worker_begin(trail, deliver_to_parent, NULL);
+    parent_on_crash(trail_mark_crash);
 
     struct buffer commands = { 0 };
     bool finished = false;

@@ -53,6 +53,11 @@ void trail_mark_call(const char *function, const char *subject)
     worker_unlock();
 }
 
+void trail_mark_crash(void)
+{
+    worker.trail->crashed_beside_calls = !own_call || !own_call->in_progress;
+}
+
 void call_enter_for(const char *function, const char *subject)
 {
     hold_early_end();

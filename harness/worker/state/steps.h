@@ -23,4 +23,7 @@ void call_enter_for(const char *function, const char *subject);
 /* Says only that this call is in progress, as it is again once a callback's own call has returned. */
 void trail_mark_call(const char *function, const char *subject);
 
+/* For the handler of a crash, on the thread that has it. */
+void trail_mark_crash(void);
+
 #endif

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 #include <unistd.h>
 
 static const char *setting(const char *name, const char *otherwise)
@@ -46,6 +47,40 @@ static void start_process(bool leaves_the_group)
     }
 }
 
+static mtx_t fuse;
+
+static int crash_when_lit(void *unused)
+{
+    (void)unused;
+    mtx_lock(&fuse);
+    crash();
+}
+
+/* On a thread of the driver's own, in the next call of CLCONFORM_FAULT_LATER_IN, or else as the process exits. */
+static void light_fuse(void)
+{
+    mtx_unlock(&fuse);
+    hang();
+}
+
+static bool has_fuse;
+
+static void light_fuse_in_call(struct api_call *call)
+{
+    if (has_fuse)
+        light_fuse();
+    call_below(call);
+}
+
+static void lay_fuse(void)
+{
+    thrd_t thread;
+    if (has_fuse)
+        return;
+    has_fuse = mtx_init(&fuse, mtx_plain) == thrd_success && mtx_lock(&fuse) == thrd_success &&
+               thrd_create(&thread, crash_when_lit, NULL) == thrd_success && atexit(light_fuse) == 0;
+}
+
 static void act(const char *action, struct api_call *call)
 {
     if (strcmp(action, "crash") == 0)
@@ -58,6 +93,10 @@ static void act(const char *action, struct api_call *call)
         raise(SIGKILL);
     if (strcmp(action, "child") == 0 || strcmp(action, "daemon") == 0)
         start_process(*action == 'd');
+    if (strcmp(action, "crash_later") == 0)
+        lay_fuse();
+    if (strcmp(action, "crash_at_exit") == 0 && atexit(crash) != 0)
+        abort();
     if (strcmp(action, "twin") == 0 && fork() < 0)
         abort();
     if (strcmp(action, "chdir") == 0 && chdir("/") != 0)
@@ -84,6 +123,8 @@ FIXTURE(does_as_it_is_told, .expect = "")
 {
     if (!is_chosen_process() || !getenv("CLCONFORM_FAULT_IN"))
         return;
+    if (getenv("CLCONFORM_FAULT_LATER_IN"))
+        intercept_calls(getenv("CLCONFORM_FAULT_LATER_IN"), light_fuse_in_call);
     intercept_calls(getenv("CLCONFORM_FAULT_IN"), act_in_call);
     if (getenv("CLCONFORM_FAULT_ONCE"))
         only_call(1);
