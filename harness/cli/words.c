@@ -36,16 +36,6 @@ static char *set_index(int *index, const char *digits, const char *whole)
     return NULL;
 }
 
-static bool names_a_test(const char *word)
-{
-    size_t count;
-    const struct test *const *tests = catalog_tests(&count);
-    for (size_t i = 0; i < count; i++)
-        if (test_name_matches(word, tests[i]->name))
-            return true;
-    return false;
-}
-
 static void offer_commands(struct nearest *nearest)
 {
     for (int command = COMMAND_RUN + 1; command < COMMAND_COUNT; command++)

@@ -3,6 +3,7 @@
 #include "catalog.h"
 #include "clconform/names.h"
 #include "coverage.h"
+#include "json_stream.h"
 #include "links.h"
 #include "result_file.h"
 #include "verdict.h"
@@ -73,20 +74,12 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
     return with_extra(object, finding->extra);
 }
 
-static json_t *result_value(const struct run *run, const struct result *result)
+/* Without its findings. */
+static json_t *result_value(const struct result *result)
 {
-    char *command_text = result_command(run, result);
-    json_t *command = json_string(command_text);
-    json_t *findings = json_array();
-    FOR_EACH (const struct finding, finding, result->findings)
-        append(findings, finding_value(finding, command));
-    json_decref(command);
-    free(command_text);
-
-    json_t *object =
-        checked(json_pack("{ss ss ss so sf sb so}", "name", result->name, "status", status_name(result->status),
-                          "reason", result->reason, "checks", count_value(result->checks), "seconds", result->seconds,
-                          "fails_run", result->fails_run, "findings", findings));
+    json_t *object = checked(json_pack(
+        "{ss ss ss so sf sb}", "name", result->name, "status", status_name(result->status), "reason", result->reason,
+        "checks", count_value(result->checks), "seconds", result->seconds, "fails_run", result->fails_run));
     set(object, "ending", json_string(ending_name(result->ending)));
     json_t *blockers = json_array();
     FOR_EACH (const struct blocker, blocker, result->blockers)
@@ -106,6 +99,20 @@ static json_t *result_value(const struct run *run, const struct result *result)
     if (result->output.size)
         set(object, "driver_output", json_string(result->output.data));
     return with_extra(object, result->extra);
+}
+
+static void write_result(struct json_stream *stream, const struct run *run, const struct result *result)
+{
+    json_stream_open_object(stream, result_value(result));
+    char *command_text = result->findings.count ? result_command(run, result) : copy_string("");
+    json_t *command = json_string(command_text);
+    json_stream_open_array(stream, "findings");
+    FOR_EACH (const struct finding, finding, result->findings)
+        json_stream_add(stream, NULL, finding_value(finding, command));
+    json_stream_close(stream, ']');
+    json_stream_close(stream, '}');
+    json_decref(command);
+    free(command_text);
 }
 
 static json_t *coverage_value(const struct target *device)
@@ -128,6 +135,7 @@ static void set_coverage(json_t *object, const struct run *run, const struct tar
     string_list_free(&required);
 }
 
+/* Without its tests and devices. */
 static json_t *target_value(const struct run *run, const struct target *target)
 {
     json_t *object = checked(
@@ -152,20 +160,25 @@ static json_t *target_value(const struct run *run, const struct target *target)
     set_coverage(object, run, target);
     set(object, "info", json_incref(target->info));
     set(object, "unanswered", json_incref(target->refused));
-
-    json_t *tests = json_array();
-    FOR_EACH (struct result *, result, target->results)
-        append(tests, result_value(run, *result));
-    set(object, "tests", tests);
-
-    if (!target->platform) {
-        json_t *devices = json_array();
-        FOR_EACH (struct target *, device, target->devices)
-            if (target_is_reported(*device))
-                append(devices, target_value(run, *device));
-        set(object, "devices", devices);
-    }
     return with_extra(object, target->extra);
+}
+
+static void write_target(struct json_stream *stream, const struct run *run, const struct target *target)
+{
+    if (!target_is_reported(target))
+        return;
+    json_stream_open_object(stream, target_value(run, target));
+    json_stream_open_array(stream, "tests");
+    FOR_EACH (struct result *, result, target->results)
+        write_result(stream, run, *result);
+    json_stream_close(stream, ']');
+    if (!target->platform) {
+        json_stream_open_array(stream, "devices");
+        FOR_EACH (struct target *, device, target->devices)
+            write_target(stream, run, *device);
+        json_stream_close(stream, ']');
+    }
+    json_stream_close(stream, '}');
 }
 
 static json_t *summary_value(const struct run *run)
@@ -190,32 +203,18 @@ static json_t *summary_value(const struct run *run)
     return with_extra(object, run->summary_extra);
 }
 
-static json_t *notes_value(const struct run *run)
+static json_t *note_value(const struct entry_note *note)
 {
-    json_t *array = json_array();
-    FOR_EACH (const struct entry_note, note, run->notes)
-        append(array, json_pack("{ss ss so ss ss}", "state", entry_state_name(note->state), "file", note->file, "line",
-                                count_value(note->line), "entry", note->pattern, "message", note->message));
-    return array;
+    return checked(json_pack("{ss ss so ss ss}", "state", entry_state_name(note->state), "file", note->file, "line",
+                             count_value(note->line), "entry", note->pattern, "message", note->message));
 }
 
-static void write_and_free(FILE *stream, json_t *root)
+/* Without its baseline and platforms. */
+static json_t *run_value(const struct run *run)
 {
-    json_dumpf(checked(root), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    fputc('\n', stream);
-    json_decref(root);
-}
-
-void write_json_result(FILE *stream, const void *data)
-{
-    const struct run *run = data;
-    json_t *platforms = json_array();
-    FOR_EACH (struct target *, platform, run->platforms)
-        if (target_is_reported(*platform))
-            append(platforms, target_value(run, *platform));
-    json_t *root = checked(json_pack("{si ss ss* so so}", "schema", RESULT_SCHEMA, "clconform",
+    json_t *root = checked(json_pack("{si ss ss* so}", "schema", RESULT_SCHEMA, "clconform",
                                      run->release ? run->release : CLCONFORM_VERSION, "layers", run->layers, "summary",
-                                     summary_value(run), "baseline", notes_value(run)));
+                                     summary_value(run)));
     if (!run->has_released_ids)
         set(root, "id_revision", json_integer(ID_REVISION));
     set(root, "command", json_string(run->command));
@@ -233,8 +232,24 @@ void write_json_result(FILE *stream, const void *data)
     set(root, "selection", strings_value(&run->selection));
     if (run->required.count)
         set(root, "required", strings_value(&run->required));
-    set(root, "platforms", platforms);
-    write_and_free(stream, with_extra(root, run->extra));
+    return with_extra(root, run->extra);
+}
+
+void write_json_result(FILE *stream, const void *data)
+{
+    const struct run *run = data;
+    struct json_stream out = { .file = stream };
+    json_stream_open_object(&out, run_value(run));
+    json_stream_open_array(&out, "baseline");
+    FOR_EACH (const struct entry_note, note, run->notes)
+        json_stream_add(&out, NULL, note_value(note));
+    json_stream_close(&out, ']');
+    json_stream_open_array(&out, "platforms");
+    FOR_EACH (struct target *, platform, run->platforms)
+        write_target(&out, run, *platform);
+    json_stream_close(&out, ']');
+    json_stream_close(&out, '}');
+    fputc('\n', stream);
 }
 
 void write_json_catalog(FILE *stream, const void *data)
@@ -264,5 +279,7 @@ void write_json_catalog(FILE *stream, const void *data)
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target))
         if (target->selected && target->platform)
             append(devices, json_pack("{ss so}", "name", target->name, "extension_coverage", coverage_value(target)));
-    write_and_free(stream, json_pack("{so so so}", "tests", tests, "rules", rules, "devices", devices));
+    json_t *root = checked(json_pack("{so so so}", "tests", tests, "rules", rules, "devices", devices));
+    json_stream_add(&(struct json_stream){ .file = stream }, NULL, root);
+    fputc('\n', stream);
 }

@@ -56,13 +56,12 @@ static void describe_pins(struct buffer *was, entry_list entries, enum pin_key k
 }
 
 /* Several entries for one id may each pin a part of what is seen. Gives the first that accepts any. */
-static const struct entry *compare_checks(entry_list entries, const struct result *result,
-                                          const struct finding *finding, struct listing *others)
+static const struct entry *compare_checks(entry_list entries, const struct seen_failure *failure,
+                                          struct listing *others)
 {
     const struct entry *first = NULL;
-    failed_check_list checks = { 0 };
-    add_failed_checks(&checks, result, finding);
-    FOR_EACH (const struct failed_check, check, checks) {
+    const struct finding *finding = failure->finding;
+    FOR_EACH (const struct failed_check, check, failure->checks) {
         const struct entry *accepting = NULL;
         for (size_t i = 0; i < entries.count && !accepting; i++) {
             char *prefix = pin_prefix(entries.items[i], finding);
@@ -78,24 +77,18 @@ static const struct entry *compare_checks(entry_list entries, const struct resul
         free(line);
         free(prefix);
     }
-    failed_checks_free(&checks);
     return first;
 }
 
-static void compare_blocked_tests(entry_list entries, const struct result *result, const struct finding *finding,
-                                  struct listing *others)
+static void compare_blocked_tests(entry_list entries, const struct seen_failure *failure, struct listing *others)
 {
-    struct string_map blocked = { 0 };
-    if (finding)
-        add_blocked_tests(&blocked, result, finding);
-    FOR_EACH_KEY (test, blocked) {
+    FOR_EACH_KEY (test, failure->blocked) {
         bool is_accepted = false;
         for (size_t i = 0; i < entries.count && !is_accepted; i++)
             is_accepted = pin_accepts_test(entries.items[i]->pin, test->key, false);
         if (!is_accepted)
             list_item(others, ", ", test->key);
     }
-    string_map_free(&blocked);
 }
 
 /* Every entry has a pin. */
@@ -108,11 +101,13 @@ static const struct entry *compare_with_pins(entry_list entries, const struct re
             array_push(for_test, *entry);
     entry_list compared = for_test.count ? for_test : entries;
 
+    struct seen_failure failure = seen_failure(result, finding);
     struct listing others[PIN_KEY_COUNT] = { 0 };
-    const struct entry *accepting = compare_checks(compared, result, finding, &others[PIN_GOT]);
+    const struct entry *accepting = compare_checks(compared, &failure, &others[PIN_GOT]);
     if (!for_test.count)
         list_item(&others[PIN_TESTS], "", result->name);
-    compare_blocked_tests(compared, result, finding, &others[PIN_BLOCKS]);
+    compare_blocked_tests(compared, &failure, &others[PIN_BLOCKS]);
+    seen_failure_free(&failure);
 
     static const char *const old_headings[PIN_KEY_COUNT] = { "", "in ", "blocks " };
     static const char *const new_headings[PIN_KEY_COUNT] = { "", "in ", "also blocks " };

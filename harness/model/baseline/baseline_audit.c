@@ -1,5 +1,6 @@
 #include "baseline_audit.h"
 
+#include "catalog.h"
 #include "evidence.h"
 
 static bool applies_somewhere(const struct baseline *baseline, const struct entry *entry, const struct run *run)

@@ -121,9 +121,9 @@ static char *cut_word(char **line)
 
 static void index_pattern(struct baseline *baseline, const struct entry *entry)
 {
-    if (!entry_names_findings(entry))
+    if (!entry_names_findings(entry) && names_a_test(entry->pattern))
         array_push(baseline->test_patterns, entry->pattern);
-    else if (is_glob(entry->pattern))
+    else if (entry_names_findings(entry) && is_glob(entry->pattern))
         glob_index_add(&baseline->id_globs, entry->pattern);
     size_t count;
     const struct rule *const *renamed = catalog_renamed_rules(&count);

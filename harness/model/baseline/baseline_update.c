@@ -102,11 +102,10 @@ static struct home home_of(const struct editor *editor, const struct target *tar
     return home;
 }
 
-static char *reason_to_review(const struct result *result, const struct finding *finding, bool is_exact)
+static char *reason_to_review(const struct seen_failure *failure, bool is_exact)
 {
-    failed_check_list checks = { 0 };
-    add_failed_checks(&checks, result, finding);
-    char *evidence = copy_escaped(checks.items[0].value, LONGEST_EVIDENCE, ESCAPE_CONTROLS);
+    const struct finding *finding = failure->finding;
+    char *evidence = copy_escaped(failure->checks.items[0].value, LONGEST_EVIDENCE, ESCAPE_CONTROLS);
     struct buffer reason = { 0 };
     buffer_add_string(&reason, "TODO: review, and say why this is accepted. ");
     if (finding && finding_is_flaky(finding))
@@ -115,7 +114,6 @@ static char *reason_to_review(const struct result *result, const struct finding 
         buffer_add_string(&reason, "Seen on only some of the devices that look alike. ");
     buffer_printf(&reason, "Got: %s", evidence);
     free(evidence);
-    failed_checks_free(&checks);
     return buffer_take(&reason);
 }
 
@@ -127,9 +125,10 @@ static char *reason_of(const struct editor *editor, const struct entry *entry, b
 }
 
 /* An entry that was too wide, or had an id of an earlier release, hands on its reason. */
-static void add_entry(struct editor *editor, const struct result *result, const struct finding *finding,
-                      const struct entry *predecessor)
+static void add_entry(struct editor *editor, const struct seen_failure *failure, const struct entry *predecessor)
 {
+    const struct result *result = failure->result;
+    const struct finding *finding = failure->finding;
     const char *id = finding ? finding->id : NULL;
     if (editor->home.target != result->target)
         editor->home = home_of(editor, result->target);
@@ -148,12 +147,12 @@ static void add_entry(struct editor *editor, const struct result *result, const 
                                      .pattern = glob_for_text(id ? id : result->name),
                                      .reason = predecessor
                                                    ? reason_of(editor, predecessor, finding && finding->mismatch.entry)
-                                                   : reason_to_review(result, finding, is_exact) };
+                                                   : reason_to_review(failure, is_exact) };
         added->entry = (struct entry){ .pattern = added->pattern, .action = is_flaky ? ACTION_FLAKY : ACTION_FAIL };
         added->pin.entry = &added->entry;
         array_push(editor->new_entries, added);
     }
-    pin_update_note(&editor->new_entries.items[index]->pin, result, finding, true);
+    pin_update_note(&editor->new_entries.items[index]->pin, failure, true);
     free(key);
     free(heading);
 }
@@ -189,6 +188,7 @@ static void accept_failure(struct editor *editor, const struct result *result, c
     }
     entries.count = kept;
 
+    struct seen_failure failure = seen_failure(result, finding);
     bool is_accepted = accepting_entry(entries, result, finding, NULL) != NULL;
     const struct entry *widened = is_accepted ? NULL : entry_to_widen(editor, entries, result->name);
     FOR_EACH (const struct entry *, entry, entries) {
@@ -199,11 +199,12 @@ static void accept_failure(struct editor *editor, const struct result *result, c
             old->pin = allocate(sizeof *old->pin);
         old->pin->entry = *entry;
         old->failure_changed |= *entry == widened;
-        pin_update_note(old->pin, result, finding, !(*entry)->pin || *entry == widened);
+        pin_update_note(old->pin, &failure, !(*entry)->pin || *entry == widened);
     }
     bool fails_run = !finding || finding->level == MUST || editor->run->strict;
     if (!is_accepted && !widened && (predecessor || fails_run))
-        add_entry(editor, result, finding, predecessor);
+        add_entry(editor, &failure, predecessor);
+    seen_failure_free(&failure);
     array_free(entries);
 }
 

@@ -58,16 +58,6 @@ void named_rules_free(struct named_rules *named)
     string_map_free(&named->index);
 }
 
-bool names_a_test(const char *pattern)
-{
-    size_t count;
-    const struct test *const *tests = catalog_tests(&count);
-    for (size_t i = 0; i < count; i++)
-        if (test_name_matches(pattern, tests[i]->name))
-            return true;
-    return false;
-}
-
 /* The registry leaves out the names of the embedded profile, and a vendor's own test may need any name. */
 bool is_known_extension(const char *name)
 {

@@ -16,7 +16,6 @@ struct named_rules {
 rule_list rules_named_by(struct named_rules *named, const struct entry *entry);
 void named_rules_free(struct named_rules *named);
 
-bool names_a_test(const char *pattern);
 bool is_known_extension(const char *name);
 /* For an entry that names nothing. With `guesses`, it looks for the nearest name, which is slow. The caller frees it.
  */

@@ -191,16 +191,10 @@ static bool rules_show_fix(struct evidence *evidence, const struct entry *entry,
     return true;
 }
 
-/* A call that returned is reported by its subject, without the parts that a crash in it would add. */
 static bool saw_call_return(const struct string_map *passed, const struct entry *entry)
 {
     const struct rule *rule = rule_of_id(entry->pattern);
-    char *id = copy_string(entry->pattern);
-    bool returned = string_map_find(passed, id) != NULL;
-    while (!returned && cut_last_part(rule, id))
-        returned = string_map_find(passed, id) != NULL;
-    free(id);
-    return returned && rule && rule_means_lost_worker(rule);
+    return rule && rule_means_lost_worker(rule) && string_map_find(passed, entry->pattern);
 }
 
 /* A test that crashes in another of its steps runs again without that one, and so still comes to this. */
@@ -214,30 +208,32 @@ static bool came_to_the_check(const struct result *result, const struct entry *e
     return !result->blockers.count || saw_call_return(&result->passed, entry);
 }
 
+/* A finding that a test only holds may have come from one that it blocks, and one that discovery's test holds from the
+   end of any. */
+static bool came_to_its_source(const struct evidence *evidence, const struct entry *entry, const struct test *holder)
+{
+    bool came = holder->owns_findings == FROM_TEST;
+    for (size_t i = 0; i < evidence->count; i++)
+        came |= saw_call_return(&evidence->targets[i]->passed, entry);
+    if (came || holder->owns_findings == FROM_DISCOVERY)
+        return came;
+    pinned_test_list blocked = pinned_tests(entry->pin, PIN_BLOCKS);
+    came = true;
+    FOR_EACH (const struct test *, test, blocked)
+        came &= !was_left_out(result_of(evidence, *test));
+    array_free(blocked);
+    return came;
+}
+
 static bool pin_shows_fix(const struct evidence *evidence, const struct entry *entry)
 {
-    size_t count;
-    const struct test *const *tests = catalog_tests(&count);
-    bool any_raised = false;
-    bool is_filed_for_others = false;
-    bool blocked_ran = true;
-    for (size_t i = 0; i < count; i++) {
-        const struct result *result = result_of(evidence, tests[i]);
-        if (pin_lists_test(entry->pin, PIN_TESTS, tests[i]->name)) {
-            if (!came_to_the_check(result, entry))
-                return false;
-            any_raised = true;
-            /* What is filed under discovery's test may be a crash at the end of any other. */
-            is_filed_for_others |= tests[i]->owns_findings != FROM_TEST;
-            blocked_ran &= tests[i]->owns_findings != FROM_DISCOVERY;
-        } else if (pin_lists_test(entry->pin, PIN_BLOCKS, tests[i]->name)) {
-            blocked_ran &= !was_left_out(result);
-        }
-    }
-    bool returned = false;
-    for (size_t i = 0; i < evidence->count; i++)
-        returned |= saw_call_return(&evidence->targets[i]->passed, entry);
-    return any_raised && (!is_filed_for_others || blocked_ran || returned);
+    pinned_test_list tests = pinned_tests(entry->pin, PIN_TESTS);
+    bool is_fixed = tests.count != 0;
+    for (size_t i = 0; i < tests.count && is_fixed; i++)
+        is_fixed = came_to_the_check(result_of(evidence, tests.items[i]), entry) &&
+                   came_to_its_source(evidence, entry, tests.items[i]);
+    array_free(tests);
+    return is_fixed;
 }
 
 enum entry_outcome outcome_of_entry(struct evidence *evidence, const struct entry *entry, rule_list rules)

@@ -87,7 +87,7 @@ bool pin_accepts_check(const struct pin *pin, const char *prefix, const struct f
     return !pin->items[PIN_GOT].count;
 }
 
-bool pin_lists_test(const struct pin *pin, enum pin_key key, const char *test_name)
+static bool pin_lists_test(const struct pin *pin, enum pin_key key, const char *test_name)
 {
     FOR_EACH (const struct pin_item, item, pin->items[key])
         if (test_name_matches(item->glob, test_name))
@@ -95,16 +95,31 @@ bool pin_lists_test(const struct pin *pin, enum pin_key key, const char *test_na
     return false;
 }
 
-bool pin_names_test(const struct pin *pin, const char *test_name)
-{
-    return pin_lists_test(pin, PIN_TESTS, test_name) || pin_lists_test(pin, PIN_BLOCKS, test_name);
-}
-
 /* Of the tests that meet one crash, it is the first to run that raises it, so the two lists count as one. */
 bool pin_accepts_test(const struct pin *pin, const char *test_name, bool raises)
 {
     bool is_open = !pin->items[PIN_TESTS].count && (raises || !pin->items[PIN_BLOCKS].count);
-    return is_open || pin_names_test(pin, test_name);
+    return is_open || pin_lists_test(pin, PIN_TESTS, test_name) || pin_lists_test(pin, PIN_BLOCKS, test_name);
+}
+
+pinned_test_list pinned_tests(const struct pin *pin, enum pin_key key)
+{
+    size_t count;
+    const struct test *const *tests = catalog_tests(&count);
+    pinned_test_list named = { 0 };
+    struct string_map seen = { 0 };
+    FOR_EACH (const struct pin_item, item, pin->items[key]) {
+        const struct test *exact = catalog_test(item->glob);
+        if (exact && string_map_add_new(&seen, exact->name))
+            array_push(named, exact);
+        if (exact || !names_a_test(item->glob))
+            continue;
+        for (size_t i = 0; i < count; i++)
+            if (test_name_matches(item->glob, tests[i]->name) && string_map_add_new(&seen, tests[i]->name))
+                array_push(named, tests[i]);
+    }
+    string_map_free(&seen);
+    return named;
 }
 
 static void add_blocked_on(struct string_map *names, const struct target *target, const struct target *filed_at,
@@ -117,8 +132,18 @@ static void add_blocked_on(struct string_map *names, const struct target *target
         add_blocked_on(names, *device, filed_at, id);
 }
 
-void add_blocked_tests(struct string_map *names, const struct result *holder, const struct finding *finding)
+struct seen_failure seen_failure(const struct result *result, const struct finding *finding)
 {
-    const struct target *target = holder->target;
-    add_blocked_on(names, target->platform ? target->platform : target, target, finding->id);
+    struct seen_failure failure = { .result = result, .finding = finding };
+    const struct target *target = result->target;
+    add_failed_checks(&failure.checks, result, finding);
+    if (finding)
+        add_blocked_on(&failure.blocked, target->platform ? target->platform : target, target, finding->id);
+    return failure;
+}
+
+void seen_failure_free(struct seen_failure *failure)
+{
+    failed_checks_free(&failure->checks);
+    string_map_free(&failure->blocked);
 }

@@ -26,12 +26,20 @@ void pin_free(struct pin *pin); /* takes NULL */
 /* `prefix` is what the entry's name leaves open of the finding's id, such as "PART: ", or "". */
 bool glob_matches_check(const char *glob, const char *prefix, const struct failed_check *check);
 bool pin_accepts_check(const struct pin *pin, const char *prefix, const struct failed_check *check);
-bool pin_lists_test(const struct pin *pin, enum pin_key key, const char *test_name);
-bool pin_names_test(const struct pin *pin, const char *test_name); /* in either list */
 /* Whether the test may raise the finding, or else be blocked by it. */
 bool pin_accepts_test(const struct pin *pin, const char *test_name, bool raises);
+/* Those of this release that `tests` or `blocks` names. The caller frees the list. */
+typedef ARRAY_OF(const struct test *) pinned_test_list;
+pinned_test_list pinned_tests(const struct pin *pin, enum pin_key key);
 
-/* Adds the names of the other tests that the result's finding blocks. */
-void add_blocked_tests(struct string_map *names, const struct result *holder, const struct finding *finding);
+/* What a pin is compared with. */
+struct seen_failure {
+    const struct result *result;
+    const struct finding *finding; /* NULL if it is the test as a whole that failed */
+    failed_check_list checks;
+    struct string_map blocked; /* the names of other tests */
+};
+struct seen_failure seen_failure(const struct result *result, const struct finding *finding);
+void seen_failure_free(struct seen_failure *failure);
 
 #endif

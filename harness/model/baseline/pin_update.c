@@ -54,15 +54,13 @@ static void add_checks(struct string_map *added, const char *prefix, const faile
     string_map_free(&variants);
 }
 
-static void note_checks(struct pin_update *update, const struct result *result, const struct finding *finding,
-                        bool widens)
+static void note_checks(struct pin_update *update, const struct seen_failure *failure, bool widens)
 {
     const struct pin *pin = update->entry->pin;
+    const struct finding *finding = failure->finding;
     char *prefix = pin_prefix(update->entry, finding);
-    failed_check_list checks = { 0 };
     failed_check_list others = { 0 }; /* borrowed */
-    add_failed_checks(&checks, result, finding);
-    FOR_EACH (const struct failed_check, check, checks) {
+    FOR_EACH (const struct failed_check, check, failure->checks) {
         bool is_pinned = pin && !pin->items[PIN_GOT].count;
         for (size_t i = 0; pin && i < pin->items[PIN_GOT].count; i++) {
             const char *glob = pin->items[PIN_GOT].items[i].glob;
@@ -76,7 +74,6 @@ static void note_checks(struct pin_update *update, const struct result *result, 
     }
     add_checks(&update->added[PIN_GOT], prefix, &others, finding && finding->varies);
     array_free(others);
-    failed_checks_free(&checks);
     free(prefix);
 }
 
@@ -93,29 +90,26 @@ static void note_test(struct pin_update *update, enum pin_key key, const char *n
 
 static bool leaves_out_a_test(const struct pin *pin, const struct target *target)
 {
-    size_t count;
-    const struct test *const *tests = catalog_tests(&count);
     const struct target *platform = target->platform ? target->platform : target;
     const struct target *device = target->platform || !target->devices.count ? target : target->devices.items[0];
-    for (size_t i = 0; i < count; i++)
-        if (pin_names_test(pin, tests[i]->name) &&
-            was_left_out(target_result(tests[i]->on_device ? device : platform, tests[i])))
-            return true;
-    return !pin->items[PIN_TESTS].count;
+    bool leaves_out = !pin->items[PIN_TESTS].count;
+    for (int key = PIN_TESTS; key <= PIN_BLOCKS; key++) {
+        pinned_test_list tests = pinned_tests(pin, (enum pin_key)key);
+        FOR_EACH (const struct test *, test, tests)
+            leaves_out |= was_left_out(target_result((*test)->on_device ? device : platform, *test));
+        array_free(tests);
+    }
+    return leaves_out;
 }
 
-void pin_update_note(struct pin_update *update, const struct result *result, const struct finding *finding, bool widens)
+void pin_update_note(struct pin_update *update, const struct seen_failure *failure, bool widens)
 {
-    note_checks(update, result, finding, widens);
-    note_test(update, PIN_TESTS, result->name, widens);
-    struct string_map blocked = { 0 };
-    if (finding)
-        add_blocked_tests(&blocked, result, finding);
-    FOR_EACH_KEY (test, blocked)
+    note_checks(update, failure, widens);
+    note_test(update, PIN_TESTS, failure->result->name, widens);
+    FOR_EACH_KEY (test, failure->blocked)
         note_test(update, PIN_BLOCKS, test->key, widens);
-    string_map_free(&blocked);
     if (update->entry->pin && !update->saw_only_part)
-        update->saw_only_part = leaves_out_a_test(update->entry->pin, result->target);
+        update->saw_only_part = leaves_out_a_test(update->entry->pin, failure->result->target);
 }
 
 /* A line that this run did not meet may be for another machine, so it stays until the failure is seen to change. One

@@ -13,8 +13,7 @@ struct pin_update {
 };
 
 /* Notes a failure that the entry is about. With `widens`, the pin is to accept it. */
-void pin_update_note(struct pin_update *update, const struct result *result, const struct finding *finding,
-                     bool widens);
+void pin_update_note(struct pin_update *update, const struct seen_failure *failure, bool widens);
 /* Adds the lines of the new pin. Gives false, and adds nothing, if the old one stays. */
 bool pin_update_write(const struct pin_update *update, bool renews, struct buffer *lines);
 void pin_update_free(struct pin_update *update);

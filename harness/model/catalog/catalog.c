@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "matching.h"
+#include "string_map.h"
 
 #include <string.h>
 
@@ -122,6 +123,46 @@ bool test_name_matches(const char *glob, const char *name)
     bool matches = glob_matches_ignoring_case(glob, suite);
     free(suite);
     return matches;
+}
+
+static char *copy_lower(const char *word, size_t length)
+{
+    char *lower = copy_bytes(word, length);
+    for (char *at = lower; *at; at++)
+        *at = ascii_lower(*at);
+    return lower;
+}
+
+static void add_word(struct string_map *words, const char *word, size_t length)
+{
+    char *lower = copy_lower(word, length);
+    string_map_add_new(words, lower);
+    free(lower);
+}
+
+/* A baseline may hold a million names, so a plain one is looked up. */
+bool names_a_test(const char *glob)
+{
+    static struct string_map words;
+    if (is_glob(glob)) {
+        FOR_EACH (const struct test *, test, tests)
+            if (test_name_matches(glob, (*test)->name))
+                return true;
+        return false;
+    }
+    if (string_map_add_new(&words, "all")) {
+        FOR_EACH (const struct test *, test, tests) {
+            const char *name = (*test)->name;
+            size_t suite_length = strcspn(name, ".");
+            add_word(&words, name, strlen(name));
+            add_word(&words, name, suite_length);
+            add_word(&words, name + suite_length + 1, strlen(name + suite_length + 1));
+        }
+    }
+    char *lower = copy_lower(glob, strlen(glob));
+    bool names = string_map_find(&words, lower) != NULL;
+    free(lower);
+    return names;
 }
 
 const char *catalog_nearest_rule(const char *word)

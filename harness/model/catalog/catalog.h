@@ -20,6 +20,7 @@ const char *catalog_repeated_name(void);
 
 /* The glob matches the full name, the suite, or the part after the dot. "all" matches every test. */
 bool test_name_matches(const char *glob, const char *name);
+bool names_a_test(const char *glob);
 /* The id of the rule that a mistyped word most likely meant, or NULL. */
 const char *catalog_nearest_rule(const char *word);
 /* The test or suite that a mistyped word most likely meant, or NULL. The caller frees it. */

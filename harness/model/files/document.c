@@ -2,7 +2,6 @@
 
 #include "baseline.h"
 #include "matching.h"
-#include "result_file.h"
 
 #include <string.h>
 
@@ -25,11 +24,17 @@ static char *wrong_kind(const struct kind *wanted, const char *name, const char 
     return format_string("%s is %s, not a %s. %s", name, kind, wanted->noun, wanted->advice);
 }
 
+/* Its beginning tells, however large it is. */
 static bool is_baseline(const char *text)
 {
+    size_t length = strlen(text);
+    if (length > LONGEST_BASELINE_LINE)
+        length = LONGEST_BASELINE_LINE + strcspn(text + LONGEST_BASELINE_LINE, "\n");
+    char *start = copy_bytes(text, length);
     struct baseline baseline = { 0 };
     char *error = NULL;
-    bool parsed = baseline_parse(&baseline, "", text, &error);
+    bool parsed = baseline_parse(&baseline, "", start, &error);
+    free(start);
     free(error);
     baseline_free(&baseline);
     return parsed;
@@ -89,8 +94,43 @@ static char *why_not_wanted(const struct kind *wanted, const char *name, const j
     return NULL;
 }
 
+/* About what Jansson would need for the text, in bytes. An empty object is 2 bytes of text and a hundred times that
+   of memory, so the size of a file alone sets no useful limit. */
+static uint64_t parsing_cost(const char *text)
+{
+    enum { OBJECT = 230, ARRAY = 130, MEMBER = 80, STRING = 40, ELEMENT = 40 };
+    uint64_t cost = 0;
+    for (const char *at = text; *(at += strcspn(at, "{[:,\"")); at++) {
+        cost += *at == '{' ? OBJECT : *at == '[' ? ARRAY : *at == ':' ? MEMBER : *at == ',' ? ELEMENT : 0;
+        if (*at != '"')
+            continue;
+        const char *start = at++;
+        while (*(at += strcspn(at, "\\\"")) == '\\' && at[1])
+            at += 2;
+        if (*at != '"')
+            break;
+        cost += (uint64_t)(at - start) + (at[1] == ':' ? 0 : STRING);
+    }
+    return cost;
+}
+
+static char *why_too_dense(const struct kind *wanted, const char *name, const char *text)
+{
+    enum { MIB = 1 << 20, FREE_MIB = 64, TIMES_THE_TEXT = 16, MOST_MIB = 1024 };
+    uint64_t limit = FREE_MIB + (uint64_t)strlen(text) * TIMES_THE_TEXT / MIB;
+    limit = limit < MOST_MIB ? limit : MOST_MIB;
+    if (text[strspn(text, SPACES)] == '<' || parsing_cost(text) <= limit * MIB)
+        return NULL;
+    return format_string(
+        "%s has far more values than a %s of its size: reading them would pass the limit of %u MiB of memory", name,
+        wanted->noun, (unsigned)limit);
+}
+
 json_t *document_parse(enum document_kind kind, const char *name, const char *text, char **error)
 {
+    *error = why_too_dense(&kinds[kind], name, text);
+    if (*error)
+        return NULL;
     json_error_t failure;
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &failure);
     *error = root ? why_not_wanted(&kinds[kind], name, root) : why_not_json(&kinds[kind], name, text, &failure);

@@ -112,6 +112,7 @@ void take_strings(const struct fields *fields, const char *key, string_list *str
             array_push(*strings, copy_string(string));
         else
             fields_complain(fields, key, "holds something that is not a string");
+        json_array_set_new(array, i, json_null());
     }
     json_decref(array);
 }
@@ -177,6 +178,7 @@ void take_each(const struct fields *fields, const char *key, fields_reader *read
             read(&(struct fields){ item, fields, key, i, fields->error }, data);
         else
             fields_complain(fields, key, "holds something that is not an object");
+        json_array_set_new(array, i, json_null()); /* so that its memory serves for what is read next */
     }
     json_decref(array);
 }

@@ -2,7 +2,6 @@
 
 #include "catalog.h"
 #include "coverage.h"
-#include "document.h"
 #include "info.h"
 #include "json_fields.h"
 #include "matching.h"
@@ -309,9 +308,9 @@ static char *doubt_summary(const struct reading *reading)
     return NULL;
 }
 
-bool result_file_parse(const char *name, const char *text, struct run *run, char **error)
+/* It takes the root, which is NULL after an error. */
+static bool read_document(const char *name, json_t *root, struct run *run, char **error)
 {
-    json_t *root = document_parse(DOCUMENT_RESULT, name, text, error);
     if (!root)
         return false;
     struct reading reading = { .run = run };
@@ -327,11 +326,16 @@ bool result_file_parse(const char *name, const char *text, struct run *run, char
     return true;
 }
 
+bool result_file_parse(const char *name, const char *text, struct run *run, char **error)
+{
+    return read_document(name, document_parse(DOCUMENT_RESULT, name, text, error), run, error);
+}
+
 bool result_file_read(const char *path, struct run *run, char **error)
 {
     struct buffer text = { 0 };
-    bool read =
-        text_file_read(path, LARGEST_RESULT, &text, error) && result_file_parse(path, buffer_string(&text), run, error);
+    bool is_text = text_file_read(path, LARGEST_RESULT, &text, error);
+    json_t *root = is_text ? document_parse(DOCUMENT_RESULT, path, buffer_string(&text), error) : NULL;
     buffer_free(&text);
-    return read;
+    return read_document(path, root, run, error);
 }

@@ -2,9 +2,10 @@
 #ifndef CLCONFORM_RESULT_FILE_H
 #define CLCONFORM_RESULT_FILE_H
 
+#include "document.h"
 #include "run.h"
 
-enum { RESULT_SCHEMA = 1, ID_REVISION = 2 };
+enum { ID_REVISION = 2 };
 
 /* Each fills a zeroed run, which the caller frees either way. On failure it gives a message, which the caller frees.
    The summary is worked out again from the tests. */

@@ -157,34 +157,40 @@ void run_free(struct run *run)
     *run = (struct run){ 0 };
 }
 
-struct result *target_result(const struct target *target, const struct test *test)
+/* How many of the target's results have an earlier name. */
+static size_t position_of(const struct target *target, const char *name)
 {
-    FOR_EACH (struct result *, result, target->results)
-        if ((*result)->test == test)
-            return *result;
-    return NULL;
-}
-
-static int compare_name_with_result(const void *name, const void *result)
-{
-    return strcmp(name, (*(struct result *const *)result)->name);
+    size_t low = 0;
+    for (size_t high = target->results.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(target->results.items[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 struct result *target_named_result(const struct target *target, const char *name)
 {
-    size_t count = target->results.count;
-    struct result *const *found =
-        count ? bsearch(name, target->results.items, count, sizeof(struct result *), compare_name_with_result) : NULL;
-    return found ? *found : NULL;
+    size_t at = position_of(target, name);
+    return at < target->results.count && strcmp(target->results.items[at]->name, name) == 0 ? target->results.items[at]
+                                                                                            : NULL;
+}
+
+struct result *target_result(const struct target *target, const struct test *test)
+{
+    return target_named_result(target, test->name);
 }
 
 void target_insert_result(struct target *target, struct result *result)
 {
+    size_t at = position_of(target, result->name);
+    size_t later = target->results.count - at;
     result->target = target;
     array_push(target->results, result);
-    size_t at = target->results.count - 1;
-    for (; at && strcmp(target->results.items[at - 1]->name, result->name) > 0; at--)
-        target->results.items[at] = target->results.items[at - 1];
+    memmove((void *)&target->results.items[at + 1], (void *)&target->results.items[at],
+            later * sizeof(struct result *));
     target->results.items[at] = result;
 }
 
