@@ -162,6 +162,7 @@ void pool_free(struct pool *pool)
         slot_close(&pool->slots[i]);
     buffer_free(&pool->settings);
     string_map_free(&pool->avoided);
+    string_map_free(&pool->crashed_once);
     array_free(pool->retries);
     free(pool);
 }

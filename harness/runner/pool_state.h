@@ -29,6 +29,7 @@ struct pool {
     struct buffer settings;
     bool adds_identities;
     struct string_map avoided;
+    struct string_map crashed_once; /* tentative steps */
     struct slot slots[MOST_WORKERS];
     size_t workers_started;
     double counted_at;

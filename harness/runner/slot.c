@@ -212,7 +212,7 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
     end_try(slot);
     if (may_be_the_load) {
         task_doubt_held(task);
-        task_doubt_loss(task, &loss, was_killed);
+        task_doubt_loss(task, &loss, was_killed ? &rule_worker_lost : NULL);
         slot_close(slot);
         try_again_alone(slot, TRY_ALONE_NOW);
         return;

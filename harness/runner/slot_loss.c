@@ -3,6 +3,7 @@
 
 #include "catalog.h"
 #include "hangs.h"
+#include "matching.h"
 #include "process.h"
 
 /* A job is repeated around each step that loses a worker, until this much has been spent on it. */
@@ -35,7 +36,7 @@ static bool blame_earlier_test(struct slot *slot, struct loss *loss, struct pool
     struct result *cause = pool->options.find_cause(&(struct late_crash){
         pool->run, &pool->settings, pool->options.timeout, slot->history.items, slot->history.count, running });
     if (cause)
-        record_late_crash(pool->run, cause, loss, running.kind == JOB_FINISH && !loss->trail.crashed_beside_calls);
+        record_late_crash(pool->run, cause, loss, running.kind == JOB_FINISH);
     return cause != NULL;
 }
 
@@ -60,11 +61,42 @@ static void avoid_step(struct pool *pool, const struct loss *loss, const char *s
                        &(struct message){ .kind = SET_AVOID, .text = key, .name = loss->rule->id, .subject = subject });
 }
 
+static bool may_be_on_drivers_thread(const struct slot *slot, const struct loss *loss)
+{
+    return starts_with(loss->how, "was killed") && !child_was_killed(slot->link.child) &&
+           !loss->trail.crashed_in_own_call;
+}
+
+static void charge_hang(struct slot *slot, struct target *filed_at)
+{
+    const struct target *given_up = count_hang(filed_at, task_target(&slot->task, slot->pool->run));
+    if (given_up)
+        message_encode(&slot->pool->settings, &(struct message){ .kind = SET_GIVEN_UP, .place = given_up->place });
+}
+
+/* Too much work at once may be to blame, and is no error. But then a crash comes again when the step is repeated. */
+static void take_tentative_loss(struct slot *slot, struct loss *loss)
+{
+    struct task *task = &slot->task;
+    bool is_crash = loss->rule == &rule_crash;
+    if (is_crash && string_map_add_new(&slot->pool->crashed_once, loss->trail.isolated.key)) {
+        task_doubt_loss(task, loss, loss->rule);
+        return;
+    }
+    if (is_crash)
+        task_explain_by(task, loss);
+    task_doubt_loss(task, loss, &rule_worker_lost);
+    avoid_step(slot->pool, loss, loss->trail.isolated.subject);
+    struct target *target = task_target(task, slot->pool->run);
+    if (!is_crash && target && target->new_hangs)
+        charge_hang(slot, target);
+}
+
 void take_loss(struct slot *slot, struct loss *loss)
 {
     struct pool *pool = slot->pool;
     struct task *task = &slot->task;
-    bool may_be_late = task->job.kind == JOB_FINISH || (task->job.result && loss->trail.crashed_beside_calls);
+    bool may_be_late = task->job.kind == JOB_FINISH || (task->job.result && may_be_on_drivers_thread(slot, loss));
     if (may_be_late && blame_earlier_test(slot, loss, task->job)) {
         task_doubt_held(task);
         loss->will_retry = task->job.kind != JOB_FINISH;
@@ -76,8 +108,7 @@ void take_loss(struct slot *slot, struct loss *loss)
         task_doubt_held(task);
     task_record_held(task, pool->run);
     if (loss->will_retry && loss->trail.isolated.key[0] && loss->trail.isolated.tentative) {
-        task_doubt_loss(task, loss, true);
-        avoid_step(pool, loss, loss->trail.isolated.subject);
+        take_tentative_loss(slot, loss);
         return;
     }
 
@@ -86,10 +117,8 @@ void take_loss(struct slot *slot, struct loss *loss)
                        !loss_is_known(pool->run, pool->options.baseline, task->job.result, task->job.place, loss);
     struct filed_loss filed = record_loss(pool->run, task->job.result, task->job.place, loss);
     avoid_step(pool, loss, filed.subject);
-    const struct target *given_up =
-        is_new_hang && filed.holder ? count_hang(filed.holder->target, task_target(task, pool->run)) : NULL;
-    if (given_up)
-        message_encode(&pool->settings, &(struct message){ .kind = SET_GIVEN_UP, .place = given_up->place });
+    if (is_new_hang && filed.holder)
+        charge_hang(slot, filed.holder->target);
 }
 
 void take_idle_loss(struct slot *slot, const char *ending)

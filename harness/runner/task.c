@@ -112,11 +112,11 @@ enum next_try task_judge_try(struct task *task, struct run *run, enum ending end
     return task->had_company && (in_set_up || is_unavailable) ? TRY_ALONE_NOW : TRY_ALONE_AT_THE_END;
 }
 
-void task_doubt_loss(struct task *task, struct loss *loss, bool warns)
+void task_doubt_loss(struct task *task, struct loss *loss, const struct rule *reported_as)
 {
     struct loss_account account = account_for_loss(loss);
     array_push(task->doubts, (struct doubt){ copy_string(account.subject), account.actual, loss->rule,
-                                             copy_string(account.function), .warns = warns });
+                                             copy_string(account.function), .reported_as = reported_as });
 }
 
 /* A crash on one of the driver's threads may meet another call each time, so the latest loss need not name the same. */
@@ -138,13 +138,13 @@ void task_explain_by(struct task *task, struct loss *loss)
 static void report_doubt(const struct doubt *doubt, struct result *result, struct run *run)
 {
     struct buffer text = { 0 };
-    if (doubt->warns) {
+    if (doubt->reported_as) {
         buffer_printf(&text, "runner/task.c:%d", __LINE__);
         record_event(run, result,
                      &(struct message){ .kind = EVENT_FINDING,
-                                        .name = rule_worker_lost.id,
+                                        .name = doubt->reported_as->id,
                                         .subject = doubt->subject,
-                                        .expected = "the call to return, as it did when the work was done again",
+                                        .expected = "the call to return, as it did in a later try",
                                         .actual = doubt->actual,
                                         .source = text.data });
     } else {

@@ -4,6 +4,8 @@
 
 #include "recorder.h"
 
+DECLARE_RULE(worker_lost);
+
 struct pool_job {
     enum message_kind kind;
     struct place place;
@@ -17,8 +19,8 @@ struct doubt {
     char *subject;
     char *actual;
     const struct rule *rule;
-    char *function; /* in which the worker was lost; NULL for a failed check */
-    bool warns;     /* if it does not come again; otherwise the test's log tells of it */
+    char *function;                 /* in which the worker was lost; NULL for a failed check */
+    const struct rule *reported_as; /* unless it is explained; with NULL, the test's log tells of it */
     bool explained;
 };
 
@@ -49,7 +51,7 @@ enum next_try task_judge_try(struct task *task, struct run *run, enum ending end
 void task_record_held(struct task *task, struct run *run);
 void task_doubt_held(struct task *task);
 
-void task_doubt_loss(struct task *task, struct loss *loss, bool warns);
+void task_doubt_loss(struct task *task, struct loss *loss, const struct rule *reported_as);
 /* The loss has become a finding, which stands for the earlier ones that were like it. */
 void task_explain_by(struct task *task, struct loss *loss);
 

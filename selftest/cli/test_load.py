@@ -78,8 +78,12 @@ class LostBesideOthers(unittest.TestCase):
 class LostAnywhere(unittest.TestCase):
     def test_a_tentative_step_whose_parts_all_work(self):
         for action in "crash", "flood":
-            run = fickle.probe("takes_one_step_for_two", processes="1", env=told(MARKER, action))
+            run = fickle.probe("takes_one_step_for_two", env=told("clEnqueueBarrierWithWaitList", action))
             self.assertEqual((run.status, run.finding_ids), (0, {"worker_lost/both"}))
+
+    def test_a_tentative_step_that_crashes_only_once(self):
+        run = fickle.probe("takes_one_step_for_two", processes="1", env=told(MARKER, "crash"))
+        self.assertEqual((run.status, run.finding_ids), (1, {"crash/both"}))
 
     def test_a_tentative_step_whose_part_takes_the_blame(self):
         run = fickle.probe("takes_one_step_for_two", env=told(MARKER, "crash"))

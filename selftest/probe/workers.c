@@ -30,6 +30,7 @@ TEST(takes_one_step_for_two, .summary = "Enqueues a marker in a tentative step, 
     test_error(clFlush(queue), "flushing");
     if (step_begin_tentatively("both", "at once")) {
         test_error(clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL), "enqueuing a marker");
+        test_error(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL), "enqueuing a barrier");
         step_end();
         return TEST_PASS;
     }

@@ -44,9 +44,9 @@ struct loss_subject loss_subject(const struct trail_step *step, const char *func
 
 struct trail {
     uint32_t started;
-    uint32_t crashed_beside_calls; /* on a thread that had no call in progress, such as one of the driver's */
-    double progress_at;            /* os_seconds() of the latest note_progress() */
-    uint64_t checks;               /* of the current test */
+    uint32_t crashed_in_own_call; /* and so not on one of the driver's threads. 0 also if nobody saw */
+    double progress_at;           /* os_seconds() of the latest note_progress() */
+    uint64_t checks;              /* of the current test */
     struct trail_step isolated;
     struct captured_call captured;                 /* in progress, while a capture is made */
     struct trail_call calls[TRAIL_THREADS];        /* the latest of each thread */

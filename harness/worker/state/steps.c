@@ -55,7 +55,7 @@ void trail_mark_call(const char *function, const char *subject)
 
 void trail_mark_crash(void)
 {
-    worker.trail->crashed_beside_calls = !own_call || !own_call->in_progress;
+    worker.trail->crashed_in_own_call = own_call && own_call->in_progress;
 }
 
 void call_enter_for(const char *function, const char *subject)
