@@ -18,13 +18,14 @@ for purpose in "${@:-}"; do
     selftest) wanted+=("${selftest[@]}") ;;
     lint) wanted+=("${lint[@]}") ;;
     packages | subdirectory) wanted+=("${run[@]}" python3 python3-pytest git file groff-base zsh) ;;
+    debian13) wanted+=(debootstrap debian-archive-keyring util-linux) ;;
     headers) wanted+=("${run[@]}" python3 libcmocka-dev ocl-icd-opencl-dev) ;;
     windows) wanted+=("${cross[@]}" gcc-mingw-w64-x86-64-win32 wine wine64) ;;
     aarch64) wanted+=("${cross[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
     armhf) wanted+=("${cross[@]}" gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user) ;;
     s390x) wanted+=("${cross[@]}" gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user) ;;
     *)
-        echo "usage: $0 run|drivers|selftest|lint|packages|headers|subdirectory|windows|aarch64|armhf|s390x..." >&2
+        echo "usage: $0 run|drivers|selftest|lint|packages|headers|subdirectory|debian13|windows|aarch64|armhf|s390x..." >&2
         exit 2
         ;;
     esac
