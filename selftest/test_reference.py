@@ -60,6 +60,13 @@ class ReferenceTest(unittest.TestCase):
                           "--jobs", "1", "--timeout", "3", faults="signal_with_event_is_lost")
         self.assertEqual(sorted(test["status"] for test in run.tests), ["blocked"] * 3 + ["timeout"], run.output)
 
+    def test_a_list_that_is_known_to_be_empty_blocks_nothing(self):
+        run = support.run("*semaphore_handle_types", "device_query_protocol", "sync_fd_import",
+                          faults="fixed,empty_export_list_refuses_buffer")
+        self.assertEqual(run.finding_ids, {"query_answers/CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"})
+        self.assertEqual([test["name"] for test in run.tests if test["status"] != "pass"],
+                         ["device_info.device_queries"], run.output)
+
     def test_a_peer_starts_without_a_worker(self):
         self.assert_passed(self.outcomes("reference", "*_other_process", "--in-process"), "*")
 

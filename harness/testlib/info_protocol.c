@@ -2,6 +2,7 @@
 
 #include "clconform/checks.h"
 #include "guards.h"
+#include "reader.h"
 
 #include <string.h>
 
@@ -180,6 +181,7 @@ void check_record_protocol_at(const struct record *record, cl_uint query, const 
                                 .rules = rules,
                                 .file = file,
                                 .line = line };
-    if (record_answer(record, query, &asked.answer) == CL_SUCCESS)
+    /* A driver that refuses a buffer for an empty answer has its finding. */
+    if (record_answer(record, query, &asked.answer) == CL_SUCCESS && !read_answer(record, query)->is_known_empty)
         check_protocol(&asked);
 }

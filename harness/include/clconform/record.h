@@ -1,7 +1,8 @@
 /* The cached answers of a platform or a device. Each query is read once, with guard bytes, and validated.
 
    A required answer that is refused, malformed or fatal to the driver has one finding, which check_answer() records.
-   Any other test that asks for it is blocked by that finding. Use records only on the thread that the test began on. */
+   Any other test that asks for it is blocked by that finding, unless the driver has said that the answer is empty.
+   Use records only on the thread that the test began on. */
 #ifndef CLCONFORM_RECORD_H
 #define CLCONFORM_RECORD_H
 

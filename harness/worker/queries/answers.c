@@ -26,7 +26,7 @@ bool check_answer(const struct record *record, cl_uint query)
         count_check();
 
     /* A query that is no longer required breaks no rule either, which a baseline should hear of. */
-    if (answer->state == ANSWER_USABLE || requirement == NOT_REQUIRED)
+    if ((answer->state == ANSWER_USABLE && !answer->is_known_empty) || requirement == NOT_REQUIRED)
         report_usable(record, query);
     else
         report_unusable(record, query, requirement);

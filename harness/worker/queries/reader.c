@@ -122,8 +122,12 @@ static bool read_value(const struct full_record *record, const struct query *que
     struct observation seen = observe_unguarded(record, query->id, (struct query_call){ .value_size = size });
     answer->error = seen.error;
     if (!require(query_answers, seen.error == CL_SUCCESS,
-                 text("CL_SUCCESS with a buffer of the %zu bytes that it announced", size), error_text(seen.error)))
-        return false;
+                 text("CL_SUCCESS with a buffer of the %zu bytes that it announced", size), error_text(seen.error))) {
+        answer->is_known_empty =
+            size == 0 && query->is_array && query->type != VALUE_STRING && seen.error != CL_BLOCKED;
+        if (!answer->is_known_empty)
+            return false;
+    }
 
     answer->bytes = allocate(size + 1);
     for (size_t i = 0; i < size; i++)
@@ -239,13 +243,14 @@ void report_unusable(const struct record *record, cl_uint query, enum requiremen
 
     const char *actual = full->is_sub_device ? text("%s, on a sub-device", answer->actual) : answer->actual;
     struct failure failure = { answer->rule, name, answer->expected, actual, __FILE__, answer->line };
-    if (requirement == REQUIRED) {
+    if (requirement != REQUIRED)
+        failure.rule = &rule_query_answers_unclear;
+    if (requirement == REQUIRED && !answer->is_known_empty)
         block_by(&failure, answers_filing(full));
-        return;
-    }
-    failure.rule = &rule_query_answers_unclear;
-    report_failure(&failure, answers_filing(full));
-    report_lack(text("%s has no usable answer, and need not have one", name));
+    else
+        report_failure(&failure, answers_filing(full));
+    if (requirement != REQUIRED && !answer->is_known_empty)
+        report_lack(text("%s has no usable answer, and need not have one", name));
 }
 
 void report_usable(const struct record *record, cl_uint query)

@@ -15,9 +15,8 @@ const struct cached_answer *read_premise(const struct record *record, cl_uint qu
 const char *usable_string(const struct record *record, cl_uint query);
 /* Its value, or 0 unless it is usable. */
 cl_ulong usable_number(const struct record *record, cl_uint query);
-/* Reports what is wrong with an unusable answer, and blocks the test by it, or lets it skip if the requirement is
- * unclear.
- */
+/* Reports what is wrong with an answer. Unless it is known to be empty, that blocks the test, or lets it skip if the
+   requirement is unclear. */
 void report_unusable(const struct record *record, cl_uint query, enum requirement requirement);
 
 /* Tells the baseline that the answer breaks none of the reader's rules. */

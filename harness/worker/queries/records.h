@@ -20,7 +20,8 @@ struct cached_answer {
     char *expected;
     char *actual;
     int line;
-    bool has_flags; /* only its width is wrong, so `bytes` still hold what the driver means */
+    bool has_flags;      /* only its width is wrong, so `bytes` still hold what the driver means */
+    bool is_known_empty; /* usable too: the driver announced a size of 0, and only then refused a buffer */
 };
 
 struct full_record {

@@ -71,3 +71,16 @@ LEGAL(vulkan_shares_no_opaque_fd, .on = "vulkan_is_another_driver exported_fd_is
 {
     set_empty(DEVICES, IMPORTS);
 }
+
+static cl_int refuse_any_buffer(struct request request)
+{
+    return request.value ? CL_INVALID_VALUE : serve(request);
+}
+
+/* As NVIDIA 580 does. selftest/test_reference.py shows that no test is blocked. */
+FAULT(empty_export_list_refuses_buffer, .on = "reference_imports_only", .tests = "*semaphore_handle_types",
+      .expect = "query_answers/CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR")
+{
+    set_empty(PLATFORM, CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR);
+    intercept(DEVICES, EXPORTS, refuse_any_buffer);
+}
