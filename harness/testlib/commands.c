@@ -190,12 +190,6 @@ static void check_bad_call(const struct command_run *run, struct bad_call bad)
                       (const cl_int[]){ bad.error, CL_SUCCESS }, run->file, run->line);
 }
 
-static struct test_outcome new_complete_event(struct test_env env, cl_event *event)
-{
-    TRY(new_gate(env, event));
-    return outcome_of(open_gate(*event));
-}
-
 static struct test_outcome check_bad_calls(struct test_env env, const struct command_run *runs, size_t count)
 {
     cl_event with_null[2] = { NULL, NULL };

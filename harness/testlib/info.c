@@ -118,6 +118,13 @@ static bool meets_row(const struct info_row *row, struct answer answer)
     return answer.size == row->size && (row->size == 0 || memcmp(answer.bytes, row->value, row->size) == 0);
 }
 
+static const struct rule *rule_of_wrong_answer(const struct info_query *query)
+{
+    const struct info_row *row = query->row;
+    bool has_wrong_size = row->shape == INFO_ARRAY && !row->unclear && query->answer.size != row->size;
+    return has_wrong_size && query->rules->size ? query->rules->size : value_rule(query);
+}
+
 static bool check_answer_of_row(struct info_query *query)
 {
     enum reading reading = read_answer_of_row(query);
@@ -129,7 +136,7 @@ static bool check_answer_of_row(struct info_query *query)
     if (right)
         check_passed(value_rule(query), value_subject(query));
     else
-        FAILS_HERE(check_failed(value_rule(query), value_subject(query), expectation(query),
+        FAILS_HERE(check_failed(rule_of_wrong_answer(query), value_subject(query), expectation(query),
                                 actual_info_text(query->row, query->answer), query->file, query->line));
     /* A step of its own, so that a crash there does not hide the value. */
     if (reading == READ_WELL && step_begin(query->name, text("other calls for %s", query->source->situation))) {

@@ -1,7 +1,7 @@
 #include "testlib.h"
 
 /* Many short pauses, because load stretches each of them. */
-enum { SETTLING_PAUSES = 15, LONG_PATIENCE_MILLISECONDS = 5 * PATIENCE_MILLISECONDS };
+enum { SETTLING_PAUSES = 15 };
 
 static cl_int enqueue_small_fill(const struct work *work, cl_event *event)
 {
@@ -29,6 +29,12 @@ struct test_outcome new_gate(struct test_env env, cl_event *gate)
 cl_int open_gate(cl_event gate)
 {
     return clSetUserEventStatus(gate, CL_COMPLETE);
+}
+
+struct test_outcome new_complete_event(struct test_env env, cl_event *event)
+{
+    TRY(new_gate(env, event));
+    return outcome_of(open_gate(*event));
 }
 
 struct test_outcome hold_back(struct test_env env, enum gating gating, struct work *work, cl_event *gate)
@@ -77,6 +83,16 @@ struct background *enqueue_in_background(struct background background)
 bool is_enqueued(struct background *background)
 {
     return task_ends_within(background->task, 0) && background->outcome.kind == OUTCOME_SUCCEEDED;
+}
+
+struct test_outcome outcome_so_far(struct background *background)
+{
+    return task_ends_within(background->task, 0) ? background->outcome : OUTCOME_OK;
+}
+
+bool work_has_run(struct background *background)
+{
+    return is_enqueued(background) && is_complete(background->event);
 }
 
 struct test_outcome finish_background(struct background *background)

@@ -1,6 +1,5 @@
 /* The events, the order and the errors of acquire and release. */
-#include "support/commands.h"
-#include "support/gates.h"
+#include "support/command_checks.h"
 #include "support/memory.h"
 
 RULE(external_memory_event_info, .level = MUST, .spec = "api#CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR",
@@ -10,153 +9,157 @@ RULE(external_memory_empty_list_succeeds, .level = MUST, .spec = "api#acquiring-
 RULE(external_memory_command_order, .level = MUST, .spec = "api#acquiring-external-memory",
      .text = "An acquire or a release completes after its wait list, and keeps its place in an in-order queue.");
 RULE(external_memory_bad_count_refused, .level = MUST, .spec = "api#acquiring-external-memory",
-     .text = "An acquire or a release whose count and list disagree fails with CL_INVALID_VALUE.");
+     .text = "An acquire or a release whose count and list disagree fails with CL_INVALID_VALUE.",
+     .subjects_were_split = true);
 RULE(external_memory_bad_object_refused, .level = MUST, .spec = "api#acquiring-external-memory",
      .text = "An acquire or a release of NULL, or of an object that was not imported, fails with "
-             "CL_INVALID_MEM_OBJECT.");
+             "CL_INVALID_MEM_OBJECT.",
+     .subjects_were_split = true);
 RULE(external_memory_null_queue_refused, .level = MUST, .spec = "api#acquiring-external-memory",
-     .text = "An acquire or a release on a NULL queue fails with CL_INVALID_COMMAND_QUEUE.");
+     .text = "An acquire or a release on a NULL queue fails with CL_INVALID_COMMAND_QUEUE.",
+     .subjects_were_split = true);
 RULE(external_memory_bad_wait_list_refused, .level = MUST, .spec = "api#acquiring-external-memory",
-     .text = "An acquire or a release with an invalid event wait list fails with CL_INVALID_EVENT_WAIT_LIST.");
+     .text = "An acquire or a release with an invalid event wait list fails with CL_INVALID_EVENT_WAIT_LIST.",
+     .subjects_were_split = true);
 RULE(external_memory_failed_event_refused, .level = MUST, .spec = "api#acquiring-external-memory",
      .text = "An acquire or a release that lists an event with a negative status fails with "
-             "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.");
+             "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.",
+     .subjects_were_split = true);
 RULE(external_memory_other_device_refused, .level = MUST, .spec = "api#acquiring-external-memory",
-     .text = "An acquire or a release on a device that the object is not for fails with CL_INVALID_COMMAND_QUEUE.");
-
-static const enum command_kind kinds[] = { ACQUIRE, RELEASE };
+     .text = "An acquire or a release on a device that the object is not for fails with CL_INVALID_COMMAND_QUEUE.",
+     .subjects_were_split = true);
 
 /* What the running test imports. */
 static struct allocation *allocation;
 
-struct loan {
-    struct side side;
-    cl_mem list[2]; /* the second is NULL */
+struct imported {
+    struct work release;
     bool acquired;
 };
 
 /* The specification does not say that an object may be deleted while it is acquired. */
-static void end_loan(void *argument)
+static void release_if_acquired(void *argument)
 {
-    const struct loan *loan = argument;
-    if (loan->acquired)
-        enqueue(memory_command(loan->side, RELEASE, loan->list), NULL);
+    const struct imported *imported = argument;
+    if (imported->acquired)
+        succeeded(enqueue_command(imported->release), "releasing an acquired object");
 }
 
-static bool make_command_for(struct side side, cl_device_id listed, enum command_kind kind, struct command *command)
+static struct test_outcome make_command_for(struct test_env env, cl_device_id listed, enum command_kind kind,
+                                            struct work *work)
 {
-    struct loan *loan = scratch(sizeof *loan);
-    *loan = (struct loan){ .side = side, .list = { import_memory(import_of(side.context, allocation, listed)) } };
-    on_test_end(end_loan, loan);
-    *command = memory_command(side, ACQUIRE, loan->list);
-    command->acquired = &loan->acquired;
-    bool ready = loan->list[0] && (kind == ACQUIRE || execute(*command));
-    command->kind = kind;
-    return ready;
+    struct imported *imported = scratch(sizeof *imported);
+    cl_mem memory;
+    TRY(import_memory(import_of(env.context, allocation, listed), &memory));
+    imported->release = command_on(env, RELEASE, memory);
+    on_test_end(release_if_acquired, imported);
+    *work = command_on(env, ACQUIRE, memory);
+    command_of(*work)->acquired = &imported->acquired;
+    if (kind == RELEASE)
+        TRY(execute(*work));
+    command_of(*work)->kind = kind;
+    return OUTCOME_OK;
 }
 
-static bool make_command(struct side side, enum command_kind kind, struct command *command)
+static struct test_outcome make_command(struct test_env env, enum command_kind kind, struct work *work)
 {
-    return make_command_for(side, NULL, kind, command);
+    return make_command_for(env, NULL, kind, work);
 }
 
-static bool make_empty_command(struct side side, enum command_kind kind, struct command *command)
+static struct test_outcome make_listed_command(struct test_env env, enum command_kind kind, struct work *work)
 {
-    *command = (struct command){ .kind = kind, .queue = side.queue };
-    return check_error(external_memory_empty_list_succeeds, command_function(kind), "no objects",
-                       enqueue(*command, NULL), CL_SUCCESS);
+    return make_command_for(env, env.device, kind, work);
 }
 
-static int check_events_and_order(struct side side, command_maker make)
+static struct test_outcome make_empty_command(struct test_env env, enum command_kind kind, struct work *work)
 {
-    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
-        struct command command;
-        if (!make(side, kinds[i], &command) || !check_command_event(&rule_external_memory_event_info, side, command))
-            continue;
-        if (make(side, kinds[i], &command))
-            check_command_is_held(&rule_external_memory_command_order, side, BY_EVENT_LIST, command);
-        if (make(side, kinds[i], &command))
-            check_command_is_held(&rule_external_memory_command_order, side, BY_EARLIER_WORK, command);
+    *work = command_on_list(env, kind, NULL, 0);
+    return stop_unless(check_error(external_memory_empty_list_succeeds, command_function(kind), "no objects",
+                                   enqueue_command(*work), CL_SUCCESS));
+}
+
+static const struct command_pair commands = {
+    .kinds = { ACQUIRE, RELEASE },
+    .make = make_command,
+    .null_queue = &rule_external_memory_null_queue_refused,
+    .bad_count = &rule_external_memory_bad_count_refused,
+    .null_object = &rule_external_memory_bad_object_refused,
+    .null_object_code = CL_INVALID_MEM_OBJECT,
+    .bad_wait_list = &rule_external_memory_bad_wait_list_refused,
+    .failed_event = &rule_external_memory_failed_event_refused,
+};
+
+static struct test_outcome check_event_and_order(struct test_env env, enum command_kind kind, command_maker make)
+{
+    struct work work;
+    TRY(make(env, kind, &work));
+    TRY(check_command_event(&rule_external_memory_event_info, env, work));
+    for (enum gating gating = BY_EARLIER_WORK; gating <= BY_EVENT_LIST; gating++) {
+        TRY(make(env, kind, &work));
+        check_outcome(external_memory_command_order, command_function(kind),
+                      gating == BY_EVENT_LIST ? "completion after its wait list" : "completion after earlier work",
+                      work_is_held(env, gating, work));
+    }
+    return OUTCOME_OK;
+}
+
+TEST(memory_acquire_nothing, IMPORTS_MEMORY, .summary = "An acquire or a release of no objects is an ordinary command")
+{
+    for (size_t i = 0; i < 2; i++)
+        succeeded(check_event_and_order(test_env, commands.kinds[i], make_empty_command), "a command of no objects");
+    return TEST_PASS;
+}
+
+TEST(memory_acquire, IMPORTS_MEMORY, .cost = 1,
+     .summary = "Acquire and release keep their order, and their events are right")
+{
+    test_error(any_allocation(test_env, &allocation), ALLOCATING);
+    for (size_t i = 0; i < 2; i++) {
+        struct work work;
+        test_error(make_command(test_env, commands.kinds[i], &work), "preparing a command");
+        check_outcome(external_memory_command_order, command_function(commands.kinds[i]),
+                      "later work that waits for it", later_work_is_held(test_env, work));
+        succeeded(check_event_and_order(test_env, commands.kinds[i], make_command), "running a valid command");
     }
     return TEST_PASS;
 }
 
-MEMORY_TEST(memory_acquire_nothing, .summary = "An acquire or a release of no objects is an ordinary command")
+TEST(memory_acquire_bad_objects, IMPORTS_MEMORY, .summary = "Acquire and release refuse objects that were not imported")
 {
-    return check_events_and_order(side, make_empty_command);
-}
-
-MEMORY_TEST(memory_acquire, .cost = 1, .summary = "Acquire and release keep their order, and their events are right")
-{
-    test_step(any_allocation(side, &allocation));
-    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
-        struct command command;
-        if (make_command(side, kinds[i], &command))
-            check_later_work_is_held(&rule_external_memory_command_order, side, command);
+    cl_mem buffer;
+    test_error(new_buffer(test_env, sizeof(cl_uint), NULL, &buffer), "creating a buffer");
+    for (size_t i = 0; i < 4; i++) {
+        const enum command_kind kind = commands.kinds[i % 2];
+        expect_error(external_memory_bad_object_refused, command_function(kind),
+                     i < 2 ? "a buffer that was not imported" : "a NULL object",
+                     try_command(command_on(test_env, kind, i < 2 ? buffer : NULL)), CL_INVALID_MEM_OBJECT);
     }
-    return check_events_and_order(side, make_command);
-}
-
-MEMORY_TEST(memory_acquire_bad_objects, .summary = "Acquire and release refuse objects that were not imported")
-{
-    cl_int error = CL_SUCCESS;
-    const cl_mem objects[] = { clCreateBuffer(side.context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, &error), NULL };
-    test_error(error, "creating a buffer");
-    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
-        check_command_refused(&rule_external_memory_bad_object_refused, "a buffer that was not imported",
-                              memory_command(side, kinds[i], &objects[0]), CL_INVALID_MEM_OBJECT,
-                              CL_INVALID_MEM_OBJECT);
-        check_command_refused(&rule_external_memory_bad_object_refused, "a NULL object",
-                              memory_command(side, kinds[i], &objects[1]), CL_INVALID_MEM_OBJECT,
-                              CL_INVALID_MEM_OBJECT);
-        check_command_refused(&rule_external_memory_bad_count_refused, "a count without a list",
-                              memory_command(side, kinds[i], NULL), CL_INVALID_VALUE, CL_INVALID_VALUE);
-    }
+    for (size_t i = 0; i < 2; i++)
+        expect_error(external_memory_bad_count_refused, command_function(commands.kinds[i]), "a count without a list",
+                     try_command(command_on_list(test_env, commands.kinds[i], NULL, 1)), CL_INVALID_VALUE);
     return TEST_PASS;
 }
 
-MEMORY_TEST(memory_acquire_errors, .cost = 1, .summary = "Acquire and release refuse invalid queues, lists and counts")
+TEST(memory_acquire_errors, IMPORTS_MEMORY, .cost = 1,
+     .summary = "Acquire and release refuse invalid queues, lists and counts")
 {
-    test_step(any_allocation(side, &allocation));
-    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
-        struct command command;
-        if (!make_command(side, kinds[i], &command))
-            return TEST_FAIL;
-        command.count = 0;
-        check_command_refused(&rule_external_memory_bad_count_refused, "a list with a count of 0", command,
-                              CL_INVALID_VALUE, CL_INVALID_VALUE);
-        command.count = 2;
-        check_command_refused(&rule_external_memory_bad_object_refused, "a NULL object after a valid one", command,
-                              CL_INVALID_MEM_OBJECT, CL_INVALID_MEM_OBJECT);
-        check_null_queue_refused(&rule_external_memory_null_queue_refused, side, kinds[i], make_command);
-        check_bad_wait_lists_refused(&rule_external_memory_bad_wait_list_refused, side, kinds[i], make_command);
-    }
-    return TEST_PASS;
+    test_error(any_allocation(test_env, &allocation), ALLOCATING);
+    return test_result(check_bad_arguments(&commands, test_env), "preparing a command");
 }
 
-MEMORY_TEST(memory_failed_event, .cost = 1, .summary = "Acquire and release refuse an event that has failed")
+TEST(memory_failed_event, IMPORTS_MEMORY, .cost = 1, .summary = "Acquire and release refuse an event that has failed")
 {
-    test_step(any_allocation(side, &allocation));
-    return check_failed_event_refused(&rule_external_memory_failed_event_refused, side.device, kinds, make_command);
+    test_error(any_allocation(test_env, &allocation), ALLOCATING);
+    return test_result(check_failed_event(&commands, device), "preparing a command");
 }
 
-MEMORY_TEST(memory_acquire_two_devices, .cost = 1, .summary = "An object is refused on a device that it is not for")
+TEST(memory_acquire_two_devices, IMPORTS_MEMORY, .cost = 1,
+     .summary = "An object is refused on a device that it is not for")
 {
-    struct side pair[2];
-    test_step(side_in_two_device_context(side.device, EXTERNAL_MEMORY, pair));
-    test_step(any_allocation(side, &allocation));
-    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
-        struct command command;
-        if (!make_command_for(pair[0], side.device, kinds[i], &command))
-            return TEST_FAIL;
-        command.queue = pair[1].queue;
-        check_command_refused(&rule_external_memory_other_device_refused, "a device that is not in the object's list",
-                              command, CL_INVALID_COMMAND_QUEUE, CL_INVALID_COMMAND_QUEUE);
-        if (!make_command(side, kinds[i], &command))
-            return TEST_FAIL;
-        command.queue = pair[1].queue;
-        check_command_refused(&rule_external_memory_other_device_refused, "a device outside the object's context",
-                              command, CL_INVALID_COMMAND_QUEUE, CL_INVALID_CONTEXT);
-    }
-    return TEST_PASS;
+    const struct rule *rule = &rule_external_memory_other_device_refused;
+    struct test_env pair[2];
+    test_error(in_two_device_context(device, EXTERNAL_MEMORY, pair), "creating a context of two devices");
+    test_error(any_allocation(test_env, &allocation), ALLOCATING);
+    return test_result(check_other_device(rule, &commands, make_listed_command, test_env, pair),
+                       "a command on the listed device");
 }

@@ -1,9 +1,6 @@
 /* What a semaphore says about itself, and how long it lives. */
-#include "support/gates.h"
 #include "support/queries.h"
 
-RULE(semaphore_query_unknown, .level = MUST, .spec = "api#clGetSemaphoreInfoKHR",
-     .text = "An unknown semaphore query fails with CL_INVALID_VALUE.");
 RULE(semaphore_payload_value, .level = MUST, .spec = "api#CL_SEMAPHORE_PAYLOAD_KHR",
      .text = "A binary semaphore's payload is 0 when it is new and 1 once it is signaled.");
 RULE(semaphore_signaled_on_completion, .level = MUST, .spec = "api#clEnqueueSignalSemaphoresKHR",
@@ -15,168 +12,123 @@ RULE(semaphore_outlives_release, .level = MUST, .spec = "api#clReleaseSemaphoreK
 
 #define PAYLOAD_QUERY "CL_SEMAPHORE_PAYLOAD_KHR"
 
-static void check_queries(struct side side, const char *situation, const cl_properties *properties, size_t size,
-                          cl_uint list_token)
+static void check_queries(struct test_env env, const char *situation, const cl_properties *properties, size_t count)
 {
-    const cl_semaphore_type_khr binary = CL_SEMAPHORE_TYPE_BINARY_KHR;
-    cl_semaphore_khr semaphore = new_semaphore_with(side.context, situation, properties);
-    if (!semaphore)
-        return;
-    check_semaphore_query(semaphore, CL_SEMAPHORE_CONTEXT_KHR, &side.context, sizeof(cl_context));
-    check_semaphore_query(semaphore, CL_SEMAPHORE_TYPE_KHR, &binary, sizeof binary);
-    check_semaphore_query(semaphore, CL_SEMAPHORE_PROPERTIES_KHR, properties, size);
-    check_semaphore_query(semaphore, list_token, &side.device, sizeof(cl_device_id));
-    check_semaphore_query(semaphore, CL_SEMAPHORE_REFERENCE_COUNT_KHR, NULL, sizeof(cl_uint));
-    check_semaphore_query(semaphore, CL_SEMAPHORE_PAYLOAD_KHR, NULL, sizeof(cl_semaphore_payload_khr));
-    if (device_has_extension(side.device, EXTERNAL_SEMAPHORES))
-        check_export_queries(side.device, semaphore, 0);
+    cl_semaphore_khr semaphore;
+    if (succeeded(new_semaphore_with(env, situation, properties, &semaphore), "creating a semaphore"))
+        check_semaphore_queries(env, semaphore, (struct creation){ situation, properties, .count = count });
 }
 
-SEMAPHORE_TEST(semaphore_queries, .summary = "Each query of a semaphore gives what it was created with")
+TEST(semaphore_queries, USES_SEMAPHORES, .summary = "Each query of a semaphore gives what it was created with")
 {
-    const cl_uint list = device_list_token(side);
     const cl_properties plain[] = { BINARY_TYPE, 0 };
-    const cl_properties listed[] = { list, DEVICE_PROPERTY(side.device), 0, BINARY_TYPE, 0 };
-    check_queries(side, "the binary type alone", plain, sizeof plain, list);
-    check_queries(side, "the device list, then the type", listed, sizeof listed, list);
+    const cl_properties listed[] = { device_list_token(test_env), DEVICE_PROPERTY(device), 0, BINARY_TYPE, 0 };
+    check_queries(test_env, "the binary type alone", plain, ARRAY_COUNT(plain));
+    check_queries(test_env, "the device list, then the type", listed, ARRAY_COUNT(listed));
     return TEST_PASS;
 }
 
-SEMAPHORE_TEST(semaphore_queries_two_devices, .summary = "In a context of two devices, the queries name the listed one")
+TEST(semaphore_queries_two_devices, USES_SEMAPHORES,
+     .summary = "In a context of two devices, the queries name the listed one")
 {
-    struct side pair[2];
-    test_step(side_in_two_device_context(side.device, SEMAPHORES, pair));
-    const cl_uint list = device_list_token(side);
-    const cl_properties listed[] = { BINARY_TYPE, list, DEVICE_PROPERTY(side.device), 0, 0 };
-    check_queries(pair[0], "one of the context's two devices", listed, sizeof listed, list);
+    struct test_env pair[2];
+    test_error(in_two_device_context(device, SEMAPHORES, pair), "creating a context of two devices");
+    const cl_properties listed[] = { BINARY_TYPE, device_list_token(test_env), DEVICE_PROPERTY(device), 0, 0 };
+    check_queries(pair[0], "one of the context's two devices", listed, ARRAY_COUNT(listed));
     return TEST_PASS;
 }
 
-static cl_int query_type(cl_semaphore_khr semaphore)
+TEST(semaphore_query_errors, USES_SEMAPHORES, .summary = "Queries, retain and release refuse NULL and unknown names")
 {
-    cl_semaphore_type_khr type = 0;
-    return get_semaphore_info(semaphore, CL_SEMAPHORE_TYPE_KHR, sizeof type, &type, NULL);
-}
-
-SEMAPHORE_TEST(semaphore_query_errors, .summary = "Queries, retain and release refuse NULL and unknown names")
-{
-    static const struct {
-        const char *name;
-        cl_int (*call)(cl_semaphore_khr semaphore);
-    } functions[] = {
-        { GET_SEMAPHORE_INFO, query_type },
-        { RETAIN_SEMAPHORE, retain_semaphore },
-        { RELEASE_SEMAPHORE, release_semaphore },
-    };
-    for (size_t i = 0; i < ARRAY_COUNT(functions); i++) {
-        if (step_begin(functions[i].name, "a NULL semaphore")) {
-            check_error(semaphore_null_refused, functions[i].name, "a NULL semaphore", functions[i].call(NULL),
-                        CL_INVALID_SEMAPHORE_KHR);
-            step_end();
-        }
-    }
+    const char *null = "a NULL semaphore";
     cl_ulong value[8];
-    cl_semaphore_khr semaphore = new_semaphore(side);
-    if (!semaphore)
-        return TEST_FAIL;
-    check_error(semaphore_query_unknown, GET_SEMAPHORE_INFO, "an unknown query",
-                get_semaphore_info(semaphore, UNKNOWN_TOKEN, sizeof value, value, NULL), CL_INVALID_VALUE);
+    cl_semaphore_khr semaphore;
+    expect_error(semaphore_null_refused, "clGetSemaphoreInfoKHR", null,
+                 clGetSemaphoreInfoKHR(NULL, CL_SEMAPHORE_TYPE_KHR, sizeof value, value, NULL),
+                 CL_INVALID_SEMAPHORE_KHR);
+    expect_error(semaphore_null_refused, "clRetainSemaphoreKHR", null, clRetainSemaphoreKHR(NULL),
+                 CL_INVALID_SEMAPHORE_KHR);
+    expect_error(semaphore_null_refused, "clReleaseSemaphoreKHR", null, clReleaseSemaphoreKHR(NULL),
+                 CL_INVALID_SEMAPHORE_KHR);
+    test_error(new_semaphore(test_env, &semaphore), "creating a semaphore");
+    expect_error(semaphore_query_unknown, "clGetSemaphoreInfoKHR", "a name that is no query",
+                 clGetSemaphoreInfoKHR(semaphore, UNKNOWN_TOKEN, sizeof value, value, NULL), CL_INVALID_VALUE);
     return TEST_PASS;
 }
 
-SEMAPHORE_TEST(semaphore_payload, .summary = "The payload follows signals and waits")
+TEST(semaphore_payload, USES_SEMAPHORES, .summary = "The payload follows signals and waits")
 {
-    cl_semaphore_khr semaphore = new_semaphore(side);
-    if (!semaphore || !check_payload(&rule_semaphore_payload_value, PAYLOAD_QUERY, "when new", semaphore, 0))
-        return TEST_FAIL;
     /* A binary semaphore ignores the payloads that it is given. */
-    const cl_semaphore_payload_khr ignored[] = { 7, 9 };
+    static const cl_semaphore_payload_khr ignored[] = { 7, 9 };
+    cl_semaphore_khr semaphore;
+    test_error(new_semaphore(test_env, &semaphore), "creating a semaphore");
+    if (!check_outcome(semaphore_payload_value, PAYLOAD_QUERY, "payload 0 when new", payload_is(semaphore, 0)))
+        return TEST_FAIL;
     for (int round = 0; round < 2; round++) {
-        struct command signal = signal_of(side, &semaphore);
-        struct command wait = wait_for(side, &semaphore);
-        signal.payloads = round ? &ignored[0] : NULL;
-        wait.payloads = round ? &ignored[1] : NULL;
-        if (!execute(signal) ||
-            !check_payload(&rule_semaphore_payload_value, PAYLOAD_QUERY,
-                           round ? "after a signal with a payload list" : "after a signal", semaphore, 1))
+        struct work signal = command_on(test_env, SIGNAL, semaphore);
+        struct work wait = command_on(test_env, WAIT, semaphore);
+        command_of(signal)->payloads = round ? &ignored[0] : NULL;
+        command_of(wait)->payloads = round ? &ignored[1] : NULL;
+        test_error(execute(signal), "signaling a semaphore");
+        if (!check_outcome(semaphore_payload_value, PAYLOAD_QUERY,
+                           round ? "payload 1 after a signal with a payload list" : "payload 1 after a signal",
+                           payload_is(semaphore, 1)))
             return TEST_FAIL;
         /* Only now, so that a signal which does nothing is named before any wait can hang. */
-        test_step(prepare_waits(side));
-        if (!execute(wait))
-            return TEST_FAIL;
-        check_payload(&rule_semaphore_payload_reset, PAYLOAD_QUERY, "after a wait", semaphore, 0);
+        test_error(needs_waits(&test_env), "seeing a wait complete");
+        test_error(execute(wait), "waiting on a signaled semaphore");
+        check_outcome(semaphore_payload_reset, PAYLOAD_QUERY, "payload 0 after a wait", payload_is(semaphore, 0));
     }
     return TEST_PASS;
 }
 
-struct payload_reading {
-    cl_semaphore_khr semaphore;
-    cl_ulong payload;
-};
-
-static void read_payload(void *argument)
+static struct test_outcome check_pending_payload(struct test_env env, enum gating gating)
 {
-    struct payload_reading *reading = argument;
-    reading->payload = payload_of(reading->semaphore);
-}
-
-static int check_pending_signal(struct side side, struct pacer *pacer, enum gating gating)
-{
-    struct payload_reading *reading = scratch(sizeof *reading);
-    reading->semaphore = new_semaphore(side);
-    struct command command = signal_of(side, &reading->semaphore);
-    cl_event gate = reading->semaphore ? shut_gate(side, gating, &command) : NULL;
-    if (!gate)
-        return TEST_FAIL;
-    struct background *signal = side_enqueue_in_background((struct background){ .command = command });
-    side_let_device_run(pacer);
-    /* A signal's call that blocks may keep the query waiting. */
-    struct task *query = task_start(read_payload, reading);
-    if (!task_ends_within(query, PATIENCE_MILLISECONDS))
+    struct held_signal signal;
+    TRY(hold_new_signal(env, gating, &signal));
+    let_device_run(signal.pacer);
+    cl_ulong payload = pending_payload_of(signal.semaphore);
+    if (payload == NO_PAYLOAD)
         log_info("the query had not returned, so the payload was not seen while the signal was held back");
     /* A signal that has completed by now is another test's finding. */
-    else if (!side_is_enqueued(signal) || !side_is_complete(signal->event))
-        check_that(semaphore_signaled_on_completion, command_function(SIGNAL), reading->payload != 1,
+    else if (!work_has_run(signal.background))
+        check_that(semaphore_signaled_on_completion, command_function(SIGNAL), payload != 1,
                    gating == BY_EVENT_LIST ? "payload 0 while an event in the signal's wait list is incomplete"
                                            : "payload 0 while the work before the signal is incomplete",
-                   payload_text(reading->payload));
-    side_open_gate(gate);
-    task_join(query);
-    return side_finish_background(signal) ? TEST_PASS : TEST_FAIL;
+                   payload_text(payload));
+    TRY(open_gate(signal.gate));
+    return finish_background(signal.background);
 }
 
-WAITING_TEST(semaphore_payload_pending, .cost = 1, .summary = "The payload stays 0 until the signal has run")
+TEST(semaphore_payload_pending, USES_WAITS, .cost = 1, .summary = "The payload stays 0 until the signal has run")
 {
-    if (!payload_is_reliable(side))
-        return skip_test("the payload query does not follow an ordinary semaphore");
-    struct pacer *pacer = held_waits_end() ? side_new_pacer(side) : NULL;
-    if (!pacer)
-        return TEST_FAIL;
-    test_step(check_pending_signal(side, pacer, BY_EARLIER_WORK));
-    return check_pending_signal(side, pacer, BY_EVENT_LIST);
+    if (!payload_is_reliable(test_env))
+        return skip_test(UNRELIABLE_PAYLOAD);
+    test_error(check_pending_payload(test_env, BY_EARLIER_WORK), "a signal behind earlier work");
+    test_error(check_pending_payload(test_env, BY_EVENT_LIST), "a signal with a wait list");
+    return TEST_PASS;
 }
 
 static void check_references(cl_semaphore_khr semaphore, const char *situation, cl_uint expected)
 {
     cl_uint count = 0;
-    if (get_semaphore_info(semaphore, CL_SEMAPHORE_REFERENCE_COUNT_KHR, sizeof count, &count, NULL) == CL_SUCCESS)
+    if (clGetSemaphoreInfoKHR(semaphore, CL_SEMAPHORE_REFERENCE_COUNT_KHR, sizeof count, &count, NULL) == CL_SUCCESS)
         check_that(semaphore_reference_count, "CL_SEMAPHORE_REFERENCE_COUNT_KHR", count == expected,
                    text("%u %s", expected, situation), text("%u", count));
 }
 
-WAITING_TEST(semaphore_retain, .summary = "A semaphore that was retained survives a release")
+TEST(semaphore_retain, USES_WAITS, .summary = "A semaphore that was retained survives a release")
 {
-    cl_semaphore_khr semaphore = new_semaphore(side);
-    if (!semaphore)
-        return TEST_FAIL;
+    cl_semaphore_khr semaphore;
+    test_error(new_semaphore(test_env, &semaphore), "creating a semaphore");
     check_references(semaphore, "when new", 1);
-    test_error(retain_semaphore(semaphore), "retaining a semaphore");
+    test_error(clRetainSemaphoreKHR(semaphore), "retaining a semaphore");
     check_references(semaphore, "after a retain", 2);
-    test_error(release_semaphore(semaphore), "releasing a retained semaphore");
+    test_error(clReleaseSemaphoreKHR(semaphore), "releasing a retained semaphore");
     check_references(semaphore, "after a retain and a release", 1);
-    if (!submit(signal_of(side, &semaphore)) || !execute(wait_for(side, &semaphore)))
-        return TEST_FAIL;
-    test_error(destroy_semaphore(semaphore), "releasing a semaphore's last reference");
+    test_error(submit(command_on(test_env, SIGNAL, semaphore)), "signaling it after that");
+    test_error(execute(command_on(test_env, WAIT, semaphore)), "waiting on it after that");
+    test_error(clReleaseSemaphoreKHR(semaphore), "releasing a semaphore's last reference");
     return TEST_PASS;
 }
 
@@ -188,51 +140,43 @@ struct last_release {
 static void release_last(void *argument)
 {
     struct last_release *release = argument;
-    release->error = destroy_semaphore(release->semaphore);
+    release->error = clReleaseSemaphoreKHR(release->semaphore);
 }
 
-WAITING_TEST(semaphore_release_in_use, .summary = "Queued commands keep a released semaphore alive")
+TEST(semaphore_release_in_use, USES_WAITS, .summary = "Queued commands keep a released semaphore alive")
 {
-    struct side waiter;
-    if (!held_waits_end())
-        return TEST_FAIL;
-    test_step(with_new_queue(side, 0, &waiter));
-    cl_semaphore_khr semaphore = new_semaphore(side);
-    struct command command = signal_of(side, &semaphore);
-    struct pacer *pacer = side_new_pacer(side);
-    cl_event gate = semaphore && pacer ? shut_gate(side, BY_EVENT_LIST, &command) : NULL;
-    if (!gate)
-        return TEST_FAIL;
-    struct background *signal = side_enqueue_in_background((struct background){ .command = command });
-    if (task_ends_within(signal->task, 0) && !signal->enqueued)
-        return TEST_FAIL;
+    struct test_env waiter = test_env;
+    struct held_signal signal;
+    test_error(use_new_queue(&waiter, 0), "creating a queue");
+    test_error(hold_new_signal(test_env, BY_EVENT_LIST, &signal), "holding a signal back");
     struct background *wait =
-        side_enqueue_in_background((struct background){ .command = wait_for(waiter, &semaphore) });
-    side_let_device_run(pacer);
+        enqueue_in_background((struct background){ .work = command_on(waiter, WAIT, signal.semaphore) });
+    let_device_run(signal.pacer);
 
     /* A call that blocks still needs the handle, and a wait that did not wait is another test's finding. */
-    bool held = side_is_enqueued(signal) && side_is_enqueued(wait) && !side_is_complete(wait->event);
+    bool held = is_enqueued(signal.background) && is_enqueued(wait) && !work_has_run(wait);
     struct last_release *release = scratch(sizeof *release);
-    release->semaphore = semaphore;
+    release->semaphore = signal.semaphore;
     /* Nothing forbids the release to block until those commands have run. */
     struct task *releasing = held ? task_start(release_last, release) : NULL;
     if (held) {
         task_ends_within(releasing, PATIENCE_MILLISECONDS);
-        side_let_device_run(pacer);
-        check_that(semaphore_outlives_release, RELEASE_SEMAPHORE, !side_is_complete(wait->event),
+        let_device_run(signal.pacer);
+        check_that(semaphore_outlives_release, "clReleaseSemaphoreKHR", !work_has_run(wait),
                    "a wait that still waits for its signal", "the release completed it");
     }
-    side_open_gate(gate);
+    test_error(open_gate(signal.gate), "completing a user event");
     if (held) {
         task_join(releasing);
     } else {
         log_info("the calls had not left a pending wait, so the semaphore was released after its signal was let go");
-        task_join(signal->task);
+        task_join(signal.background->task);
         task_join(wait->task);
         release_last(release);
     }
-    check_error(semaphore_outlives_release, RELEASE_SEMAPHORE, "a semaphore with queued commands", release->error,
+    check_error(semaphore_outlives_release, "clReleaseSemaphoreKHR", "a semaphore with queued commands", release->error,
                 CL_SUCCESS);
-    bool finished = side_finish_background(signal);
-    return side_finish_background(wait) && finished ? TEST_PASS : TEST_FAIL;
+    test_error(finish_background(signal.background), "signaling a released semaphore");
+    test_error(finish_background(wait), "waiting on a released semaphore");
+    return TEST_PASS;
 }

@@ -7,14 +7,15 @@ RULE(ping_pong_data, .level = MUST, .spec = "api#_importing_semaphore_external_h
 
 enum { ROUNDS = 1000 };
 
-/* Carries the turn in one direction. Without a signaler, the device lacks that direction and the host stands in. */
+/* Carries the turn in one direction. Without a signaler's semaphore, the device lacks that direction and the host
+ * stands in. */
 struct link {
     struct end signaler;
     struct end waiter;
 };
 
 struct game {
-    struct side side;
+    struct test_env env;
     cl_uint type;
     struct allocation *allocation;
     cl_mem shared;
@@ -22,143 +23,129 @@ struct game {
     cl_mem outbox;
     struct link to_opencl;
     struct link to_vulkan;
-    cl_uint *ping;
-    cl_uint *pong;
+    const cl_uint *pattern; /* each turn writes the part that begins one word further on */
     cl_uint *seen;
 };
 
-static int make_link(const struct game *game, struct party *opencl, bool to_opencl, struct link *link)
+static struct test_outcome make_link(const struct game *game, struct party opencl, bool to_opencl, struct link *link)
 {
-    bool imports = imports_semaphores(game->side.device, game->type);
+    bool imports = imports_semaphores(game->env.device, game->type);
     /* A sync fd goes the way of its signal. An opaque fd serves either way, whoever exports it. */
     bool from_vulkan = game->type == SYNC_FD ? to_opencl : imports;
-    if (from_vulkan ? !imports : !exports_semaphores(game->side.device, game->type)) {
+    if (from_vulkan ? !imports : !exports_semaphores(game->env.device, game->type)) {
         log_info("the host passes the turn to %s", to_opencl ? "OpenCL" : "Vulkan");
-        return TEST_PASS;
+        return OUTCOME_OK;
     }
-    struct party *vulkan = NULL;
-    test_step(vulkan_party(game->side, game->type, from_vulkan, &vulkan));
+    struct party vulkan;
+    TRY(vulkan_party(game->env, game->type, from_vulkan, &vulkan));
     struct end *exported = from_vulkan == to_opencl ? &link->signaler : &link->waiter;
     struct end *imported = from_vulkan == to_opencl ? &link->waiter : &link->signaler;
-    *imported = (struct end){ from_vulkan ? opencl : vulkan, game->type, 0 };
-    test_step(new_exportable(from_vulkan ? vulkan : opencl, game->type, exported));
-    return game->type == SYNC_FD ? TEST_PASS : share(exported, imported->party, imported);
+    *imported = (struct end){ from_vulkan ? opencl : vulkan, game->type, NULL };
+    TRY(new_exportable(from_vulkan ? vulkan : opencl, game->type, exported));
+    return game->type == SYNC_FD ? OUTCOME_OK : share(exported, imported->party, imported);
 }
 
 /* After the signal is submitted. Each sync fd stands for one signal, so it gets a new semaphore at the other end. */
-static int pass_turn(struct link *link)
+static struct test_outcome pass_turn(struct link *link)
 {
-    if (!link->signaler.party || link->signaler.type != SYNC_FD)
-        return TEST_PASS;
+    if (link->signaler.type != SYNC_FD)
+        return OUTCOME_OK;
     return share(&link->signaler, link->waiter.party, &link->waiter);
 }
 
-static int end_turn(struct link *link)
+static struct test_outcome end_turn(struct link *link)
 {
-    return link->signaler.party && link->signaler.type == SYNC_FD ? act(&link->waiter, DESTROY) : TEST_PASS;
+    return link->signaler.type == SYNC_FD ? act(&link->waiter, DESTROY) : OUTCOME_OK;
 }
 
-static int take_opencl_turn(struct game *game)
+static struct test_outcome take_opencl_turn(struct game *game)
 {
-    struct side side = game->side;
-    cl_semaphore_khr begin = opencl_semaphore(game->to_opencl.waiter);
-    cl_semaphore_khr done = opencl_semaphore(game->to_vulkan.signaler);
+    const struct test_env env = game->env;
+    cl_semaphore_khr begin = game->to_opencl.waiter.semaphore;
+    cl_semaphore_khr done = game->to_vulkan.signaler.semaphore;
     if (begin)
-        test_error(enqueue(wait_for(side, &begin), NULL), "waiting for Vulkan");
-    test_error(enqueue(memory_command(side, ACQUIRE, &game->shared), NULL), "acquiring the buffer");
-    test_error(clEnqueueCopyBuffer(side.queue, game->shared, game->inbox, 0, 0, ALLOCATION_BYTES, 0, NULL, NULL),
-               "reading the buffer");
-    test_error(clEnqueueCopyBuffer(side.queue, game->outbox, game->shared, 0, 0, ALLOCATION_BYTES, 0, NULL, NULL),
-               "writing the buffer");
-    test_error(enqueue(memory_command(side, RELEASE, &game->shared), NULL), "releasing the buffer");
-    if (done)
-        test_error(enqueue(signal_of(side, &done), NULL), "signaling Vulkan");
-    test_error(done ? clFlush(side.queue) : clFinish(side.queue), "submitting the turn");
-    return TEST_PASS;
+        TRY(enqueue_command(command_on(env, WAIT, begin)));
+    TRY(enqueue_command(command_on(env, ACQUIRE, game->shared)));
+    TRY(clEnqueueCopyBuffer(env.queue, game->shared, game->inbox, 0, 0, ALLOCATION_BYTES, 0, NULL, NULL));
+    TRY(clEnqueueCopyBuffer(env.queue, game->outbox, game->shared, 0, 0, ALLOCATION_BYTES, 0, NULL, NULL));
+    TRY(enqueue_command(command_on(env, RELEASE, game->shared)));
+    return done ? submit(command_on(env, SIGNAL, done)) : outcome_of(clFinish(env.queue));
 }
 
 /* In the first round the host passes the turns, so that a fault of the memory alone is named as such. */
-static int play_round(struct game *game, cl_uint round)
+static bool check_turn(const struct game *game, size_t round, const struct rule *first_rule, const char *step,
+                       const cl_uint *expected)
 {
-    cl_command_queue queue = game->side.queue;
+    return check_outcome_by(round ? &rule_ping_pong_data : first_rule,
+                            round ? semaphore_type_text(game->type) : memory_type_text(game->allocation->type), step,
+                            same_bytes(expected, game->seen, ALLOCATION_BYTES, "the shared buffer"));
+}
+
+static struct test_outcome play_round(struct game *game, size_t round)
+{
+    cl_command_queue queue = game->env.queue;
     struct allocation *allocation = game->allocation;
-    fill_words(game->ping, ALLOCATION_BYTES, 2 * round);
-    fill_words(game->pong, ALLOCATION_BYTES, 2 * round + 1);
-    test_error(clEnqueueWriteBuffer(queue, game->outbox, CL_TRUE, 0, ALLOCATION_BYTES, game->pong, 0, NULL, NULL),
-               "preparing the answer");
+    const cl_uint *ping = game->pattern + 2 * round;
+    const cl_uint *pong = ping + 1;
+    TRY(clEnqueueWriteBuffer(queue, game->outbox, CL_TRUE, 0, ALLOCATION_BYTES, pong, 0, NULL, NULL));
 
-    test_step(allocation->store(allocation, game->ping, game->to_opencl.signaler.semaphore));
-    test_step(pass_turn(&game->to_opencl));
-    test_step(take_opencl_turn(game));
-    test_step(pass_turn(&game->to_vulkan));
-    test_step(allocation->load(allocation, game->seen, game->to_vulkan.waiter.semaphore));
+    TRY(allocation->store(allocation, ping, game->to_opencl.signaler.semaphore));
+    TRY(pass_turn(&game->to_opencl));
+    TRY(take_opencl_turn(game));
+    TRY(pass_turn(&game->to_vulkan));
+    TRY(allocation->load(allocation, game->seen, game->to_vulkan.waiter.semaphore));
 
-    const char *subject = round ? semaphore_type_text(game->type) : memory_type_text(allocation->type);
-    bool passed = check_words(round ? &rule_ping_pong_data : &rule_external_memory_release_shows_data, subject,
-                              text("as OpenCL wrote it in round %u", round), game->pong, game->seen, ALLOCATION_BYTES);
-    test_error(clEnqueueReadBuffer(queue, game->inbox, CL_TRUE, 0, ALLOCATION_BYTES, game->seen, 0, NULL, NULL),
-               "reading what OpenCL saw");
-    passed &= check_words(round ? &rule_ping_pong_data : &rule_external_memory_acquire_sees_data, subject,
-                          text("as Vulkan wrote it in round %u", round), game->ping, game->seen, ALLOCATION_BYTES);
-    test_step(end_turn(&game->to_opencl));
-    test_step(end_turn(&game->to_vulkan));
-    return passed ? TEST_PASS : TEST_FAIL;
+    bool passed = check_turn(game, round, &rule_external_memory_release_shows_data, "what OpenCL wrote", pong);
+    TRY(clEnqueueReadBuffer(queue, game->inbox, CL_TRUE, 0, ALLOCATION_BYTES, game->seen, 0, NULL, NULL));
+    passed &= check_turn(game, round, &rule_external_memory_acquire_sees_data, "what Vulkan wrote", ping);
+    if (!passed)
+        log_info("that was round %zu", round);
+    TRY(end_turn(&game->to_opencl));
+    TRY(end_turn(&game->to_vulkan));
+    return stop_unless(passed);
 }
 
-static int prepare_buffers(struct game *game)
+static struct test_outcome play_rounds(struct game *game)
 {
-    struct side side = game->side;
-    bool opaque = lists_type(side.device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, OPAQUE_MEMORY);
-    const cl_uint type = opaque ? OPAQUE_MEMORY : DMA_BUF;
-    test_step(prepare_memory(side));
-    test_step(prepare_memory_type(side, type));
-    test_step(vulkan_allocation(side, type, LINEAR, &game->allocation));
-    game->shared = import_memory(import_of(side.context, game->allocation, NULL));
-    if (!game->shared)
-        return TEST_FAIL;
-    cl_int error = CL_SUCCESS;
-    game->inbox = clCreateBuffer(side.context, CL_MEM_READ_WRITE, ALLOCATION_BYTES, NULL, &error);
-    test_error(error, "creating a buffer");
-    game->outbox = clCreateBuffer(side.context, CL_MEM_READ_WRITE, ALLOCATION_BYTES, NULL, &error);
-    test_error(error, "creating a buffer");
-    return TEST_PASS;
+    for (size_t round = 1; round <= ROUNDS; round++)
+        TRY(play_round(game, round));
+    log_info("%d rounds of %d KiB each way", ROUNDS, ALLOCATION_BYTES / 1024);
+    return OUTCOME_OK;
 }
 
-static int play(struct side side, cl_uint type)
+static struct test_outcome play(struct test_env env, cl_uint type)
 {
-    struct game game = { .side = side,
+    struct game game = { .env = env,
                          .type = type,
-                         .ping = scratch(ALLOCATION_BYTES),
-                         .pong = scratch(ALLOCATION_BYTES),
+                         .pattern = new_pattern(ALLOCATION_BYTES + sizeof(cl_uint) * 2 * (ROUNDS + 1), 0),
                          .seen = scratch(ALLOCATION_BYTES) };
-    struct party *opencl = NULL;
-    test_step(prepare_handle_type(side, type));
-    test_step(prepare_buffers(&game));
-    test_step(play_round(&game, 0));
-    test_step(opencl_party(side, "OpenCL", &opencl));
-    test_step(make_link(&game, opencl, true, &game.to_opencl));
-    test_step(make_link(&game, opencl, false, &game.to_vulkan));
-    if (!begin_passing(type, true))
-        return TEST_FAIL;
-    int result = TEST_PASS;
-    for (cl_uint round = 1; round <= ROUNDS && result == TEST_PASS; round++)
-        result = play_round(&game, round);
-    step_end();
-    if (result == TEST_PASS)
-        log_info("%d rounds of %d KiB each way", ROUNDS, ALLOCATION_BYTES / 1024);
-    return result;
+    struct party opencl;
+    TRY(needs_handle_type(env.device, type));
+    TRY(needs_memory_imports(&env));
+    const cl_uint memory_type = imports_memory(env.device, OPAQUE_MEMORY) ? OPAQUE_MEMORY : DMA_BUF;
+    TRY(needs_memory_type(env.device, memory_type));
+    TRY(vulkan_allocation(env, memory_type, LINEAR, &game.allocation));
+    TRY(import_memory(import_of(env.context, game.allocation, NULL), &game.shared));
+    TRY(new_buffer(env, ALLOCATION_BYTES, NULL, &game.inbox));
+    TRY(new_buffer(env, ALLOCATION_BYTES, NULL, &game.outbox));
+    TRY(play_round(&game, 0));
+    TRY(opencl_party(env, "OpenCL", &opencl));
+    TRY(make_link(&game, opencl, true, &game.to_opencl));
+    TRY(make_link(&game, opencl, false, &game.to_vulkan));
+    TRY(begin_passing(type, true));
+    return end_step_with(play_rounds(&game));
 }
 
-#define PING_PONG_TEST(id, ...)                                                                                \
-    SIDE_TEST(id, prepare_sharing, .needs = SEMAPHORES "+" EXTERNAL_SEMAPHORES "+" EXTERNAL_MEMORY, .cost = 2, \
-              __VA_ARGS__)
+#define SHARES_BOTH .needs = SEMAPHORES "+" EXTERNAL_SEMAPHORES "+" EXTERNAL_MEMORY, .setup = needs_sharing
 
-PING_PONG_TEST(ping_pong_opaque_fd, .summary = "Vulkan and OpenCL take 1,000 turns at a buffer, by opaque fds")
+TEST(ping_pong_opaque_fd, SHARES_BOTH, .cost = 2,
+     .summary = "Vulkan and OpenCL take 1,000 turns at a buffer, by opaque fds")
 {
-    return play(side, OPAQUE_FD);
+    return test_result(play(test_env, OPAQUE_FD), "taking turns with Vulkan");
 }
 
-PING_PONG_TEST(ping_pong_sync_fd, .summary = "Vulkan and OpenCL take 1,000 turns at a buffer, by sync fds")
+TEST(ping_pong_sync_fd, SHARES_BOTH, .cost = 2,
+     .summary = "Vulkan and OpenCL take 1,000 turns at a buffer, by sync fds")
 {
-    return play(side, SYNC_FD);
+    return test_result(play(test_env, SYNC_FD), "taking turns with Vulkan");
 }

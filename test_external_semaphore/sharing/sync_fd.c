@@ -13,238 +13,240 @@ RULE(sync_fd_wait_consumes, .level = MUST, .spec = "api#_importing_semaphore_ext
      .binds = "cl_khr_external_semaphore 1.0.0 and later");
 RULE(sync_fd_reimport_needs_sync_fd, .level = MUST, .spec = "api#clReImportSemaphoreSyncFdKHR",
      .text = "Re-import into a semaphore that was not imported from a sync fd fails with CL_INVALID_SEMAPHORE_KHR.",
-     .binds = "cl_khr_external_semaphore_sync_fd 0.9.2 and later");
+     .binds = "cl_khr_external_semaphore_sync_fd 0.9.2 and later", .subjects_were_split = true);
 RULE(sync_fd_reimport_bad_fd_refused, .level = MUST, .spec = "api#clReImportSemaphoreSyncFdKHR",
      .text = "Re-import of an invalid file descriptor fails with CL_INVALID_VALUE.",
-     .binds = "cl_khr_external_semaphore_sync_fd 0.9.2 and later");
+     .binds = "cl_khr_external_semaphore_sync_fd 0.9.2 and later", .subjects_were_split = true);
 
 #define TYPE_NAME "CL_SEMAPHORE_HANDLE_SYNC_FD_KHR"
 
-static int prepare_direction(struct side side, bool importing)
-{
-    test_step(prepare_handle_type(side, SYNC_FD));
-    if (!(importing ? imports_semaphores : exports_semaphores)(side.device, SYNC_FD))
-        return skip_test("the device does not %s " TYPE_NAME, importing ? "import" : "export");
-    return TEST_PASS;
-}
-
-static int check_signaled(const struct rule *rule, struct end *end, const char *situation)
+static struct test_outcome check_signaled(const struct rule *rule, struct end *end, const char *situation)
 {
     return check_signal_arrives(rule, end->party, end, situation);
 }
 
-static int check_import_is_signaled(const struct party *exporter, struct end *end, int fd)
+static struct test_outcome check_import_is_signaled(struct party exporter, struct end *end, int fd)
 {
     return check_signal_arrives(fd == -1 ? &rule_sync_fd_minus_one_signaled : &rule_external_semaphore_signal_arrives,
                                 exporter, end, "after importing a signaled sync fd");
 }
 
-static int import_minus_one(struct side side, struct end *end)
+static struct test_outcome import_minus_one(struct test_env env, struct end *end)
 {
-    struct party *importer = NULL;
-    test_step(prepare_direction(side, true));
-    test_step(opencl_party(side, "the importer", &importer));
-    test_step(import_fd(importer, SYNC_FD, -1, end));
+    struct party importer;
+    TRY(needs_direction(env.device, SYNC_FD, true));
+    TRY(opencl_party(env, "the importer", &importer));
+    TRY(import_fd(importer, SYNC_FD, -1, end));
     return check_signaled(&rule_sync_fd_minus_one_signaled, end, "after importing -1");
 }
 
-SHARING_TEST(sync_fd_minus_one, .summary = "The sync fd -1 stands for a signal that has run")
+TEST(sync_fd_minus_one, SHARES_SEMAPHORES, .summary = "The sync fd -1 stands for a signal that has run")
 {
-    struct end end;
-    return import_minus_one(side, &end);
+    return test_result(import_minus_one(test_env, &(struct end){ .type = SYNC_FD }), SHARING);
 }
 
-/* Passes a signal that ran before the export. A lost one shows here without a timeout, so this comes first. */
-static int check_finished_signal(struct party *exporter, struct party *importer)
+/* Passes a signal that ran before the export. A lost one shows here without a time-out, so this comes first. */
+static struct test_outcome check_finished_signal(struct party exporter, struct party importer)
 {
     struct end from;
     struct end to;
     int fd = -1;
-    test_step(export_after_signal(exporter, SYNC_FD, &from, &fd));
-    test_step(import_fd(importer, SYNC_FD, fd, &to));
-    test_step(check_import_is_signaled(exporter, &to, fd));
+    TRY(export_after_signal(exporter, SYNC_FD, &from, &fd));
+    TRY(import_fd(importer, SYNC_FD, fd, &to));
+    TRY(check_import_is_signaled(exporter, &to, fd));
     /* Where signals block, nothing else can show that the export took the signal. */
-    if (exporter->kind == OPENCL_PARTY && payload_is_reset(exporter->side) &&
-        !check_payload(&rule_sync_fd_export_consumes, TYPE_NAME, "after an export, as after a wait",
-                       opencl_semaphore(from), 0))
-        return TEST_FAIL;
-    return TEST_PASS;
+    if (exporter.kind != OPENCL_PARTY || !payload_is_reset(exporter.env))
+        return OUTCOME_OK;
+    return stop_unless(check_outcome(sync_fd_export_consumes, TYPE_NAME, "payload 0 after an export, as after a wait",
+                                     payload_is(from.semaphore, 0)));
 }
 
 /* Then passes two pending signals of one semaphore, each in a sync fd of its own. */
-static int check_between(struct side side, struct party *exporter, struct party *importer)
+static struct test_outcome check_between(struct test_env env, struct party exporter, struct party importer)
 {
     struct end from;
-    test_step(check_finished_signal(exporter, importer));
-    test_step(new_exportable(exporter, SYNC_FD, &from));
-    test_step(
-        check_sync_fd_passes(&rule_external_semaphore_wait_waits, side, &from, &(struct end){ importer, SYNC_FD, 0 }));
-    return check_sync_fd_passes(&rule_sync_fd_export_consumes, side, &from, &(struct end){ importer, SYNC_FD, 0 });
+    TRY(check_finished_signal(exporter, importer));
+    TRY(new_exportable(exporter, SYNC_FD, &from));
+    TRY(check_sync_fd_passes(&rule_external_semaphore_wait_waits, env, &from,
+                             &(struct end){ importer, SYNC_FD, NULL }));
+    return check_sync_fd_passes(&rule_sync_fd_export_consumes, env, &from, &(struct end){ importer, SYNC_FD, NULL });
 }
 
-SHARING_TEST(sync_fd_poll, .summary = "An exported sync fd becomes readable when its signal has run, and not before")
+static struct test_outcome check_polling(struct test_env env)
 {
-    struct party *exporter = NULL;
-    struct party *poller = NULL;
-    test_step(prepare_direction(side, false));
-    test_step(exporting_party(side, SYNC_FD, &exporter));
-    test_step(polling_party(&poller));
-    return check_between(side, exporter, poller);
+    struct party exporter;
+    TRY(needs_direction(env.device, SYNC_FD, false));
+    TRY(exporting_party(env, SYNC_FD, &exporter));
+    return check_between(env, exporter, polling_party());
 }
 
-SHARING_TEST(sync_fd_other_context, .cost = 1, .summary = "A sync fd carries a signal into another context")
+TEST(sync_fd_poll, SHARES_SEMAPHORES,
+     .summary = "An exported sync fd becomes readable when its signal has run, and not before")
 {
-    struct side other;
-    struct party *exporter = NULL;
-    struct party *importer = NULL;
-    test_step(prepare_direction(side, true));
-    test_step(exporting_party(side, SYNC_FD, &exporter));
-    test_step(in_spare_context(side, &other));
-    test_step(opencl_party(other, "another context", &importer));
-    return check_between(side, exporter, importer);
+    return test_result(check_polling(test_env), SHARING);
 }
 
-SHARING_TEST(sync_fd_other_process, .cost = 2, .summary = "A sync fd carries a signal into another process")
+static struct test_outcome check_other_context(struct test_env env)
 {
-    struct party *exporter = NULL;
-    struct party *importer = NULL;
-    test_step(prepare_handle_type(side, SYNC_FD));
-    test_step(exporting_party(side, SYNC_FD, &exporter));
-    bool imports = imports_semaphores(side.device, SYNC_FD);
+    struct test_env other = env;
+    struct party exporter;
+    struct party importer;
+    TRY(needs_direction(env.device, SYNC_FD, true));
+    TRY(exporting_party(env, SYNC_FD, &exporter));
+    TRY(use_spare_context(&other));
+    TRY(opencl_party(other, "another context", &importer));
+    return check_between(env, exporter, importer);
+}
+
+TEST(sync_fd_other_context, SHARES_SEMAPHORES, .cost = 1, .summary = "A sync fd carries a signal into another context")
+{
+    return test_result(check_other_context(test_env), SHARING);
+}
+
+static struct test_outcome check_other_process(struct test_env env)
+{
+    struct party exporter;
+    struct party importer;
+    TRY(needs_handle_type(env.device, SYNC_FD));
+    TRY(exporting_party(env, SYNC_FD, &exporter));
+    bool imports = imports_semaphores(env.device, SYNC_FD);
     if (imports) {
-        test_step(opencl_party(side, "this process", &importer));
-        test_step(check_finished_signal(exporter, importer));
+        TRY(opencl_party(env, "this process", &importer));
+        TRY(check_finished_signal(exporter, importer));
     }
-    test_step(peer_party(side, imports ? OPENCL_PARTY : POLLING_PARTY, SYNC_FD, &importer));
-    return check_between(side, exporter, importer);
+    TRY(peer_party(env, imports ? OPENCL_PARTY : POLLING_PARTY, SYNC_FD, &importer));
+    return check_between(env, exporter, importer);
 }
 
-static int check_with_vulkan(struct side side, bool from_vulkan)
+TEST(sync_fd_other_process, SHARES_SEMAPHORES, .cost = 2, .summary = "A sync fd carries a signal into another process")
 {
-    struct party *opencl = NULL;
-    struct party *vulkan = NULL;
-    test_step(prepare_direction(side, from_vulkan));
-    test_step(vulkan_party(side, SYNC_FD, from_vulkan, &vulkan));
-    test_step(opencl_party(side, "OpenCL", &opencl));
-    return from_vulkan ? check_between(side, vulkan, opencl) : check_between(side, opencl, vulkan);
+    return test_result(check_other_process(test_env), SHARING);
 }
 
-SHARING_TEST(sync_fd_from_vulkan, .cost = 1, .summary = "A sync fd carries a signal from Vulkan")
+static struct test_outcome check_with_vulkan(struct test_env env, bool from_vulkan)
 {
-    return check_with_vulkan(side, true);
+    struct party opencl;
+    struct party vulkan;
+    TRY(needs_direction(env.device, SYNC_FD, from_vulkan));
+    TRY(vulkan_party(env, SYNC_FD, from_vulkan, &vulkan));
+    TRY(opencl_party(env, "OpenCL", &opencl));
+    return from_vulkan ? check_between(env, vulkan, opencl) : check_between(env, opencl, vulkan);
 }
 
-SHARING_TEST(sync_fd_to_vulkan, .cost = 1, .summary = "A sync fd carries a signal to Vulkan")
+TEST(sync_fd_from_vulkan, SHARES_SEMAPHORES, .cost = 1, .summary = "A sync fd carries a signal from Vulkan")
 {
-    return check_with_vulkan(side, false);
+    return test_result(check_with_vulkan(test_env, true), SHARING);
 }
 
-static int check_signal_stays(struct end *signaled, const struct end *bystander, const char *situation)
+TEST(sync_fd_to_vulkan, SHARES_SEMAPHORES, .cost = 1, .summary = "A sync fd carries a signal to Vulkan")
+{
+    return test_result(check_with_vulkan(test_env, false), SHARING);
+}
+
+static struct test_outcome check_signal_stays(struct end *signaled, const struct end *bystander, const char *situation)
 {
     cl_ulong before = payload_at(bystander);
-    test_step(signal_now(signaled));
+    TRY(act(signaled, END_SIGNAL));
     cl_ulong after = payload_at(bystander);
-    return check_that(sync_fd_copy_independent, TYPE_NAME, after == before,
-                      text("%s, %s", payload_text(before), situation), payload_text(after))
-               ? TEST_PASS
-               : TEST_FAIL;
+    return stop_unless(check_that(sync_fd_copy_independent, TYPE_NAME, after == before,
+                                  text("%s, %s", payload_text(before), situation), payload_text(after)));
 }
 
-SHARING_TEST(sync_fd_copies, .cost = 1, .summary = "Two imports of one sync fd are independent semaphores")
+static struct test_outcome check_copies(struct test_env env)
 {
-    struct party *exporter = NULL;
-    struct party *importer = NULL;
+    struct party exporter;
+    struct party importer;
     struct end source;
     struct end copies[2];
     int fd = -1;
-    test_step(prepare_direction(side, true));
-    test_step(exporting_party(side, SYNC_FD, &exporter));
-    test_step(opencl_party(side, "the importer", &importer));
-    test_step(export_after_signal(exporter, SYNC_FD, &source, &fd));
-    test_step(import_fd(importer, SYNC_FD, fd_copy(fd), &copies[0]));
-    test_step(import_fd(importer, SYNC_FD, fd, &copies[1]));
-    if (!check_that(sync_fd_copy_independent, TYPE_NAME, copies[0].semaphore != copies[1].semaphore, "two objects",
-                    "the same handle twice"))
-        return TEST_FAIL;
-    test_step(check_import_is_signaled(exporter, &copies[0], fd));
-    test_step(check_signaled(&rule_sync_fd_copy_independent, &copies[1], "after a wait on another import of its fd"));
+    TRY(needs_direction(env.device, SYNC_FD, true));
+    TRY(exporting_party(env, SYNC_FD, &exporter));
+    TRY(opencl_party(env, "the importer", &importer));
+    TRY(export_after_signal(exporter, SYNC_FD, &source, &fd));
+    TRY(import_fd(importer, SYNC_FD, fd_copy(fd), &copies[0]));
+    TRY(import_fd(importer, SYNC_FD, fd, &copies[1]));
+    TRY(stop_unless(check_that(sync_fd_copy_independent, TYPE_NAME, copies[0].semaphore != copies[1].semaphore,
+                               "two objects", "the same handle twice")));
+    TRY(check_import_is_signaled(exporter, &copies[0], fd));
+    TRY(check_signaled(&rule_sync_fd_copy_independent, &copies[1], "after a wait on another import of its fd"));
 
     /* Provisional revisions made such an import temporary, with no word on what a signal then does. */
-    if (!revision_reaches(side.device, EXTERNAL_SEMAPHORES, FINAL_REVISION))
-        return TEST_PASS;
-    test_step(check_needs_new_signal(&rule_sync_fd_wait_consumes, &copies[1]));
-    if (!payload_is_reliable(side))
-        return TEST_PASS;
-    test_step(check_signal_stays(&copies[0], &copies[1], "as before a signal of another import"));
-    test_step(act(&copies[0], AWAIT));
-    if (exporter->kind != OPENCL_PARTY || payload_at(&source) != 0)
-        return TEST_PASS;
-    test_step(check_signal_stays(&copies[1], &source, "as before a signal of an imported copy"));
+    if (!revision_reaches(env.device, EXTERNAL_SEMAPHORES, FINAL_REVISION))
+        return OUTCOME_OK;
+    TRY(check_needs_new_signal(&rule_sync_fd_wait_consumes, &copies[1]));
+    if (!payload_is_reliable(env))
+        return OUTCOME_OK;
+    TRY(check_signal_stays(&copies[0], &copies[1], "as before a signal of another import"));
+    TRY(act(&copies[0], AWAIT));
+    if (exporter.kind != OPENCL_PARTY || payload_at(&source) != 0)
+        return OUTCOME_OK;
+    TRY(check_signal_stays(&copies[1], &source, "as before a signal of an imported copy"));
     return check_signal_stays(&source, &copies[0], "as before the exporter's next signal");
 }
 
-static int prepare_reimport(struct side side, struct end *end)
+TEST(sync_fd_copies, SHARES_SEMAPHORES, .cost = 1, .summary = "Two imports of one sync fd are independent semaphores")
 {
-    test_step(prepare_direction(side, true));
-    if (!revision_reaches(side.device, SYNC_FDS, CL_MAKE_VERSION(0U, 9U, 2U)))
-        return skip_test("re-import needs " SYNC_FDS " 0.9.2 or later");
-    return load_functions(device_platform(side.device), REIMPORT_FUNCTIONS) ? import_minus_one(side, end) : TEST_FAIL;
+    return test_result(check_copies(test_env), SHARING);
 }
 
-SHARING_TEST(sync_fd_reimport, .summary = "A semaphore takes one sync fd after another")
+static struct test_outcome prepare_reimport(struct test_env env, struct end *end)
+{
+    TRY(needs_direction(env.device, SYNC_FD, true));
+    if (!revision_reaches(env.device, SYNC_FDS, CL_MAKE_VERSION(0U, 9U, 2U)))
+        return SKIPPED("re-import needs " SYNC_FDS " 0.9.2 or later");
+    return import_minus_one(env, end);
+}
+
+static struct test_outcome check_reimport(struct test_env env)
 {
     struct end end;
-    test_step(prepare_reimport(side, &end));
-    test_step(request_of(&end, REIMPORT, &(struct request){ .fd = -1 }));
-    test_step(check_signaled(&rule_sync_fd_reimported, &end, "after re-importing -1"));
-    if (revision_reaches(side.device, SYNC_FDS, AMENDED_REVISION)) {
+    TRY(prepare_reimport(env, &end));
+    TRY(request_of(&end, REIMPORT, &(struct request){ .fd = -1 }));
+    TRY(check_signaled(&rule_sync_fd_reimported, &end, "after re-importing -1"));
+    if (revision_reaches(env.device, SYNC_FDS, AMENDED_REVISION)) {
         cl_properties empty[] = { 0 };
-        if (!check_error(sync_fd_reimported, TYPE_NAME, "an empty list of properties",
-                         reimport_sync_fd(opencl_semaphore(end), empty, -1), CL_SUCCESS))
-            return TEST_FAIL;
-        test_step(check_signaled(&rule_sync_fd_reimported, &end, "after re-importing with empty properties"));
+        TRY(stop_unless(check_outcome(sync_fd_reimported, TYPE_NAME, "a re-import with an empty list of properties",
+                                      clReImportSemaphoreSyncFdKHR(end.semaphore, empty, -1))));
+        TRY(check_signaled(&rule_sync_fd_reimported, &end, "after re-importing with empty properties"));
     }
-    if (!exports_semaphores(side.device, SYNC_FD))
-        return TEST_PASS;
+    if (!exports_semaphores(env.device, SYNC_FD))
+        return OUTCOME_OK;
 
     /* A pending signal must replace one that has run. A first import shows that this driver can hold a wait back. */
-    struct party *exporter = NULL;
+    struct party exporter;
     struct end from;
-    test_step(exporting_party(side, SYNC_FD, &exporter));
-    test_step(check_finished_signal(exporter, end.party));
-    test_step(new_exportable(exporter, SYNC_FD, &from));
-    test_step(
-        check_sync_fd_passes(&rule_external_semaphore_wait_waits, side, &from, &(struct end){ end.party, SYNC_FD, 0 }));
-    test_step(new_exportable(exporter, SYNC_FD, &from));
-    test_step(import_fd(end.party, SYNC_FD, -1, &end));
-    return check_sync_fd_passes(&rule_sync_fd_reimported, side, &from, &end);
+    TRY(exporting_party(env, SYNC_FD, &exporter));
+    TRY(check_finished_signal(exporter, end.party));
+    TRY(new_exportable(exporter, SYNC_FD, &from));
+    TRY(check_sync_fd_passes(&rule_external_semaphore_wait_waits, env, &from,
+                             &(struct end){ end.party, SYNC_FD, NULL }));
+    TRY(new_exportable(exporter, SYNC_FD, &from));
+    TRY(import_fd(end.party, SYNC_FD, -1, &end));
+    return check_sync_fd_passes(&rule_sync_fd_reimported, env, &from, &end);
 }
 
-static void check_reimport_refused(const struct rule *rule, const char *situation, cl_semaphore_khr semaphore, int fd,
-                                   cl_int code)
+TEST(sync_fd_reimport, SHARES_SEMAPHORES, .summary = "A semaphore takes one sync fd after another")
 {
-    if (step_begin(REIMPORT_SYNC_FD, situation)) {
-        check_error_among(rule, REIMPORT_SYNC_FD, situation, reimport_sync_fd(semaphore, NULL, fd), &code, 1, __FILE__,
-                          __LINE__);
-        step_end();
-    }
+    return test_result(check_reimport(test_env), SHARING);
 }
 
-SHARING_TEST(sync_fd_reimport_errors, .summary = "Re-import refuses other semaphores and invalid fds")
+TEST(sync_fd_reimport_errors, SHARES_SEMAPHORES, .summary = "Re-import refuses other semaphores and invalid fds")
 {
-    struct end end = { 0 };
-    test_step(prepare_reimport(side, &end));
-    check_reimport_refused(&rule_semaphore_null_refused, "a NULL semaphore", NULL, -1, CL_INVALID_SEMAPHORE_KHR);
-    check_reimport_refused(&rule_sync_fd_reimport_bad_fd_refused, "an fd that is not open", opencl_semaphore(end),
-                           CLOSED_FD, CL_INVALID_VALUE);
-    cl_semaphore_khr plain = create_semaphore(side.context, PROPERTIES(BINARY_TYPE), NULL);
+    const char *function = action_function(REIMPORT);
+    struct end end;
+    test_error(prepare_reimport(test_env, &end), "importing -1");
+    expect_error(semaphore_null_refused, function, "a NULL semaphore", clReImportSemaphoreSyncFdKHR(NULL, NULL, -1),
+                 CL_INVALID_SEMAPHORE_KHR);
+    expect_error(sync_fd_reimport_bad_fd_refused, function, "an fd that is not open",
+                 clReImportSemaphoreSyncFdKHR(end.semaphore, NULL, CLOSED_FD), CL_INVALID_VALUE);
+    cl_semaphore_khr plain = semaphore_if_any(test_env);
     if (plain)
-        check_reimport_refused(&rule_sync_fd_reimport_needs_sync_fd, "a semaphore that was not imported", plain, -1,
-                               CL_INVALID_SEMAPHORE_KHR);
-    if (!exports_semaphores(side.device, SYNC_FD))
+        expect_error(sync_fd_reimport_needs_sync_fd, function, "a semaphore that was not imported",
+                     clReImportSemaphoreSyncFdKHR(plain, NULL, -1), CL_INVALID_SEMAPHORE_KHR);
+    if (!exports_semaphores(device, SYNC_FD))
         return TEST_PASS;
-    test_step(new_exportable(end.party, SYNC_FD, &end));
-    check_reimport_refused(&rule_sync_fd_reimport_needs_sync_fd, "a semaphore that exports sync fds",
-                           opencl_semaphore(end), -1, CL_INVALID_SEMAPHORE_KHR);
+    test_error(new_exportable(end.party, SYNC_FD, &end), "creating an exportable semaphore");
+    expect_error(sync_fd_reimport_needs_sync_fd, function, "a semaphore that exports sync fds",
+                 clReImportSemaphoreSyncFdKHR(end.semaphore, NULL, -1), CL_INVALID_SEMAPHORE_KHR);
     return TEST_PASS;
 }

@@ -1,27 +1,29 @@
-/* Checks that the four enqueue functions have in common. */
+/* Signals, waits, acquires and releases, as work that ordering.h can hold back. */
 #ifndef EXTERNAL_SEMAPHORE_COMMANDS_H
 #define EXTERNAL_SEMAPHORE_COMMANDS_H
 
-#include "side.h"
+#include "extensions.h"
 
-/* Runs a valid command and checks what its event says. False if the command did not run. */
-bool check_command_event(const struct rule *rule, struct side side, struct command command);
+enum command_kind { SIGNAL, WAIT, ACQUIRE, RELEASE };
 
-/* Checks that a command fails with one of two codes. Should the driver take it, it must be able to complete. */
-void check_command_refused(const struct rule *rule, const char *situation, struct command command, cl_int code,
-                           cl_int other_code);
+/* The `data` of such work. */
+struct command {
+    enum command_kind kind;
+    cl_uint count;
+    void **objects; /* semaphores or memory objects, with a NULL behind them */
+    const cl_semaphore_payload_khr *payloads;
+    bool *acquired; /* NULL, or set to the state that the command leaves its memory in, if the driver takes it */
+};
 
-/* Gives a valid command that would complete at once. False, with a finding, if there is none. */
-typedef bool (*command_maker)(struct side side, enum command_kind kind, struct command *command);
+struct work command_on(struct test_env env, enum command_kind kind, void *object);
+struct work command_on_list(struct test_env env, enum command_kind kind, const void *objects, cl_uint count);
+struct command *command_of(struct work work);
+const char *command_function(enum command_kind kind);
 
-void check_null_queue_refused(const struct rule *rule, struct side side, enum command_kind kind, command_maker make);
-void check_bad_wait_lists_refused(const struct rule *rule, struct side side, enum command_kind kind,
-                                  command_maker make);
-/* A failed command may take its context with it, so this makes one of its own. */
-int check_failed_event_refused(const struct rule *rule, cl_device_id device, const enum command_kind kinds[2],
-                               command_maker make);
-
-/* A user event with that status, in a list of one. NULL, with a finding, on an error. */
-const cl_event *ended_event(cl_context context, cl_int status);
+cl_int enqueue_command(struct work work);      /* without an event */
+struct test_outcome submit(struct work work);  /* and flushes its queue */
+struct test_outcome execute(struct work work); /* and finishes its queue */
+/* For a call that must fail. Should the driver take it, it must be able to complete. */
+cl_int try_command(struct work work);
 
 #endif

@@ -17,38 +17,36 @@ void add_memory_fd_extensions(struct name_set *extensions)
     name_set_split(extensions, OPAQUE_MEMORY_EXTENSION " " DMA_BUF_EXTENSION, " ");
 }
 
-int prepare_memory(struct side side)
+struct test_outcome needs_memory_imports(struct test_env *env)
 {
     struct u32_list types;
-    test_error(device_u32_list(side.device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, &types),
-               "reading the memory handle types");
+    TRY(device_u32_list(env->device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, &types));
     if (types.count == 0)
-        return skip_test("the device imports no memory");
-    if (device_version(side.device) < OPENCL_VERSION(3, 0))
-        return skip_test("importing memory needs OpenCL 3.0");
-    return load_functions(device_platform(side.device), MEMORY_FUNCTIONS) ? TEST_PASS : TEST_FAIL;
+        return SKIPPED("the device imports no memory");
+    return device_version(env->device) < OPENCL_VERSION(3, 0) ? SKIPPED("importing memory needs OpenCL 3.0")
+                                                              : OUTCOME_OK;
 }
 
-static bool imports_memory(struct side side, cl_uint type)
+bool imports_memory(cl_device_id device, cl_uint type)
 {
-    return lists_type(side.device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, type);
+    return lists_type(device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, type);
 }
 
-int prepare_memory_type(struct side side, cl_uint type)
+struct test_outcome needs_memory_type(cl_device_id device, cl_uint type)
 {
-    return imports_memory(side, type) ? TEST_PASS : skip_test("the device does not import %s", memory_type_text(type));
+    return imports_memory(device, type) ? OUTCOME_OK : SKIPPED("the device does not import %s", memory_type_text(type));
 }
 
-int any_allocation(struct side side, struct allocation **allocation)
+struct test_outcome any_allocation(struct test_env env, struct allocation **allocation)
 {
-    bool opaque = imports_memory(side, OPAQUE_MEMORY);
-    bool dma_buf = imports_memory(side, DMA_BUF);
+    bool opaque = imports_memory(env.device, OPAQUE_MEMORY);
+    bool dma_buf = imports_memory(env.device, DMA_BUF);
     if (!opaque && !dma_buf)
-        return skip_test("the device imports no kind of file descriptor");
+        return SKIPPED("the device imports no kind of file descriptor");
     /* The heap needs no Vulkan, so it goes first. */
-    int trial = dma_buf && opaque ? dma_heap_allocate(ALLOCATION_BYTES) : -1;
-    fd_close(trial);
-    return new_allocation(side, opaque && trial == -1 ? OPAQUE_MEMORY : DMA_BUF, LINEAR, allocation);
+    int from_heap = dma_buf && opaque ? dma_heap_allocate(ALLOCATION_BYTES) : -1;
+    fd_close(from_heap);
+    return new_allocation(env, opaque && from_heap == -1 ? OPAQUE_MEMORY : DMA_BUF, LINEAR, allocation);
 }
 
 const char *memory_type_text(cl_uint type)
@@ -63,7 +61,7 @@ const char *import_function(struct import import)
 
 cl_mem try_import(struct import import, cl_int *error)
 {
-    static const cl_image_format format = { CL_RGBA, CL_UNSIGNED_INT8 };
+    const cl_image_format format = PLAIN_FORMAT;
     if (import.image)
         return clCreateImageWithProperties(import.context, import.properties, import.flags, &format, import.image,
                                            import.host_pointer, error);
@@ -85,23 +83,16 @@ struct import import_of(cl_context context, const struct allocation *allocation,
     };
 }
 
-cl_mem import_memory(struct import import)
+struct test_outcome import_memory(struct import import, cl_mem *memory)
 {
-    cl_int error = CL_SUCCESS;
-    cl_mem memory = try_import(import, &error);
-    if (!memory)
+    const cl_uint type = (cl_uint)import.properties[0];
+    cl_int error = NO_CODE_STORED;
+    *memory = try_import(import, &error);
+    if (!*memory)
         fd_close((int)import.properties[1]);
-    if (error == CL_BLOCKED)
-        return NULL;
-    bool imported = check_that(
-        external_memory_imported, memory_type_text((cl_uint)import.properties[0]), memory && error == CL_SUCCESS,
+    note_exercised(type == DMA_BUF ? DMA_BUF_EXTENSION : OPAQUE_MEMORY_EXTENSION);
+    return stop_unless(check_that(
+        external_memory_imported, memory_type_text(type), *memory && error == CL_SUCCESS,
         text("%s%s", import.image ? "an image" : "a buffer", import.properties[2] ? ", given a device list" : ""),
-        error_text(error));
-    note_exercised(import.properties[0] == DMA_BUF ? DMA_BUF_EXTENSION : OPAQUE_MEMORY_EXTENSION);
-    return imported ? memory : NULL;
-}
-
-struct command memory_command(struct side side, enum command_kind kind, const cl_mem *memory)
-{
-    return (struct command){ .kind = kind, .queue = side.queue, .count = 1, .memory = memory };
+        error_text(error)));
 }

@@ -9,6 +9,8 @@ DECLARE_RULE(external_semaphore_exported);
 DECLARE_RULE(external_semaphore_imported);
 DECLARE_RULE(sync_fd_reimported);
 
+#define SHARING "sharing a semaphore"
+
 enum action {
     CREATE_EXPORTABLE, /* gives `semaphore` */
     EXPORT,            /* gives `fd`; may block */
@@ -21,10 +23,13 @@ enum action {
     AWAIT,        /* returns once a wait has run */
 };
 
+/* The OpenCL function that does it. */
+const char *action_function(enum action action);
+
 struct request {
     enum action action;
     cl_uint type;
-    uint64_t semaphore;
+    void *semaphore; /* the party's own, which is a cl_semaphore_khr for OpenCL */
     int fd;
     bool pending;
     cl_ulong payload;
@@ -40,46 +45,43 @@ struct party {
     enum party_kind kind;
     bool is_remote; /* in another process, which serves one request at a time */
     const char *name;
-    void (*perform)(struct party *party, struct request *request);
-    struct side side;
+    void (*perform)(const struct party *party, struct request *request);
+    struct test_env env;
     void *state;
 };
 
 /* One end of a semaphore. */
 struct end {
-    struct party *party;
+    struct party party;
     cl_uint type;
-    uint64_t semaphore;
+    void *semaphore;
 };
 
-/* Each gives TEST_PASS, or what the test should return. An OpenCL party gets a queue of its own. */
-int opencl_party(struct side side, const char *name, struct party **party);
-int vulkan_party(struct side side, cl_uint type, bool exports, struct party **party);
-int polling_party(struct party **party);
+/* An OpenCL party gets a queue of its own. */
+struct test_outcome opencl_party(struct test_env env, const char *name, struct party *party);
+struct test_outcome vulkan_party(struct test_env env, cl_uint type, bool exports, struct party *party);
+struct party polling_party(void);
 /* An importer of that kind in another process. */
-int peer_party(struct side side, enum party_kind kind, cl_uint type, struct party **party);
+struct test_outcome peer_party(struct test_env env, enum party_kind kind, cl_uint type, struct party *party);
 /* The device itself if it exports the type, else Vulkan. */
-int exporting_party(struct side side, cl_uint type, struct party **party);
+struct test_outcome exporting_party(struct test_env env, cl_uint type, struct party *party);
 
-/* Skips unless the device imports or exports the type, and loads the functions for it. */
-int prepare_handle_type(struct side side, cl_uint type);
+/* Each skips unless the device imports or exports the type, as it says. */
+struct test_outcome needs_handle_type(cl_device_id device, cl_uint type);
+struct test_outcome needs_direction(cl_device_id device, cl_uint type, bool importing);
 
 /* Performs the action, and judges the result: the driver's failure is a finding, another's is a reason to skip. */
-int request_of(struct end *end, enum action action, struct request *request);
-int act(struct end *end, enum action action);
-int judge_request(const struct party *party, const struct request *request);
+struct test_outcome request_of(struct end *end, enum action action, struct request *request);
+struct test_outcome act(struct end *end, enum action action);
+struct test_outcome judge_request(struct party party, const struct request *request);
 
-int new_exportable(struct party *party, cl_uint type, struct end *end);
-int export_fd(struct end *end, int *fd);
-int import_fd(struct party *party, cl_uint type, int fd, struct end *end);
+struct test_outcome new_exportable(struct party party, cl_uint type, struct end *end);
+struct test_outcome export_fd(struct end *end, int *fd);
+struct test_outcome import_fd(struct party party, cl_uint type, int fd, struct end *end);
 /* Exports from one end and imports into a new one. */
-int share(struct end *from, struct party *party, struct end *to);
-int signal_now(struct end *end);
-/* UINT64_MAX if there is none. */
+struct test_outcome share(struct end *from, struct party party, struct end *to);
 cl_ulong payload_at(const struct end *end);
 /* Gives a new semaphore, and an fd of it that a wait would not wait for. */
-int export_after_signal(struct party *exporter, cl_uint type, struct end *source, int *fd);
-
-cl_semaphore_khr opencl_semaphore(struct end end);
+struct test_outcome export_after_signal(struct party exporter, cl_uint type, struct end *source, int *fd);
 
 #endif

@@ -1,106 +1,89 @@
 #include "descriptors.h"
-#include "gates.h"
 #include "party.h"
 
-struct held_signal {
-    cl_semaphore_khr semaphore;
-    cl_event gate; /* NULL while no signal is begun */
-    struct background *background;
-};
-
-cl_semaphore_khr opencl_semaphore(struct end end)
+static void create(struct test_env env, const cl_properties *properties, struct request *request)
 {
-    return (cl_semaphore_khr)(uintptr_t)end.semaphore;
-}
-
-static void create(struct side side, const cl_properties *properties, struct request *request)
-{
-    request->semaphore = (uintptr_t)create_semaphore(side.context, properties, &request->error);
+    request->semaphore = clCreateSemaphoreWithPropertiesKHR(env.context, properties, &request->error);
     if (!request->semaphore && request->error == CL_SUCCESS)
         request->error = CL_INVALID_SEMAPHORE_KHR;
 }
 
 /* The driver gets a copy, which shows that the handle survives dup() and close(). */
-static void import(struct side side, cl_semaphore_khr semaphore, struct request *request)
+static void import(struct test_env env, struct request *request)
 {
     int fd = fd_copy(request->fd);
     fd_close(request->fd);
     if (request->action == REIMPORT)
-        request->error = reimport_sync_fd(semaphore, NULL, fd);
+        request->error = clReImportSemaphoreSyncFdKHR(request->semaphore, NULL, fd);
     else
-        create(side, PROPERTIES(BINARY_TYPE, request->type, FD_PROPERTY(fd)), request);
+        create(env, PROPERTIES(BINARY_TYPE, request->type, FD_PROPERTY(fd)), request);
     if (request->error != CL_SUCCESS)
         fd_close(fd);
 }
 
-/* A failure inside the helpers has its finding already, which CL_BLOCKED says. */
-static cl_int begin_signal(struct side side, struct held_signal *held, bool *pending)
+static struct test_outcome begin_signal(struct test_env env, struct held_signal *held, struct request *request)
 {
-    struct command command = signal_of(side, &held->semaphore);
-    held->gate = shut_gate(side, BY_EARLIER_WORK, &command);
-    if (!held->gate)
-        return CL_BLOCKED;
-    held->background = side_enqueue_in_background((struct background){ .command = command });
-    *pending = task_ends_within(held->background->task, 0);
-    return *pending && !held->background->enqueued ? CL_BLOCKED : CL_SUCCESS;
+    held->semaphore = request->semaphore;
+    TRY(hold_signal(env, BY_EARLIER_WORK, held));
+    request->pending = is_enqueued(held->background);
+    return OUTCOME_OK;
 }
 
-static cl_int run(struct command command)
+static struct test_outcome run(struct work work)
 {
-    cl_int error = enqueue(command, NULL);
-    return error == CL_SUCCESS ? clFinish(command.queue) : error;
+    TRY(enqueue_command(work));
+    return outcome_of(clFinish(work.queue));
 }
 
-static cl_int end_signal(struct side side, struct held_signal *held, cl_semaphore_khr semaphore)
+static struct test_outcome end_signal(struct test_env env, struct held_signal *held, cl_semaphore_khr semaphore)
 {
-    cl_event gate = held->gate;
+    cl_event gate = held->gate; /* NULL while no signal is begun */
     held->gate = NULL;
     if (!gate)
-        return run(signal_of(side, &semaphore));
-    return side_open_gate(gate) && side_finish_background(held->background) ? CL_SUCCESS : CL_BLOCKED;
+        return run(command_on(env, SIGNAL, semaphore));
+    TRY(open_gate(gate));
+    return finish_background(held->background);
 }
 
-static void perform(struct party *party, struct request *request)
+static void perform(const struct party *party, struct request *request)
 {
-    struct side side = party->side;
-    struct held_signal *held = party->state;
-    cl_semaphore_khr semaphore = opencl_semaphore((struct end){ .semaphore = request->semaphore });
+    const struct test_env env = party->env;
+    cl_semaphore_khr semaphore = request->semaphore;
     switch (request->action) {
     case CREATE_EXPORTABLE:
-        create(side, PROPERTIES(BINARY_TYPE, EXPORT_TYPES(request->type)), request);
+        create(env, PROPERTIES(BINARY_TYPE, EXPORT_TYPES(request->type)), request);
         break;
     case EXPORT:
         request->fd = CLOSED_FD;
-        request->error = get_semaphore_handle(semaphore, side.device, request->type, sizeof(int), &request->fd, NULL);
+        request->error =
+            clGetSemaphoreHandleForTypeKHR(semaphore, env.device, request->type, sizeof(int), &request->fd, NULL);
         break;
     case IMPORT:
     case REIMPORT:
-        import(side, semaphore, request);
+        import(env, request);
         break;
     case DESTROY:
-        request->error = destroy_semaphore(semaphore);
+        request->error = clReleaseSemaphoreKHR(semaphore);
         break;
     case READ_PAYLOAD:
         request->payload = payload_of(semaphore);
         break;
     case BEGIN_SIGNAL:
-        held->semaphore = semaphore;
-        request->error = begin_signal(side, held, &request->pending);
+        request->error = begin_signal(env, party->state, request).error;
         break;
     case END_SIGNAL:
-        request->error = end_signal(side, held, semaphore);
+        request->error = end_signal(env, party->state, semaphore).error;
         break;
     case AWAIT:
-        request->error = run(wait_for(side, &semaphore));
+        request->error = run(command_on(env, WAIT, semaphore)).error;
         break;
     }
 }
 
-int opencl_party(struct side side, const char *name, struct party **party)
+struct test_outcome opencl_party(struct test_env env, const char *name, struct party *party)
 {
-    *party = scratch(sizeof **party);
-    **party = (struct party){
-        .kind = OPENCL_PARTY, .name = name, .perform = perform, .state = scratch(sizeof(struct held_signal))
+    *party = (struct party){
+        .kind = OPENCL_PARTY, .name = name, .perform = perform, .env = env, .state = scratch(sizeof(struct held_signal))
     };
-    return with_new_queue(side, 0, &(*party)->side);
+    return use_new_queue(&party->env, 0);
 }

@@ -1,14 +1,20 @@
-/* Checking an answer of clGetSemaphoreInfoKHR. */
+/* The answers of clGetSemaphoreInfoKHR. */
 #ifndef EXTERNAL_SEMAPHORE_QUERIES_H
 #define EXTERNAL_SEMAPHORE_QUERIES_H
 
 #include "semaphores.h"
 
-/* Checks the whole calling protocol, and that the answer is those `size` bytes. With NULL for `expected`, any value
-   of that size will do. */
-void check_semaphore_query(cl_semaphore_khr semaphore, cl_uint query, const void *expected, size_t size);
+DECLARE_RULE(semaphore_query_unknown);
 
-/* The two queries of cl_khr_external_semaphore. `export_type` is 0 for a semaphore that is not exportable. */
-void check_export_queries(cl_device_id device, cl_semaphore_khr semaphore, cl_uint export_type);
+/* What a semaphore of the environment's context and device was created with. */
+struct creation {
+    const char *situation;
+    const cl_properties *properties;
+    size_t count;        /* of those, with the terminator */
+    cl_uint export_type; /* 0 if it is not exportable */
+};
+
+/* Checks every query. The payload and the reference count may have any value. */
+void check_semaphore_queries(struct test_env env, cl_semaphore_khr semaphore, struct creation creation);
 
 #endif

@@ -2,19 +2,19 @@
 #include "support/allocation.h"
 #include "support/party.h"
 
-static int skip(void)
+static struct test_outcome skip(void)
 {
-    return skip_test("needs Vulkan as the other side, but this program was built without the Vulkan headers");
+    return SKIPPED("needs Vulkan as the other env, but this program was built without the Vulkan headers");
 }
 
-int vulkan_party(MAYBE_UNUSED struct side side, MAYBE_UNUSED cl_uint type, MAYBE_UNUSED bool exports,
-                 MAYBE_UNUSED struct party **party)
+struct test_outcome vulkan_party(MAYBE_UNUSED struct test_env env, MAYBE_UNUSED cl_uint type, MAYBE_UNUSED bool exports,
+                                 MAYBE_UNUSED struct party *party)
 {
     return skip();
 }
 
-int vulkan_allocation(MAYBE_UNUSED struct side side, MAYBE_UNUSED cl_uint type, MAYBE_UNUSED enum layout layout,
-                      MAYBE_UNUSED struct allocation **allocation)
+struct test_outcome vulkan_allocation(MAYBE_UNUSED struct test_env env, MAYBE_UNUSED cl_uint type,
+                                      MAYBE_UNUSED enum layout layout, MAYBE_UNUSED struct allocation **allocation)
 {
     return skip();
 }

@@ -11,7 +11,7 @@
 #define VULKAN_LIBRARY "libvulkan.so.1"
 #endif
 
-/* Starting Vulkan is dear, so a worker keeps the outcome for the device that it last served. */
+/* Starting Vulkan is expensive, so a worker keeps the outcome for the device that it last served. */
 static struct {
     cl_device_id owner;
     struct vulkan vulkan;
@@ -36,7 +36,7 @@ static void close_vulkan(MAYBE_UNUSED void *argument)
     kept.vulkan = (struct vulkan){ 0 };
 }
 
-/* These give NULL, or why Vulkan cannot be the other side. */
+/* These give NULL, or why Vulkan cannot be the other env. */
 
 static const char *create_instance(struct vulkan *vulkan)
 {
@@ -169,7 +169,7 @@ static const char *start(struct vulkan *vulkan, cl_device_id device)
     return obstacle ? obstacle : create_device(vulkan);
 }
 
-int open_vulkan(cl_device_id device, const struct vulkan **vulkan)
+struct test_outcome open_vulkan(cl_device_id device, const struct vulkan **vulkan)
 {
     if (!kept.closes_at_end)
         on_worker_end(close_vulkan, NULL);
@@ -181,20 +181,21 @@ int open_vulkan(cl_device_id device, const struct vulkan **vulkan)
         kept.owner = device;
     }
     *vulkan = &kept.vulkan;
-    return kept.obstacle[0] ? skip_test("needs Vulkan as the other side, but %s", kept.obstacle) : TEST_PASS;
+    return kept.obstacle[0] ? SKIPPED("needs Vulkan as the other env, but %s", kept.obstacle) : OUTCOME_OK;
 }
 
-VkResult vulkan_submit(const struct vulkan *vulkan, VkSemaphore wait, VkCommandBuffer commands, VkSemaphore signal)
+VkResult vulkan_submit(const struct vulkan *vulkan, const struct vulkan_semaphore *wait, VkCommandBuffer commands,
+                       const struct vulkan_semaphore *signal)
 {
     const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     const VkSubmitInfo info = { .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                 .waitSemaphoreCount = wait ? 1 : 0,
-                                .pWaitSemaphores = &wait,
+                                .pWaitSemaphores = wait ? &wait->handle : NULL,
                                 .pWaitDstStageMask = &stage,
                                 .commandBufferCount = commands ? 1 : 0,
                                 .pCommandBuffers = &commands,
                                 .signalSemaphoreCount = signal ? 1 : 0,
-                                .pSignalSemaphores = &signal };
+                                .pSignalSemaphores = signal ? &signal->handle : NULL };
     return VULKAN_CALL(vulkan, vkQueueSubmit, vulkan->queue, 1, &info, VK_NULL_HANDLE);
 }
 

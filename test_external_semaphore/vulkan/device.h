@@ -2,7 +2,7 @@
 #ifndef EXTERNAL_SEMAPHORE_VULKAN_DEVICE_H
 #define EXTERNAL_SEMAPHORE_VULKAN_DEVICE_H
 
-#include "harness.h"
+#include "testlib.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -71,18 +71,18 @@ VkResult vulkan_returned(VkResult result);
    handle is tried first, and a refusal is no finding. */
 #define ANOTHER_DRIVER "the Vulkan device has another driver UUID, and an opaque handle did not pass between the two"
 
-/* Gives TEST_PASS, or skips with the reason. The device is kept for the worker's later tests. */
-int open_vulkan(cl_device_id device, const struct vulkan **vulkan);
+/* The device is kept for the worker's later tests. */
+struct test_outcome open_vulkan(cl_device_id device, const struct vulkan **vulkan);
+
+/* The semaphore of a Vulkan party. */
+struct vulkan_semaphore {
+    const struct vulkan *vulkan;
+    VkSemaphore handle;
+};
 
 /* Any of the three may be null. */
-VkResult vulkan_submit(const struct vulkan *vulkan, VkSemaphore wait, VkCommandBuffer commands, VkSemaphore signal);
+VkResult vulkan_submit(const struct vulkan *vulkan, const struct vulkan_semaphore *wait, VkCommandBuffer commands,
+                       const struct vulkan_semaphore *signal);
 VkResult vulkan_finish(const struct vulkan *vulkan);
-
-/* A handle is a pointer or a 64-bit number, by the host. */
-#if VK_USE_64_BIT_PTR_DEFINES == 1 || UINTPTR_MAX > UINT32_MAX
-#define VULKAN_SEMAPHORE(number) ((VkSemaphore)(uintptr_t)(number))
-#else
-#define VULKAN_SEMAPHORE(number) (number)
-#endif
 
 #endif

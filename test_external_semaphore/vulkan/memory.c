@@ -11,7 +11,7 @@ enum direction { UPLOAD, DOWNLOAD };
 #define IMAGE_USAGE (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_STORAGE_BIT)
 #define IMAGE_FORMAT VK_FORMAT_R8G8B8A8_UINT
 
-#define vulkan_step(result)        \
+#define VULKAN_TRY(result)         \
     do {                           \
         VkResult code_ = (result); \
         if (code_ != VK_SUCCESS)   \
@@ -35,9 +35,9 @@ struct exporter {
     VkCommandBuffer copies[2];
 };
 
-static int outcome(VkResult result, const char *doing)
+static struct test_outcome outcome(VkResult result, const char *doing)
 {
-    return result == VK_SUCCESS ? TEST_PASS : skip_test("Vulkan failed at %s, with VkResult %d", doing, result);
+    return result == VK_SUCCESS ? OUTCOME_OK : SKIPPED("Vulkan failed at %s, with VkResult %d", doing, result);
 }
 
 static VkResult allocate(const struct vulkan *vulkan, VkMemoryRequirements needs, VkMemoryPropertyFlags wanted,
@@ -62,12 +62,12 @@ static VkResult create_buffer(const struct vulkan *vulkan, VkDeviceSize size, co
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .pNext = more, .size = size, .usage = BUFFER_USAGE
     };
-    vulkan_step(VULKAN_CALL(vulkan, vkCreateBuffer, vulkan->device, &info, NULL, buffer));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkCreateBuffer, vulkan->device, &info, NULL, buffer));
     vulkan->vkGetBufferMemoryRequirements(vulkan->device, *buffer, needs);
     return VK_SUCCESS;
 }
 
-static VkResult create_image(struct exporter *exporter, VkMemoryRequirements *needs)
+static VkResult create_shared_image(struct exporter *exporter, VkMemoryRequirements *needs)
 {
     const struct vulkan *vulkan = exporter->vulkan;
     const VkExternalMemoryImageCreateInfo external = { .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
@@ -82,7 +82,7 @@ static VkResult create_image(struct exporter *exporter, VkMemoryRequirements *ne
                                      .samples = VK_SAMPLE_COUNT_1_BIT,
                                      .tiling = VK_IMAGE_TILING_OPTIMAL,
                                      .usage = IMAGE_USAGE };
-    vulkan_step(VULKAN_CALL(vulkan, vkCreateImage, vulkan->device, &info, NULL, &exporter->shared.image));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkCreateImage, vulkan->device, &info, NULL, &exporter->shared.image));
     vulkan->vkGetImageMemoryRequirements(vulkan->device, exporter->shared.image, needs);
     return VK_SUCCESS;
 }
@@ -122,18 +122,18 @@ static VkResult create_shared(struct exporter *exporter, enum layout layout, boo
     const VkExternalMemoryBufferCreateInfo external = { .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                         .handleTypes = exporter->handle_type };
     VkMemoryRequirements needs;
-    vulkan_step(layout == LINEAR ? create_buffer(vulkan, ALLOCATION_BYTES, &external, &shared->buffer, &needs)
-                                 : create_image(exporter, &needs));
+    VULKAN_TRY(layout == LINEAR ? create_buffer(vulkan, ALLOCATION_BYTES, &external, &shared->buffer, &needs)
+                                : create_shared_image(exporter, &needs));
     const VkMemoryDedicatedAllocateInfo owner = { .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
                                                   .image = shared->image,
                                                   .buffer = shared->buffer };
     const VkExportMemoryAllocateInfo exportable = { .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
                                                     .pNext = dedicated ? &owner : NULL,
                                                     .handleTypes = exporter->handle_type };
-    vulkan_step(allocate(vulkan, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exportable, &shared->memory));
-    vulkan_step(layout == LINEAR
-                    ? VULKAN_CALL(vulkan, vkBindBufferMemory, vulkan->device, shared->buffer, shared->memory, 0)
-                    : VULKAN_CALL(vulkan, vkBindImageMemory, vulkan->device, shared->image, shared->memory, 0));
+    VULKAN_TRY(allocate(vulkan, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exportable, &shared->memory));
+    VULKAN_TRY(layout == LINEAR
+                   ? VULKAN_CALL(vulkan, vkBindBufferMemory, vulkan->device, shared->buffer, shared->memory, 0)
+                   : VULKAN_CALL(vulkan, vkBindImageMemory, vulkan->device, shared->image, shared->memory, 0));
     const VkMemoryGetFdInfoKHR info = { .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
                                         .memory = shared->memory,
                                         .handleType = exporter->handle_type };
@@ -170,7 +170,7 @@ static VkResult record_copy(const struct exporter *exporter, enum direction dire
     const VkBufferCopy region = { .dstOffset = direction == UPLOAD ? 0 : ALLOCATION_BYTES, .size = ALLOCATION_BYTES };
     const struct resource *from = direction == UPLOAD ? &exporter->staging : &exporter->shared;
     const struct resource *to = direction == UPLOAD ? &exporter->shared : &exporter->staging;
-    vulkan_step(VULKAN_CALL(vulkan, vkBeginCommandBuffer, commands, &info));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkBeginCommandBuffer, commands, &info));
     record_handover(exporter, commands, true);
     vulkan->vkCmdCopyBuffer(commands, from->buffer, to->buffer, 1, &region);
     record_handover(exporter, commands, false);
@@ -183,43 +183,41 @@ static VkResult prepare_copies(struct exporter *exporter)
     struct resource *staging = &exporter->staging;
     VkMemoryRequirements needs;
     void *mapped = NULL;
-    vulkan_step(create_buffer(vulkan, 2 * ALLOCATION_BYTES, NULL, &staging->buffer, &needs));
+    VULKAN_TRY(create_buffer(vulkan, 2 * ALLOCATION_BYTES, NULL, &staging->buffer, &needs));
     /* Cached memory is far quicker to read, and not every device has it. */
     const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     if (allocate(vulkan, needs, visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, NULL, &staging->memory) != VK_SUCCESS)
-        vulkan_step(allocate(vulkan, needs, visible, NULL, &staging->memory));
-    vulkan_step(VULKAN_CALL(vulkan, vkBindBufferMemory, vulkan->device, staging->buffer, staging->memory, 0));
-    vulkan_step(VULKAN_CALL(vulkan, vkMapMemory, vulkan->device, staging->memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+        VULKAN_TRY(allocate(vulkan, needs, visible, NULL, &staging->memory));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkBindBufferMemory, vulkan->device, staging->buffer, staging->memory, 0));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkMapMemory, vulkan->device, staging->memory, 0, VK_WHOLE_SIZE, 0, &mapped));
     exporter->mapped = mapped;
 
     const VkCommandPoolCreateInfo pool = { .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                            .queueFamilyIndex = vulkan->queue_family };
-    vulkan_step(VULKAN_CALL(vulkan, vkCreateCommandPool, vulkan->device, &pool, NULL, &exporter->pool));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkCreateCommandPool, vulkan->device, &pool, NULL, &exporter->pool));
     const VkCommandBufferAllocateInfo info = { .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                                .commandPool = exporter->pool,
                                                .commandBufferCount = ARRAY_COUNT(exporter->copies) };
-    vulkan_step(VULKAN_CALL(vulkan, vkAllocateCommandBuffers, vulkan->device, &info, exporter->copies));
-    vulkan_step(record_copy(exporter, UPLOAD));
+    VULKAN_TRY(VULKAN_CALL(vulkan, vkAllocateCommandBuffers, vulkan->device, &info, exporter->copies));
+    VULKAN_TRY(record_copy(exporter, UPLOAD));
     return record_copy(exporter, DOWNLOAD);
 }
 
-static int store(struct allocation *self, const cl_uint *words, uint64_t signal)
+static struct test_outcome store(struct allocation *self, const cl_uint *words, const void *signal)
 {
     const struct exporter *exporter = self->state;
     memcpy(exporter->mapped, words, ALLOCATION_BYTES);
-    VkResult result =
-        vulkan_submit(exporter->vulkan, VK_NULL_HANDLE, exporter->copies[UPLOAD], VULKAN_SEMAPHORE(signal));
+    VkResult result = vulkan_submit(exporter->vulkan, NULL, exporter->copies[UPLOAD], signal);
     return outcome(result == VK_SUCCESS && !signal ? vulkan_finish(exporter->vulkan) : result, "writing memory");
 }
 
-static int load(struct allocation *self, cl_uint *words, uint64_t wait)
+static struct test_outcome load(struct allocation *self, cl_uint *words, const void *wait)
 {
     const struct exporter *exporter = self->state;
-    VkResult result =
-        vulkan_submit(exporter->vulkan, VULKAN_SEMAPHORE(wait), exporter->copies[DOWNLOAD], VK_NULL_HANDLE);
-    test_step(outcome(result == VK_SUCCESS ? vulkan_finish(exporter->vulkan) : result, "reading memory"));
+    VkResult result = vulkan_submit(exporter->vulkan, wait, exporter->copies[DOWNLOAD], NULL);
+    TRY(outcome(result == VK_SUCCESS ? vulkan_finish(exporter->vulkan) : result, "reading memory"));
     memcpy(words, exporter->mapped + ALLOCATION_BYTES, ALLOCATION_BYTES);
-    return TEST_PASS;
+    return OUTCOME_OK;
 }
 
 static void destroy_resource(const struct vulkan *vulkan, struct resource resource)
@@ -243,10 +241,11 @@ static void release(void *argument)
     *exporter = (struct exporter){ .vulkan = vulkan };
 }
 
-static int export_memory(cl_device_id device, cl_uint type, enum layout layout, struct allocation **allocation)
+static struct test_outcome export_memory(cl_device_id device, cl_uint type, enum layout layout,
+                                         struct allocation **allocation)
 {
     struct exporter *exporter = scratch(sizeof *exporter);
-    test_step(open_vulkan(device, &exporter->vulkan));
+    TRY(open_vulkan(device, &exporter->vulkan));
     const struct vulkan *vulkan = exporter->vulkan;
     bool dma_buf = type == DMA_BUF;
     exporter->handle_type =
@@ -254,8 +253,8 @@ static int export_memory(cl_device_id device, cl_uint type, enum layout layout, 
     VkExternalMemoryFeatureFlags features =
         vulkan->has_memory_fds && (!dma_buf || vulkan->has_dma_bufs) ? features_of(exporter, layout) : 0;
     if (!(features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
-        return skip_test("the Vulkan device does not export %s as %s", layout == LINEAR ? "buffers" : "images",
-                         dma_buf ? "dma-bufs" : "opaque fds");
+        return SKIPPED("the Vulkan device does not export %s as %s", layout == LINEAR ? "buffers" : "images",
+                       dma_buf ? "dma-bufs" : "opaque fds");
 
     *allocation = scratch(sizeof **allocation);
     **allocation = (struct allocation){
@@ -263,22 +262,23 @@ static int export_memory(cl_device_id device, cl_uint type, enum layout layout, 
     };
     release_later(release, *allocation);
     bool dedicated = features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT;
-    test_step(outcome(create_shared(exporter, layout, dedicated, &(*allocation)->fd), "exporting memory"));
-    return layout == LINEAR ? outcome(prepare_copies(exporter), "preparing copies") : TEST_PASS;
+    TRY(outcome(create_shared(exporter, layout, dedicated, &(*allocation)->fd), "exporting memory"));
+    return layout == LINEAR ? outcome(prepare_copies(exporter), "preparing copies") : OUTCOME_OK;
 }
 
-int vulkan_allocation(struct side side, cl_uint type, enum layout layout, struct allocation **allocation)
+struct test_outcome vulkan_allocation(struct test_env env, cl_uint type, enum layout layout,
+                                      struct allocation **allocation)
 {
     const struct vulkan *vulkan = NULL;
-    test_step(open_vulkan(side.device, &vulkan));
+    TRY(open_vulkan(env.device, &vulkan));
     if (type == OPAQUE_MEMORY && !vulkan->is_same_driver) {
         cl_int error = CL_SUCCESS;
-        test_step(export_memory(side.device, type, LINEAR, allocation));
-        struct import trial = import_of(side.context, *allocation, NULL);
-        if (!try_import(trial, &error)) {
-            fd_close((int)trial.properties[1]);
-            return skip_test(ANOTHER_DRIVER ": %s", error_text(error));
+        TRY(export_memory(env.device, type, LINEAR, allocation));
+        struct import first = import_of(env.context, *allocation, NULL);
+        if (!try_import(first, &error)) {
+            fd_close((int)first.properties[1]);
+            return SKIPPED(ANOTHER_DRIVER ": %s", error_text(error));
         }
     }
-    return export_memory(side.device, type, layout, allocation);
+    return export_memory(env.device, type, layout, allocation);
 }

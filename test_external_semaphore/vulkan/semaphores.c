@@ -1,7 +1,6 @@
 /* Vulkan as a party to a shared semaphore. */
 #include "device.h"
 #include "support/descriptors.h"
-#include "support/owned.h"
 #include "support/party.h"
 
 static VkExternalSemaphoreHandleTypeFlagBits handle_type(cl_uint type)
@@ -10,35 +9,39 @@ static VkExternalSemaphoreHandleTypeFlagBits handle_type(cl_uint type)
                            : VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
 }
 
-static cl_int destroy(void *owner, uint64_t semaphore)
+/* May run twice. */
+static void destroy(void *argument)
 {
-    const struct vulkan *vulkan = owner;
-    VkResult result = vulkan_finish(vulkan);
-    vulkan->vkDestroySemaphore(vulkan->device, VULKAN_SEMAPHORE(semaphore), NULL);
-    return result;
+    struct vulkan_semaphore *semaphore = argument;
+    if (semaphore->handle && vulkan_finish(semaphore->vulkan) == VK_SUCCESS)
+        semaphore->vulkan->vkDestroySemaphore(semaphore->vulkan->device, semaphore->handle, NULL);
+    semaphore->handle = VK_NULL_HANDLE;
 }
 
-static VkResult create(struct party *party, struct request *request)
+static VkSemaphore handle_of(const struct request *request)
 {
-    const struct vulkan *vulkan = party->state;
+    return ((const struct vulkan_semaphore *)request->semaphore)->handle;
+}
+
+static VkResult create(const struct vulkan *vulkan, struct request *request)
+{
     const VkExportSemaphoreCreateInfo exportable = { .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
                                                      .handleTypes = handle_type(request->type) };
     const VkSemaphoreCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
                                          .pNext = request->action == CREATE_EXPORTABLE ? &exportable : NULL };
-    VkSemaphore semaphore = VK_NULL_HANDLE;
-    VkResult result = VULKAN_CALL(vulkan, vkCreateSemaphore, vulkan->device, &info, NULL, &semaphore);
-    request->semaphore = (uint64_t)semaphore;
+    struct vulkan_semaphore *semaphore = request->semaphore = scratch(sizeof *semaphore);
+    semaphore->vulkan = vulkan;
+    VkResult result = VULKAN_CALL(vulkan, vkCreateSemaphore, vulkan->device, &info, NULL, &semaphore->handle);
     if (result == VK_SUCCESS)
-        own_handle(destroy, party->state, request->semaphore);
+        release_later(destroy, semaphore);
     return result;
 }
 
-static VkResult import(struct party *party, struct request *request)
+static VkResult import(const struct vulkan *vulkan, struct request *request)
 {
-    const struct vulkan *vulkan = party->state;
-    VkResult result = create(party, request);
+    VkResult result = create(vulkan, request);
     const VkImportSemaphoreFdInfoKHR info = { .sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
-                                              .semaphore = VULKAN_SEMAPHORE(request->semaphore),
+                                              .semaphore = handle_of(request),
                                               .flags = request->type == SYNC_FD ? VK_SEMAPHORE_IMPORT_TEMPORARY_BIT : 0,
                                               .handleType = handle_type(request->type),
                                               .fd = request->fd };
@@ -52,61 +55,61 @@ static VkResult import(struct party *party, struct request *request)
 static VkResult export(const struct vulkan *vulkan, struct request *request)
 {
     const VkSemaphoreGetFdInfoKHR info = { .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-                                           .semaphore = VULKAN_SEMAPHORE(request->semaphore),
+                                           .semaphore = handle_of(request),
                                            .handleType = handle_type(request->type) };
     return VULKAN_CALL(vulkan, vkGetSemaphoreFdKHR, vulkan->device, &info, &request->fd);
 }
 
-static VkResult run(const struct vulkan *vulkan, VkSemaphore wait, VkSemaphore signal)
+static VkResult run(const struct vulkan *vulkan, const struct vulkan_semaphore *wait,
+                    const struct vulkan_semaphore *signal)
 {
     VkResult result = vulkan_submit(vulkan, wait, VK_NULL_HANDLE, signal);
     return result == VK_SUCCESS ? vulkan_finish(vulkan) : result;
 }
 
-static void perform(struct party *party, struct request *request)
+static void perform(const struct party *party, struct request *request)
 {
     const struct vulkan *vulkan = party->state;
-    VkSemaphore semaphore = VULKAN_SEMAPHORE(request->semaphore);
     switch (request->action) {
     case CREATE_EXPORTABLE:
-        request->error = create(party, request);
+        request->error = create(vulkan, request);
         break;
     case EXPORT:
         request->error = export(vulkan, request);
         break;
     case IMPORT:
     case REIMPORT:
-        request->error = import(party, request);
+        request->error = import(vulkan, request);
         break;
     case DESTROY:
-        request->error = destroy_handle(destroy, request->semaphore);
+        destroy(request->semaphore);
         break;
     case READ_PAYLOAD:
     case BEGIN_SIGNAL: /* Vulkan allows no submitted work to depend on the host. */
         break;
     case END_SIGNAL:
-        request->error = run(vulkan, VK_NULL_HANDLE, semaphore);
+        request->error = run(vulkan, NULL, request->semaphore);
         break;
     case AWAIT:
-        request->error = run(vulkan, semaphore, VK_NULL_HANDLE);
+        request->error = run(vulkan, request->semaphore, NULL);
         break;
     }
 }
 
-static int try_passing(struct party *exporter, struct party *importer)
+static struct test_outcome try_passing(struct party exporter, struct party importer)
 {
     struct end end;
     struct request request = { .action = IMPORT, .type = OPAQUE_FD };
-    test_step(new_exportable(exporter, OPAQUE_FD, &end));
-    test_step(export_fd(&end, &request.fd));
-    importer->perform(importer, &request);
-    return request.error == 0 ? TEST_PASS : skip_test(ANOTHER_DRIVER);
+    TRY(new_exportable(exporter, OPAQUE_FD, &end));
+    TRY(export_fd(&end, &request.fd));
+    importer.perform(&importer, &request);
+    return request.error == 0 ? OUTCOME_OK : SKIPPED(ANOTHER_DRIVER);
 }
 
-int vulkan_party(struct side side, cl_uint type, bool exports, struct party **party)
+struct test_outcome vulkan_party(struct test_env env, cl_uint type, bool exports, struct party *party)
 {
     const struct vulkan *vulkan = NULL;
-    test_step(open_vulkan(side.device, &vulkan));
+    TRY(open_vulkan(env.device, &vulkan));
     const VkPhysicalDeviceExternalSemaphoreInfo info = { .sType =
                                                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
                                                          .handleType = handle_type(type) };
@@ -115,15 +118,14 @@ int vulkan_party(struct side side, cl_uint type, bool exports, struct party **pa
         vulkan->vkGetPhysicalDeviceExternalSemaphoreProperties(vulkan->physical_device, &info, &properties);
     if (!(properties.externalSemaphoreFeatures &
           (exports ? VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT : VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT)))
-        return skip_test("the Vulkan device does not %s %s", exports ? "export" : "import", semaphore_type_text(type));
-    *party = scratch(sizeof **party);
-    **party = (struct party){
-        .kind = VULKAN_PARTY, .name = "Vulkan", .perform = perform, .side = side, .state = (void *)vulkan
+        return SKIPPED("the Vulkan device does not %s %s", exports ? "export" : "import", semaphore_type_text(type));
+    *party = (struct party){
+        .kind = VULKAN_PARTY, .name = "Vulkan", .perform = perform, .env = env, .state = (void *)vulkan
     };
     /* A peer has no context, and its test has tried already. */
-    if (type != OPAQUE_FD || vulkan->is_same_driver || !side.context)
-        return TEST_PASS;
-    struct party *opencl = NULL;
-    test_step(opencl_party(side, "OpenCL", &opencl));
+    if (type != OPAQUE_FD || vulkan->is_same_driver || !env.context)
+        return OUTCOME_OK;
+    struct party opencl;
+    TRY(opencl_party(env, "OpenCL", &opencl));
     return exports ? try_passing(*party, opencl) : try_passing(opencl, *party);
 }

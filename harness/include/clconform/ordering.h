@@ -10,7 +10,7 @@
 #include "clconform/system.h"
 
 /* A call that takes longer is taken to block, which is legal. */
-enum { PATIENCE_MILLISECONDS = 100 };
+enum { PATIENCE_MILLISECONDS = 100, LONG_PATIENCE_MILLISECONDS = 5 * PATIENCE_MILLISECONDS };
 
 /* A command that is not yet enqueued. */
 struct work {
@@ -28,6 +28,7 @@ struct test_outcome new_small_work(struct test_env env, struct work *work);
 
 struct test_outcome new_gate(struct test_env env, cl_event *gate);
 cl_int open_gate(cl_event gate);
+struct test_outcome new_complete_event(struct test_env env, cl_event *event);
 
 enum gating {
     BY_EARLIER_WORK, /* a command in front of it in the queue waits for the gate */
@@ -50,6 +51,10 @@ struct background {
 struct background *enqueue_in_background(struct background background);
 /* Whether its calls have returned with success by now. */
 bool is_enqueued(struct background *background);
+/* The failure of one of its calls, if the thread has ended with one. */
+struct test_outcome outcome_so_far(struct background *background);
+/* Whether it is enqueued, and its work is complete. It cannot block. */
+bool work_has_run(struct background *background);
 /* Joins the thread and waits for its commands. */
 struct test_outcome finish_background(struct background *background);
 

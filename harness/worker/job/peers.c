@@ -31,7 +31,7 @@ void peer_role_add(struct peer_role *role)
 static void end_peer(void *channel)
 {
     /* The peer may have found the device taken. */
-    if (worker.job.skip_reason)
+    if (worker.job.skip_reason || worker.job.lack)
         report_shortage();
     char ending[PEER_ENDING_SIZE];
     if (!peer_link_end(channel, ending) && !worker.job.has_error)

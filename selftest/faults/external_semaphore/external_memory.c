@@ -6,6 +6,9 @@
 #define TYPES(rule) #rule OPAQUE " " #rule DMA_BUF
 #define CREATIONS(rule) #rule "/clCreateBufferWithProperties " #rule "/clCreateImageWithProperties"
 #define COMMANDS(rule) #rule "/clEnqueueAcquireExternalMemObjectsKHR " #rule "/clEnqueueReleaseExternalMemObjectsKHR"
+#define CREATIONS_CODE(rule) #rule "/clCreateBufferWithProperties:code " #rule "/clCreateImageWithProperties:code"
+#define COMMANDS_CODE(rule) \
+#rule "/clEnqueueAcquireExternalMemObjectsKHR:code " #rule "/clEnqueueReleaseExternalMemObjectsKHR:code"
 
 #define DATA .tests = "memory_buffer_* memory_imported_twice_* memory_lifetime_* memory_image_*"
 #define ERRORS                                                                                                \
@@ -44,21 +47,21 @@ REFERENCE_FAULT(acquire_jumps_the_queue, ORDER, .expect = COMMANDS(external_memo
 REFERENCE_FAULT(acquire_lets_later_work_pass, ORDER, .expect = COMMANDS(external_memory_command_order))
 REFERENCE_FAULT(acquire_takes_list_without_count, ERRORS, .expect = COMMANDS(external_memory_bad_count_refused))
 REFERENCE_FAULT(ordinary_buffer_acquired, ERRORS, .expect = COMMANDS(external_memory_bad_object_refused))
-REFERENCE_FAULT(memory_null_queue_code, ERRORS, .expect = COMMANDS(external_memory_null_queue_refused))
-REFERENCE_FAULT(memory_null_event_code, ERRORS, .expect = COMMANDS(external_memory_bad_wait_list_refused))
-REFERENCE_FAULT(memory_failed_event_code, ERRORS, .expect = COMMANDS(external_memory_failed_event_refused))
+REFERENCE_FAULT(memory_null_queue_code, ERRORS, .expect = COMMANDS_CODE(external_memory_null_queue_refused))
+REFERENCE_FAULT(memory_null_event_code, ERRORS, .expect = COMMANDS_CODE(external_memory_bad_wait_list_refused))
+REFERENCE_FAULT(memory_failed_event_code, ERRORS, .expect = COMMANDS_CODE(external_memory_failed_event_refused))
 REFERENCE_FAULT(memory_for_first_device_only, TWO,
                 .expect = "external_memory_every_device/clEnqueueReleaseExternalMemObjectsKHR")
 REFERENCE_FAULT(memory_acquired_on_any_device, TWO, .expect = COMMANDS(external_memory_other_device_refused))
 
-REFERENCE_FAULT(device_list_alone_code, ERRORS, .expect = CREATIONS(external_memory_list_needs_handle))
+REFERENCE_FAULT(device_list_alone_code, ERRORS, .expect = CREATIONS_CODE(external_memory_list_needs_handle))
 REFERENCE_FAULT(unknown_memory_property_ignored, ERRORS, .expect = CREATIONS(external_memory_bad_property_refused))
-REFERENCE_FAULT(two_memory_handles_code, ERRORS, .expect = CREATIONS(external_memory_one_handle))
+REFERENCE_FAULT(two_memory_handles_code, ERRORS, .expect = CREATIONS_CODE(external_memory_one_handle))
 REFERENCE_FAULT(import_with_alloc_host_ptr, ERRORS, .expect = CREATIONS(external_memory_host_flags_refused))
 REFERENCE_FAULT(import_with_host_pointer, ERRORS, .expect = CREATIONS(external_memory_host_pointer_refused))
 REFERENCE_FAULT(import_of_size_zero_code, ERRORS,
-                .expect = "external_memory_ordinary_errors/clCreateBufferWithProperties")
-REFERENCE_VARIANT(closed_memory_fd_code, ERRORS, .expect = CREATIONS(external_memory_bad_handle_refused))
+                .expect = "external_memory_ordinary_errors/clCreateBufferWithProperties:code")
+REFERENCE_VARIANT(closed_memory_fd_code, ERRORS, .expect = CREATIONS_CODE(external_memory_bad_handle_refused))
 REFERENCE_FAULT(memory_for_foreign_device, TWO, .expect = CREATIONS(external_memory_bad_device_refused))
 
 LEGAL(second_device_imports_other_memory, .on = "reference", TWO)

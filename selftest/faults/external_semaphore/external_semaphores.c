@@ -22,15 +22,15 @@ REFERENCE_FAULT(export_for_foreign_device, .tests = "semaphore_*two_devices", TW
                 .expect = "external_semaphore_bad_device_refused" EXPORT)
 REFERENCE_FAULT(two_export_types_taken, CALLS, .expect = "external_semaphore_one_export_type" CREATE)
 REFERENCE_FAULT(imported_semaphore_exportable, CALLS, .expect = "external_semaphore_reexport_refused" CREATE)
-REFERENCE_FAULT(two_semaphore_handles_code, CALLS, .expect = "external_semaphore_one_handle" CREATE)
-REFERENCE_FAULT(repeated_semaphore_handle_code, CALLS, .expect = "semaphore_repeated_property_refused" CREATE)
+REFERENCE_FAULT(two_semaphore_handles_code, CALLS, .expect = "external_semaphore_one_handle" CREATE ":code")
+REFERENCE_FAULT(repeated_semaphore_handle_code, CALLS, .expect = "semaphore_repeated_property_refused" CREATE ":code")
 REFERENCE_VARIANT(unlisted_export_type_taken, CALLS,
                   .expect = "external_semaphore_unlisted_type_refused/CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR")
 REFERENCE_VARIANT(closed_semaphore_fd_taken, .tests = "semaphore_unusable_handles",
                   .expect = BOTH(external_semaphore_bad_handle_refused))
 REFERENCE_FAULT(reimport_into_any_semaphore, CALLS, .expect = "sync_fd_reimport_needs_sync_fd" REIMPORT)
 REFERENCE_FAULT(reimport_into_exportable_semaphore, CALLS, .expect = "sync_fd_reimport_needs_sync_fd" REIMPORT)
-REFERENCE_FAULT(reimport_bad_fd_code, CALLS, .expect = "sync_fd_reimport_bad_fd_refused" REIMPORT)
+REFERENCE_FAULT(reimport_bad_fd_code, CALLS, .expect = "sync_fd_reimport_bad_fd_refused" REIMPORT ":code")
 
 REFERENCE_FAULT(imported_wait_does_not_wait, .tests = "*_fd_other_process",
                 .expect = BOTH(external_semaphore_wait_waits))
@@ -78,7 +78,7 @@ FAULT(signal_blocks_and_export_keeps_it, .on = "signal_blocks", .tests = "sync_f
 }
 
 FAULT(unable_importer_code, .on = "reference_exports_only", .tests = "*_fd_import",
-      .expect = "external_semaphore_unable_device_refused" CREATE)
+      .expect = "external_semaphore_unable_device_refused" CREATE ":code")
 {
     switch_on();
 }

@@ -5,6 +5,7 @@
 #define WAIT "/clEnqueueWaitSemaphoresKHR"
 #define SIGNAL "/clEnqueueSignalSemaphoresKHR"
 #define BOTH(rule) #rule WAIT " " #rule SIGNAL
+#define BOTH_CODE(rule) #rule WAIT ":code " #rule SIGNAL ":code"
 
 /* Every test of the extension that has no pause in it. */
 #define CALLS                                                                                     \
@@ -19,7 +20,7 @@
 REFERENCE_FAULT(device_list_must_come_last, CALLS, .expect = "semaphore_created" CREATE)
 REFERENCE_FAULT(creation_needs_error_pointer, CALLS, .expect = "semaphore_error_code_optional" CREATE)
 REFERENCE_FAULT(failed_creation_gives_handle, CALLS, .expect = "semaphore_refused_is_null" CREATE)
-REFERENCE_FAULT(semaphore_null_context_code, CALLS, .expect = "semaphore_null_context_refused" CREATE)
+REFERENCE_FAULT(semaphore_null_context_code, CALLS, .expect = "semaphore_null_context_refused" CREATE ":code")
 REFERENCE_FAULT(semaphore_type_optional, CALLS, .expect = "semaphore_type_required" CREATE)
 REFERENCE_FAULT(semaphore_type_twice, CALLS, .expect = "semaphore_repeated_property_refused" CREATE)
 REFERENCE_FAULT(unknown_semaphore_property_ignored, CALLS, .expect = "semaphore_bad_property_refused" CREATE)
@@ -50,15 +51,15 @@ REFERENCE_FAULT(release_frees_the_waiters, ORDER, .expect = "semaphore_outlives_
 
 REFERENCE_FAULT(wait_is_a_marker, CALLS, .expect = "semaphore_event_info" WAIT)
 REFERENCE_FAULT(signal_is_a_marker, CALLS, .expect = "semaphore_event_info" SIGNAL)
-REFERENCE_FAULT(semaphore_null_queue_code, CALLS, .expect = BOTH(semaphore_null_queue_refused))
+REFERENCE_FAULT(semaphore_null_queue_code, CALLS, .expect = BOTH_CODE(semaphore_null_queue_refused))
 REFERENCE_FAULT(zero_semaphores_taken, CALLS, .expect = BOTH(semaphore_zero_count_refused))
-REFERENCE_FAULT(second_null_semaphore_code, CALLS, .expect = BOTH(semaphore_null_refused))
-REFERENCE_FAULT(semaphore_null_event_code, CALLS, .expect = BOTH(semaphore_bad_wait_list_refused))
+REFERENCE_FAULT(second_null_semaphore_code, CALLS, .expect = BOTH_CODE(semaphore_null_refused))
+REFERENCE_FAULT(semaphore_null_event_code, CALLS, .expect = BOTH_CODE(semaphore_bad_wait_list_refused))
 REFERENCE_FAULT(semaphore_takes_event_list_without_count, CALLS, .expect = BOTH(semaphore_bad_wait_list_refused))
 REFERENCE_FAULT(foreign_semaphore_taken, CALLS, .expect = BOTH(semaphore_other_context_refused))
 REFERENCE_FAULT(second_foreign_semaphore_taken, CALLS, .expect = BOTH(semaphore_other_context_refused))
-REFERENCE_FAULT(semaphore_foreign_event_code, CALLS, .expect = BOTH(semaphore_other_context_event_refused))
-REFERENCE_FAULT(semaphore_failed_event_code, CALLS, .expect = BOTH(semaphore_failed_event_refused))
+REFERENCE_FAULT(semaphore_foreign_event_code, CALLS, .expect = BOTH_CODE(semaphore_other_context_event_refused))
+REFERENCE_FAULT(semaphore_failed_event_code, CALLS, .expect = BOTH_CODE(semaphore_failed_event_refused))
 REFERENCE_FAULT(semaphore_works_on_any_device, TWO, .expect = BOTH(semaphore_other_device_refused))
 
 /* The Khronos CTS passes the first of these. */
