@@ -6,21 +6,10 @@ import re
 
 from markdown_it import MarkdownIt
 
-from support.results import (HOSTILE_SHOWN, SPEC, ResultTest, case, device, finding, hostile_result, one_device,
-                             platform, result)
+from support.results import (HOSTILE_SHOWN, SPEC, ResultTest, case, changes, device, finding, hostile_result,
+                             one_device, platform, result)
 
 FAILING = case(status="fail", findings=[finding()])
-
-
-def changes(run):
-    """The first line of each change, by heading."""
-    found = {}
-    for line in run.stdout.splitlines():
-        if heading := re.fullmatch(r"  (\S.*) \(\d+\)", line):
-            items = found.setdefault(heading[1], [])
-        elif re.match(r"    \S", line):
-            items.append(line.strip())
-    return found
 
 
 def pairs(run, noun="Device"):

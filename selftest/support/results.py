@@ -1,6 +1,7 @@
 """Small results with only the required fields, and a folder in which to run `report` and `diff` on them."""
 
 import json
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -64,6 +65,17 @@ def hostile_result(text=HOSTILE):
     return result(platform(owner, name=text, info={"CL_PLATFORM_VERSION": text}), clconform=text, command=text,
                   layers=text, replay=text, driver_output=text, summary={"gaps": [text]},
                   baseline=[{"state": "fixed", "file": text, "line": 1, "entry": text, "message": text}])
+
+
+def changes(run):
+    """The first line of each change that `diff` printed, by heading."""
+    found = {}
+    for line in run.stdout.splitlines():
+        if heading := re.fullmatch(r"  (\S.*) \(\d+\)", line):
+            items = found.setdefault(heading[1], [])
+        elif re.match(r"    \S", line):
+            items.append(line.strip())
+    return found
 
 
 class ResultTest(unittest.TestCase):
