@@ -72,6 +72,19 @@ static const char *first_known_reason(const struct result *result)
     return NULL;
 }
 
+/* For a test that failed with no finding. It also gives the reason to show without an excuse, which the caller frees.
+ */
+static const struct entry *excuse_for_test(const struct baseline *baseline, const struct result *result, char **reason)
+{
+    struct pin_mismatch mismatch = { 0 };
+    const struct entry *excuse = baseline_acceptance(baseline, result, NULL, &mismatch);
+    *reason = mismatch.entry ? format_string("%s accepts another failure: was %s; now %s", mismatch.entry, mismatch.was,
+                                             mismatch.now)
+                             : copy_string(result->ending_reason);
+    pin_mismatch_free(&mismatch);
+    return excuse;
+}
+
 void judge_result(const struct run *run, const struct baseline *baseline, struct result *result)
 {
     const struct finding *worst = mark_known(run, baseline, result);
@@ -79,14 +92,15 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
     struct buffer blockers = { 0 };
     bool newly_blocked = name_blockers(baseline, result, &blockers);
     bool failed = result->ending == ENDING_FAILED;
-    const struct entry *excuse = failed ? baseline_acceptance(baseline, result, NULL, NULL) : NULL;
+    char *failure = NULL;
+    const struct entry *excuse = failed ? excuse_for_test(baseline, result, &failure) : NULL;
 
     if (worst)
         decide(result, status_for(worst), true, worst->message);
     else if (result->too_many_findings)
         decide(result, STATUS_FAIL, true, "it has more findings than a result can hold");
     else if (failed && !excuse)
-        decide(result, STATUS_FAIL, true, result->ending_reason);
+        decide(result, STATUS_FAIL, true, failure);
     else if (result->selected && result->ending == ENDING_NOT_RUN)
         decide(result, STATUS_BLOCKED, true,
                *result->ending_reason ? result->ending_reason : "not run: the run ended early");
@@ -104,6 +118,7 @@ void judge_result(const struct run *run, const struct baseline *baseline, struct
     else
         decide(result, STATUS_PASS, false, "");
     buffer_free(&blockers);
+    free(failure);
 }
 
 void summary_add(struct summary *summary, const struct result *result)
