@@ -16,5 +16,6 @@
 #include "clconform/kernels.h"
 #include "clconform/ordering.h"
 #include "clconform/outcomes.h"
+#include "clconform/program_info.h"
 
 #endif

@@ -3,7 +3,8 @@
 HARNESS_RULE(event_info_value, .level = MUST, .spec = "api#event-info-table",
              .text = "An event reports the queue, the context, the type and the status of its command.");
 HARNESS_RULE(event_info_unclear, .level = SHOULD, .spec = "api#event-info-table",
-             .text = "An event's reference count, which may be stale, should follow its retains and releases.");
+             .text = "An event's reference count, which may be stale, should follow its retains and releases. A task, "
+                     "which is said to be equivalent to a kernel, should have its own type.");
 HARNESS_RULE(event_info_protocol, .level = MUST, .spec = "api#clGetEventInfo", .text = INFO_PROTOCOL_TEXT("an event"));
 HARNESS_RULE(profiling_info_value, .level = MUST, .spec = "api#event-profiling-info-table",
              .text = "A completed command of a profiling queue reports when it was enqueued, submitted, started and "
@@ -40,7 +41,7 @@ struct command_run {
     bool profiles;
     bool works;
     struct background *held;
-    cl_event *wait_list;
+    cl_event gate;
     const char *file;
     int line;
 };
@@ -87,13 +88,14 @@ static void check_event(const struct command_run *run, cl_event event)
     /* Before OpenCL 3.0, one command may have any type, and another may have no times. */
     cl_command_type type = run->command->type;
     bool is_old = device_version(run->env.device) < OPENCL_VERSION(3, 0);
-    check_info_at(source,
-                  INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, type),
-                              .left_out = is_old && type == CL_COMMAND_SVM_MIGRATE_MEM },
-                            { CL_EVENT_COMMAND_QUEUE, EXPECT(cl_command_queue, run->env.queue) },
-                            { CL_EVENT_CONTEXT, EXPECT(cl_context, run->env.context), .since = "CL_VERSION_1_1" },
-                            { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE) }),
-                  run->file, run->line);
+    check_info_at(
+        source,
+        INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, type), .unclear = run->command->type_is_unclear,
+                    .left_out = is_old && type == CL_COMMAND_SVM_MIGRATE_MEM },
+                  { CL_EVENT_COMMAND_QUEUE, EXPECT(cl_command_queue, run->env.queue) },
+                  { CL_EVENT_CONTEXT, EXPECT(cl_context, run->env.context), .since = "CL_VERSION_1_1" },
+                  { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE) }),
+        run->file, run->line);
 
     struct answer times[4];
     source = profiling_source(run->env.device, event, situation);
@@ -121,47 +123,43 @@ static void check_runs(struct command_run *run)
                run_to_its_end(run, NULL));
 }
 
-/* Gives the wait list, whose middle event is the gate. */
-static struct test_outcome enqueue_held(struct command_run *run, const cl_event *wait_list)
+static struct test_outcome enqueue_held(struct command_run *run)
 {
     struct work work;
     TRY(prepare(run, &work));
-    work.wait_list = run->wait_list = scratch_copy(wait_list, 3 * sizeof(cl_event));
-    work.wait_count = 3;
+    TRY(hold_back(run->env, BY_EVENT_LIST, &work, &run->gate));
     run->held = enqueue_in_background((struct background){ .work = work });
+    /* The gate stands between two complete events. */
     if (is_enqueued(run->held))
-        run->wait_list[1] = run->wait_list[0];
+        ((cl_event *)work.wait_list)[1] = work.wait_list[0];
     return OUTCOME_OK;
 }
 
-static struct test_outcome ended_after_gate(const struct command_run *run, bool early)
+static struct test_outcome ends_after_gate(const struct command_run *run)
 {
+    bool early = is_enqueued(run->held) && is_complete(run->held->event);
+    TRY(open_gate(run->gate));
     TRY(finish_background(run->held));
     return early ? WRONG("it completed while an event in its wait list was incomplete") : OUTCOME_OK;
 }
 
+/* The gates open one at a time, so that a crash has one culprit. Both halves are one step, or a command that has cost a
+   worker would be left in its queue. */
 static struct test_outcome check_waits(struct test_env env, struct command_run *runs, size_t count)
 {
+    const char *step = "completion after its wait list";
     struct work pacer;
-    struct work gated = { 0 };
-    cl_event gate;
     TRY(new_pacer(env, &pacer));
-    TRY(hold_back(env, BY_EVENT_LIST, &gated, &gate));
     for (struct command_run *run = runs; run < runs + count; run++) {
-        if (run->works && step_begin(run->command->function, "with a wait list")) {
-            succeeded(enqueue_held(run, gated.wait_list), "preparing a command");
+        if (run->works && step_begin(run->command->function, step)) {
+            succeeded(enqueue_held(run), "holding a command back");
             step_end();
         }
     }
     let_device_run(pacer);
-    bool *early = scratch(count * sizeof *early);
-    for (size_t i = 0; i < count; i++)
-        early[i] = runs[i].held && is_enqueued(runs[i].held) && is_complete(runs[i].held->event);
-    TRY(open_gate(gate));
-    for (size_t i = 0; i < count; i++) {
-        if (runs[i].held)
-            check_step(&runs[i], command_waits, runs[i].command->function, "completion after its wait list",
-                       ended_after_gate(&runs[i], early[i]));
+    for (const struct command_run *run = runs; run < runs + count; run++) {
+        if (run->held)
+            check_step(run, command_waits, run->command->function, step, ends_after_gate(run));
     }
     return OUTCOME_OK;
 }

@@ -64,3 +64,14 @@ struct test_outcome in_two_device_context(cl_device_id device, const char *exten
     }
     return SKIPPED("needs a second device%s on the platform", extension ? text(" with %s", extension) : "");
 }
+
+cl_device_id other_device(cl_device_id device)
+{
+    struct device_list devices;
+    platform_devices(device_platform(device), &devices);
+    for (size_t i = 0; i < devices.count; i++) {
+        if (devices.items[i] != device)
+            return devices.items[i];
+    }
+    return NULL;
+}

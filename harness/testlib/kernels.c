@@ -13,12 +13,18 @@ const char *newest_c_option(struct test_env env)
     return c_version_option(device_newest_c_version(env.device));
 }
 
+struct test_outcome new_kernel(cl_program program, const char *name, cl_kernel *kernel)
+{
+    cl_int error = CL_SUCCESS;
+    *kernel = clCreateKernel(program, name, &error);
+    return outcome_of(error);
+}
+
 struct test_outcome kernel_of_build(struct build build, const char *name, cl_kernel *kernel)
 {
     if (build.error != CL_SUCCESS)
         return FAILED_WITH(build.error, "%s", build_failure_text(build));
-    *kernel = clCreateKernel(build.program, name, &build.error);
-    return outcome_of(build.error);
+    return new_kernel(build.program, name, kernel);
 }
 
 struct test_outcome build_kernel(struct test_env env, const char *source, cl_kernel *kernel)
@@ -53,9 +59,7 @@ struct test_outcome outcome_of_probe(const struct probe *probe)
 struct test_outcome kernel_of(const struct probe *probe, const char *name, cl_kernel *kernel)
 {
     TRY(outcome_of_probe(probe));
-    cl_int error;
-    *kernel = clCreateKernel(probe->program, name, &error);
-    return outcome_of(error);
+    return new_kernel(probe->program, name, kernel);
 }
 
 struct test_outcome run_launch(struct test_env env, cl_kernel kernel, struct launch launch)

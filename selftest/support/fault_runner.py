@@ -47,10 +47,11 @@ class Fault:
     exit_status: int = 0  # where the findings do not decide it
 
 
-def as_expected(finding_id, fault):
-    """A fault may name a lost worker by its subject alone, for every step and call under that subject."""
-    is_loss = support.rule_of(finding_id) in ("crash", "timeout", "output_flood") and finding_id not in fault.expect
-    return next((each for each in fault.expect if is_loss and finding_id.startswith(each + ":")), finding_id)
+def is_named_by(finding_id, expected):
+    """`expected` is an id or a glob. It may name a lost worker by its subject alone, for every step and call under it."""
+    is_loss = support.rule_of(finding_id) in ("crash", "timeout", "output_flood")
+    return (finding_id == expected or fnmatch.fnmatchcase(finding_id, expected)
+            or is_loss and finding_id.startswith(expected + ":"))
 
 
 def problems_of(fault, run, control):
@@ -65,11 +66,11 @@ def problems_of(fault, run, control):
 
     ran = {test["name"] for test in run.tests}
     drivers_own = {finding["id"] for test in control.tests if test["name"] in ran for finding in test["findings"]}
-    new = {as_expected(finding["id"], fault): finding for finding in run.findings if finding["id"] not in drivers_own}
-    for missing in sorted(fault.expect - new.keys()):
+    new = {finding["id"]: finding for finding in run.findings if finding["id"] not in drivers_own}
+    for missing in sorted(each for each in fault.expect if not any(is_named_by(found, each) for found in new)):
         why = "appears without the fault too" if missing in run.finding_ids else "is missing"
         problems.append(f"{missing} {why}")
-    for extra in sorted(new.keys() - fault.expect):
+    for extra in sorted(found for found in new if not any(is_named_by(found, each) for each in fault.expect)):
         problems.append(f"{extra} was not expected: {new[extra].get('expected')}; got {new[extra].get('actual')}")
     if fault.legal and any(finding["level"] == "error" for finding in new.values()):
         problems.append("a legal driver got an error")

@@ -186,7 +186,7 @@ static struct test_outcome check_buffer(struct test_env env, cl_uint type)
 
 TEST_EACH_TYPE(memory_buffer, check_buffer, 1, "Data passes both ways through a buffer")
 
-static struct test_outcome check_kernel(struct test_env env, cl_uint type)
+static struct test_outcome check_kernel_access(struct test_env env, cl_uint type)
 {
     struct allocation *allocation;
     cl_mem buffer;
@@ -195,7 +195,7 @@ static struct test_outcome check_kernel(struct test_env env, cl_uint type)
     return check_round_trip(env, allocation, buffer, by_kernel, "a kernel");
 }
 
-TEST_EACH_TYPE(memory_kernel, check_kernel, 2, "A kernel reads and writes a buffer")
+TEST_EACH_TYPE(memory_kernel, check_kernel_access, 2, "A kernel reads and writes a buffer")
 
 enum { SEVERAL = 3 };
 

@@ -12,7 +12,8 @@ struct command_case {
     struct work work;
     /* May be NULL. It runs before each call, on the test's thread: to map what the command unmaps, say. */
     struct test_outcome (*prepare)(struct test_env env, void *data);
-    bool takes_no_queue; /* so that a NULL one is no error */
+    bool type_is_unclear; /* so that another is a warning */
+    bool takes_no_queue;  /* so that a NULL one is no error */
 };
 
 /* For each case: it works with and without an event; the event has its type, queue, context and times; the wait list

@@ -13,6 +13,9 @@ struct test_outcome needs_own_context(struct test_env *env);
 struct test_outcome use_new_queue(struct test_env *env, cl_command_queue_properties properties);
 struct test_outcome use_spare_context(struct test_env *env); /* see spare_context() */
 
+/* Another root device of the platform, or NULL. */
+cl_device_id other_device(cl_device_id device);
+
 /* `pair` gets the device and another of its platform, in one context. `extension`, which both have, may be NULL. */
 struct test_outcome in_two_device_context(cl_device_id device, const char *extension, struct test_env pair[2]);
 

@@ -10,6 +10,7 @@
 bool has_compiler(struct test_env env);
 const char *newest_c_option(struct test_env env);
 
+struct test_outcome new_kernel(cl_program program, const char *name, cl_kernel *kernel);
 struct test_outcome kernel_of_build(struct build build, const char *name, cl_kernel *kernel);
 /* The kernel named "test" of a program for the newest OpenCL C. */
 struct test_outcome build_kernel(struct test_env env, const char *source, cl_kernel *kernel);

@@ -70,6 +70,10 @@ struct test_outcome {
            end_refusal_step_(rule, subject, situation, refusal_of_(call), (const cl_int[]){ __VA_ARGS__, CL_SUCCESS }, \
                              __FILE__, __LINE__))
 
+/* The short form for a NULL object among the arguments, which stand in parentheses. The subject is FUNCTION:null. */
+#define EXPECT_NULL_REFUSED(rule, function, arguments, code) \
+    expect_error(rule, #function ":null", "a NULL object", function arguments, code)
+
 /* Wraps the call of a function that returns an object and stores its code in `error`. An object that comes with an
    error is the finding RULE/SUBJECT:object.
 

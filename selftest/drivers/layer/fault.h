@@ -22,7 +22,7 @@ struct fault {
     bool legal;
     bool fixture;
     void (*apply)(void);
-    const char *expect;    /* every finding that it must yield, and no other may appear */
+    const char *expect;    /* every finding that it must yield, by id or glob; no other may appear */
     const char *on;        /* faults to apply first; their environment is inherited, their `expect` is not */
     const char *tests;     /* the tests to run; without it, those that only query, and BASIC_TESTS of test_faults.py */
     const char *arguments; /* more for the command line */

@@ -1,0 +1,257 @@
+/* Setting a kernel's arguments: what the kernel then sees, clones, and the errors. */
+#include "report.h"
+
+static struct test_outcome sees_each_kind(struct test_env env)
+{
+    struct report report;
+    TRY(new_report(env, &report));
+    TRY(runs_as_expected(&report));
+    /* The others stay as they were. */
+    TRY(set_word(&report, 26));
+    return runs_as_expected(&report);
+}
+
+static struct test_outcome sees_null(struct test_env env)
+{
+    struct report report;
+    cl_mem none = NULL;
+    TRY(new_report(env, &report));
+    TRY(clSetKernelArg(report.kernel, ARGUMENT_IN, sizeof(cl_mem), NULL));
+    TRY(clSetKernelArg(report.kernel, ARGUMENT_CONSTANT, sizeof(cl_mem), &none));
+    report.expected[SAW_IN] = report.expected[SAW_CONSTANT] = NULL_POINTER;
+    return runs_as_expected(&report);
+}
+
+static cl_int enqueue_report(const struct work *work, cl_event *event)
+{
+    return enqueue_one_item(work->data, work->wait_count, work->wait_list, event);
+}
+
+static struct test_outcome sees_those_of_its_enqueue(struct test_env env)
+{
+    struct report *first = scratch(sizeof *first);
+    struct work work = { env.queue, enqueue_report, .data = first };
+    cl_event gate;
+    TRY(new_report(env, first));
+    TRY(hold_back(env, BY_EVENT_LIST, &work, &gate));
+    struct background *held = enqueue_in_background((struct background){ .work = work });
+    /* No thread may set an argument while another uses the kernel, so a call that blocks has to end first. */
+    bool blocks = !task_ends_within(held->task, 20 * PATIENCE_MILLISECONDS);
+    if (blocks) {
+        TRY(open_gate(gate));
+        task_join(held->task);
+    }
+    struct report second = *first;
+    TRY(set_new_output(&second));
+    TRY(set_word(&second, 26));
+    if (!blocks)
+        TRY(open_gate(gate));
+    TRY(finish_background(held));
+    TRY(saw_expected(first));
+    return runs_as_expected(&second);
+}
+
+static struct test_outcome runs_after_release(struct test_env env)
+{
+    struct report report;
+    TRY(new_report(env, &report));
+    TRY(enqueue_one_item(&report, 0, NULL, NULL));
+    TRY(clReleaseKernel(report.kernel));
+    return saw_expected(&report);
+}
+
+static struct test_outcome clone_is_a_copy(struct test_env env)
+{
+    struct report source;
+    TRY(new_report(env, &source));
+    struct report clone = source;
+    clone.kernel = clCloneKernel(source.kernel, NULL);
+    if (!clone.kernel || clone.kernel == source.kernel)
+        return WRONG("%s", clone.kernel ? "the same kernel" : "NULL");
+    TRY(set_new_output(&source));
+    TRY(set_word(&source, 26));
+    TRY(runs_as_expected(&clone));
+    TRY(set_word(&clone, 36));
+    TRY(runs_as_expected(&source));
+    TRY(clReleaseKernel(source.kernel));
+    return runs_as_expected(&clone);
+}
+
+TEST(kernel_arguments, .setup = needs_compiler, .cost = 2, .shares_builds = true,
+     .summary = "A kernel and its clone see each kind of argument, as it was when the kernel was enqueued")
+{
+    if (!check_outcome(kernel_runs, "clSetKernelArg", "a kernel sees each kind of argument", sees_each_kind(test_env)))
+        return TEST_PASS;
+    check_outcome(kernel_runs, "clSetKernelArg:null", "a pointer that was set and is then set to NULL is NULL",
+                  sees_null(test_env));
+    check_outcome(kernel_runs, "clReleaseKernel", "a kernel that is released after it was enqueued runs",
+                  runs_after_release(test_env));
+    if (device_version(device) >= OPENCL_VERSION(1, 2))
+        check_outcome(kernel_runs, "clSetKernelArg:after_enqueue",
+                      "a kernel that waits keeps the arguments of its enqueue", sees_those_of_its_enqueue(test_env));
+    if (device_version(device) >= OPENCL_VERSION(2, 1))
+        check_outcome(kernel_runs, "clCloneKernel", "a clone has its source's arguments, and then its own",
+                      clone_is_a_copy(test_env));
+    return TEST_PASS;
+}
+
+struct bad_argument {
+    const char *part;
+    const char *situation;
+    cl_uint index;
+    size_t size;
+    const void *value;
+    cl_int error, or_error;
+};
+
+static void check_bad_arguments(cl_kernel kernel, const struct bad_argument *bad, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        expect_error(kernel_errors, text("clSetKernelArg:%s", bad[i].part), bad[i].situation,
+                     clSetKernelArg(kernel, bad[i].index, bad[i].size, bad[i].value), bad[i].error, bad[i].or_error);
+}
+
+TEST(kernel_argument_errors, .setup = needs_compiler, .cost = 2, .shares_builds = true,
+     .summary = "clSetKernelArg refuses a bad index, size or value")
+{
+    cl_kernel kernel;
+    cl_mem buffers[2] = { NULL, NULL };
+    const cl_uint words[8] = { 0 };
+    test_error(kernel_named(test_env, "report", &kernel), "creating a kernel");
+    test_error(new_buffer(test_env, sizeof words, NULL, &buffers[0]), "creating a buffer");
+    const struct bad_argument bad[] = {
+        { "index", "the index after the last argument", REPORT_ARGUMENTS, 4, words, .error = CL_INVALID_ARG_INDEX },
+        { "small_value", "2 bytes for a uint", ARGUMENT_WORD, 2, words, .error = CL_INVALID_ARG_SIZE },
+        { "large_value", "8 bytes for a uint", ARGUMENT_WORD, 8, words, .error = CL_INVALID_ARG_SIZE },
+        { "small_vector", "12 bytes for a uint4", ARGUMENT_VECTOR, 12, words, .error = CL_INVALID_ARG_SIZE },
+        { "large_structure", "32 bytes for a structure of 16", ARGUMENT_STRUCT, 32, words,
+          .error = CL_INVALID_ARG_SIZE },
+        { "buffer_size", "twice the size of a cl_mem", ARGUMENT_OUT, sizeof buffers, buffers,
+          .error = CL_INVALID_ARG_SIZE },
+    };
+    check_bad_arguments(kernel, bad, ARRAY_COUNT(bad));
+    EXPECT_NULL_REFUSED(kernel_errors, clSetKernelArg, (NULL, 0, 4, words), CL_INVALID_KERNEL);
+
+    cl_version platform = record_version(platform_record(device_platform(device)));
+    if (platform < OPENCL_VERSION(3, 1))
+        check_bad_arguments(
+            kernel,
+            &(struct bad_argument){ "local_size_0", "no local memory", ARGUMENT_LOCAL, .error = CL_INVALID_ARG_SIZE },
+            1);
+    else
+        check_outcome(kernel_runs, "clSetKernelArg:local_size_0", "a local argument of 0 bytes, from OpenCL 3.1 on",
+                      clSetKernelArg(kernel, ARGUMENT_LOCAL, 0, NULL));
+    return TEST_PASS;
+}
+
+static struct test_outcome needs_image_kernels(struct test_env *env)
+{
+    TRY(needs_compiler(env));
+    return needs_images(env);
+}
+
+TEST(kernel_image_argument_errors, .needs = "CL_VERSION_1_2", .setup = needs_image_kernels, .cost = 2,
+     .shares_builds = true, .summary = "clSetKernelArg refuses an image or a sampler that does not fit its argument")
+{
+    enum { SOURCE, TARGET, SAMPLER = 3 };
+    cl_kernel kernel;
+    cl_mem readable[2] = { NULL, NULL };
+    cl_mem writable;
+    cl_int error;
+    test_error(kernel_named(test_env, "images", &kernel), "creating a kernel");
+    if (!lists_format(test_env, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, PLAIN_FORMAT) ||
+        !lists_format(test_env, CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, PLAIN_FORMAT))
+        return skip_test(NO_PLAIN_FORMAT);
+    test_error(create_plain_row(test_env, CL_MEM_READ_ONLY, 4, &readable[0]), "creating an image");
+    test_error(create_plain_row(test_env, CL_MEM_WRITE_ONLY, 4, &writable), "creating an image");
+    cl_sampler samplers[2] = { clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error), NULL };
+    test_error(error, "creating a sampler");
+    /* The older editions have CL_INVALID_ARG_VALUE for any value that is not valid. */
+    const struct bad_argument bad[] = {
+        { "write_only_image", "a write-only image for a read_only argument", SOURCE, sizeof(cl_mem), &writable,
+          .error = CL_INVALID_ARG_VALUE },
+        { "read_only_image", "a read-only image for a write_only argument", TARGET, sizeof(cl_mem), readable,
+          .error = CL_INVALID_ARG_VALUE },
+        { "null_image", "a pointer to NULL for an image", SOURCE, sizeof(cl_mem), &readable[1], CL_INVALID_MEM_OBJECT,
+          CL_INVALID_ARG_VALUE },
+        { "image_size", "twice the size of a cl_mem for an image", SOURCE, sizeof readable, readable,
+          .error = CL_INVALID_ARG_SIZE },
+        { "null_sampler", "a pointer to NULL for a sampler", SAMPLER, sizeof(cl_sampler), &samplers[1],
+          CL_INVALID_SAMPLER, CL_INVALID_ARG_VALUE },
+        { "sampler_size", "twice the size of a cl_sampler", SAMPLER, sizeof samplers, samplers,
+          .error = CL_INVALID_ARG_SIZE },
+    };
+    check_bad_arguments(kernel, bad, ARRAY_COUNT(bad));
+    return TEST_PASS;
+}
+
+static struct test_outcome sees_svm(struct test_env env, bool in_clone)
+{
+    enum { WORDS = 64, OFFSET = 33 };
+    struct report report;
+    struct memory memory;
+    cl_uint word = 21;
+    TRY(new_report(env, &report));
+    report.expected[SAW_IN] = word;
+    exchange_byte_order(env.device, &word, sizeof word, 1);
+    TRY(memory_create(env.device, env.context, env.queue, MEMORY_SVM_COARSE_COPIED, WORDS * sizeof word, &memory));
+    TRY(memory_write(&memory, OFFSET * sizeof word, &word, sizeof word));
+    TRY(clSetKernelArgSVMPointer(report.kernel, ARGUMENT_IN, (cl_uint *)memory.address + OFFSET));
+
+    void **pointers = scratch_copy(&memory.address, sizeof(void *));
+    TRY(clSetKernelExecInfo(report.kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof *pointers, pointers));
+    *pointers = NULL;
+    TRY(clSetKernelExecInfo(report.kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool),
+                            &(cl_bool){ CL_FALSE }));
+    cl_int error = CL_SUCCESS;
+    if (in_clone)
+        report.kernel = clCloneKernel(report.kernel, &error);
+    TRY(error);
+    TRY(runs_as_expected(&report));
+
+    /* A buffer takes the place of the pointer. */
+    cl_mem none = NULL;
+    TRY(clSetKernelArg(report.kernel, ARGUMENT_IN, sizeof(cl_mem), &none));
+    report.expected[SAW_IN] = NULL_POINTER;
+    return runs_as_expected(&report);
+}
+
+static struct test_outcome needs_svm_kernels(struct test_env *env)
+{
+    TRY(needs_compiler(env));
+    return memory_kind_is_claimed(env->device, MEMORY_SVM_COARSE_COPIED) ? OUTCOME_OK
+                                                                         : SKIPPED("the device has no SVM");
+}
+
+TEST(kernel_svm_arguments, .needs = "CL_VERSION_2_0", .setup = needs_svm_kernels, .cost = 2, .shares_builds = true,
+     .summary = "A kernel takes a pointer into SVM and execution information, and bad ones are refused")
+{
+    if (check_outcome(kernel_runs, "clSetKernelArgSVMPointer", "a kernel sees a pointer into an allocation",
+                      sees_svm(test_env, false)) &&
+        device_version(device) >= OPENCL_VERSION(2, 1))
+        check_outcome(kernel_runs, "clCloneKernel:svm", "a clone sees its source's pointer into an allocation",
+                      sees_svm(test_env, true));
+
+    cl_kernel kernel;
+    const cl_bool yes[2] = { CL_TRUE, CL_TRUE };
+    const cl_bool no[2] = { CL_FALSE, CL_FALSE };
+    const cl_kernel_exec_info system = CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM;
+    test_error(kernel_named(test_env, "report", &kernel), "creating a kernel");
+    expect_error(kernel_errors, "clSetKernelArgSVMPointer:index", "the index after the last argument",
+                 clSetKernelArgSVMPointer(kernel, REPORT_ARGUMENTS, NULL), CL_INVALID_ARG_INDEX);
+    EXPECT_NULL_REFUSED(kernel_errors, clSetKernelArgSVMPointer, (NULL, 0, NULL), CL_INVALID_KERNEL);
+    EXPECT_NULL_REFUSED(kernel_errors, clSetKernelExecInfo, (NULL, system, sizeof *no, no), CL_INVALID_KERNEL);
+    expect_error(kernel_errors, "clSetKernelExecInfo:name", "an unknown name",
+                 clSetKernelExecInfo(kernel, 0x0BAD, sizeof *no, no), CL_INVALID_VALUE);
+    expect_error(kernel_errors, "clSetKernelExecInfo:null_value", "a size without a value",
+                 clSetKernelExecInfo(kernel, system, sizeof *no, NULL), CL_INVALID_VALUE);
+    expect_error(kernel_errors, "clSetKernelExecInfo:size", "one byte for a cl_bool",
+                 clSetKernelExecInfo(kernel, system, 1, no), CL_INVALID_VALUE);
+    if (memory_kind_is_claimed(device, MEMORY_SVM_FINE_SYSTEM))
+        check_outcome(kernel_runs, "clSetKernelExecInfo:system", "system pointers may be allowed",
+                      clSetKernelExecInfo(kernel, system, sizeof *yes, yes));
+    else
+        expect_error(kernel_errors, "clSetKernelExecInfo:system", "system pointers, on a device without them",
+                     clSetKernelExecInfo(kernel, system, sizeof *yes, yes), CL_INVALID_OPERATION);
+    return TEST_PASS;
+}

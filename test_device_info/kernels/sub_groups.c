@@ -1,0 +1,211 @@
+/* What a kernel says about its sub-groups, held against what it sees when it runs. */
+#include "kernel_program.h"
+#include "support/optional_features.h"
+
+#include <string.h>
+
+RULE(sub_group_info_value, .level = MUST, .spec = "api#kernel-sub-group-info-table",
+     .text =
+         "A kernel reports the size and the number of sub-groups that a local size gives it, and a local size of one "
+         "dimension, with 1 in the others, that gives a number of them, or zeros if none does.");
+RULE(sub_group_info_protocol, .level = MUST, .spec = "api#clGetKernelSubGroupInfo",
+     .text = INFO_PROTOCOL_TEXT("a kernel's sub-groups"));
+
+#define LOCAL_SIZE "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT"
+
+typedef cl_int(CL_API_CALL *getter)(cl_kernel, cl_device_id, cl_uint, size_t, const void *, size_t, void *, size_t *);
+
+struct asking {
+    struct test_env env;
+    cl_kernel kernel;
+    bool by_extension;
+};
+
+static cl_int get_sub_group_info(const struct info_source *source, cl_uint query, size_t size, void *value,
+                                 size_t *size_ret)
+{
+    getter get = source->index ? clGetKernelSubGroupInfoKHR : clGetKernelSubGroupInfo;
+    return get(source->object, source->device, query, source->input_size, source->input, size, value, size_ret);
+}
+
+static struct info_source source_of(struct asking asking, const size_t *input, size_t count, const char *situation)
+{
+    static const struct info_rules rules = { .value = &rule_sub_group_info_value,
+                                             .protocol = &rule_sub_group_info_protocol };
+    return (struct info_source){ asking.by_extension ? "clGetKernelSubGroupInfoKHR" : "clGetKernelSubGroupInfo",
+                                 "cl_kernel_sub_group_info",
+                                 &rules,
+                                 get_sub_group_info,
+                                 asking.env.device,
+                                 situation,
+                                 asking.by_extension ? "KHR" : NULL,
+                                 asking.kernel,
+                                 asking.by_extension,
+                                 input,
+                                 count * sizeof *input };
+}
+
+/* What the kernel sees: the size of its first sub-group, their number, and their largest size. */
+static struct test_outcome run_with(struct asking asking, const size_t local[3], cl_uint dimensions, cl_uint seen[3])
+{
+    struct launch launch = { &DATA_ARGUMENT(seen, 3 * sizeof *seen), 1, .dimensions = dimensions };
+    memcpy(launch.global, local, sizeof launch.global);
+    memcpy(launch.local, local, sizeof launch.local);
+    TRY(run_launch(asking.env, asking.kernel, launch));
+    exchange_byte_order(asking.env.device, seen, sizeof *seen, 3);
+    return OUTCOME_OK;
+}
+
+static void check_range(struct asking asking, const size_t local[3], cl_uint dimensions, const cl_uint seen[3])
+{
+    /* Some drivers name a size that the work-group does not fill, and others the largest that it has. */
+    struct answer largest;
+    const char *situation = text("a local size in %u dimension%s", dimensions, dimensions > 1 ? "s" : "");
+    check_info(source_of(asking, local, dimensions, situation),
+               INFO_ROWS({ CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, EXPECT_AT_LEAST(size_t, seen[0]),
+                           .name = "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE", .into = &largest },
+                         { CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, EXPECT(size_t, seen[1]),
+                           .name = "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE" }));
+    if (largest.bytes)
+        check_that(sub_group_info_value, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:too_large",
+                   answer_element(largest, 0) <= seen[2] || seen[1] == 1,
+                   text("at most get_max_sub_group_size() for %s", situation), "a larger size");
+}
+
+/* The size of the buffer says how many dimensions are asked for, so the usual protocol does not apply. */
+static struct test_outcome local_size_for(struct asking asking, size_t count, size_t dimensions, size_t local[3])
+{
+    size_t answer[4];
+    size_t size = 0;
+    memset(answer, 0xA5, sizeof answer);
+    const size_t unwritten = answer[0];
+    TRY(clGetKernelSubGroupInfo(asking.kernel, asking.env.device, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT,
+                                sizeof count, &count, dimensions * sizeof *answer, answer, &size));
+    if (size != dimensions * sizeof *answer)
+        return WRONG("a size of %zu bytes for %zu dimensions", size, dimensions);
+    for (size_t i = 0; i < ARRAY_COUNT(answer); i++) {
+        if (i < dimensions && answer[i] == unwritten)
+            return WRONG("element %zu of %zu was not stored", i, dimensions);
+        if (i > 0 && answer[i] != (i < dimensions ? answer[0] != 0 : unwritten))
+            return i < dimensions ? WRONG("element %zu of %zu is not %d", i, dimensions, answer[0] != 0)
+                                  : WRONG("a write past %zu elements", dimensions);
+    }
+    local[0] = answer[0];
+    local[1] = local[2] = 1;
+    return OUTCOME_OK;
+}
+
+static struct test_outcome local_size_gives(struct asking asking, size_t count, bool is_possible, bool must_be_possible)
+{
+    size_t local[3] = { 0 };
+    size_t counted = 0;
+    for (size_t dimensions = 3; dimensions > 0; dimensions--)
+        TRY(local_size_for(asking, count, dimensions, local));
+    if (local[0] == 0)
+        return must_be_possible ? WRONG("zeros") : OUTCOME_OK;
+    if (!is_possible)
+        return WRONG("a local size");
+    TRY(clGetKernelSubGroupInfo(asking.kernel, asking.env.device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof *local,
+                                local, sizeof counted, &counted, NULL));
+    return counted == count ? OUTCOME_OK
+                            : WRONG("a local size for which CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE is another number");
+}
+
+static void check_counts(struct asking asking, size_t largest_group, cl_uint seen_count)
+{
+    struct answer most;
+    if (!check_info(source_of(asking, NULL, 0, "a kernel that requires no number of sub-groups"),
+                    INFO_ROWS({ CL_KERNEL_MAX_NUM_SUB_GROUPS, EXPECT_AT_LEAST(size_t, seen_count), .into = &most },
+                              { CL_KERNEL_COMPILE_NUM_SUB_GROUPS, EXPECT(size_t, 0) })))
+        return;
+    check_outcome(sub_group_info_value, LOCAL_SIZE, "a local size for one sub-group, with 1 in further dimensions",
+                  local_size_gives(asking, 1, true, true));
+    check_outcome(sub_group_info_value, LOCAL_SIZE ":two", "a local size for two sub-groups, or zeros",
+                  local_size_gives(asking, 2, true, false));
+    check_outcome(sub_group_info_value, LOCAL_SIZE ":too_many",
+                  "zeros for more sub-groups than a work-group has work-items",
+                  local_size_gives(asking, largest_group + 1, false, false));
+}
+
+static void check_errors(struct asking asking)
+{
+    getter get = asking.by_extension ? clGetKernelSubGroupInfoKHR : clGetKernelSubGroupInfo;
+    const char *function = source_of(asking, NULL, 0, "").function;
+    const cl_uint query = CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE;
+    cl_device_id device = asking.env.device;
+    size_t local = 1;
+    size_t value;
+    expect_error(kernel_errors, text("%s:null_input", function), "NULL for the local size",
+                 get(asking.kernel, device, query, sizeof local, NULL, sizeof value, &value, NULL), CL_INVALID_VALUE);
+    expect_error(kernel_errors, text("%s:input_size", function), "an input of 0 bytes",
+                 get(asking.kernel, device, query, 0, &local, sizeof value, &value, NULL), CL_INVALID_VALUE);
+    expect_error(kernel_errors, text("%s:null", function), "a NULL kernel",
+                 get(NULL, device, query, sizeof local, &local, sizeof value, &value, NULL), CL_INVALID_KERNEL);
+    check_outcome(sub_group_info_value, text("%s:null_device", function), "a NULL device, where the kernel has one",
+                  get(asking.kernel, NULL, query, sizeof local, &local, sizeof value, &value, NULL));
+}
+
+static struct test_outcome needs_sub_groups(struct test_env *env)
+{
+    TRY(needs_compiler(env));
+    bool in_language = device_has_extension(env->device, "cl_intel_subgroups") ||
+                       (device_newest_c_version(env->device) >= OPENCL_VERSION(2, 0) &&
+                        (device_has_extension(env->device, "cl_khr_subgroups") ||
+                         (device_version(env->device) >= OPENCL_VERSION(3, 0) &&
+                          feature_support(device_record(env->device), SUB_GROUPS) == SUPPORT_PRESENT)));
+    return in_language ? OUTCOME_OK : SKIPPED("the device has no sub-groups in OpenCL C");
+}
+
+TEST(sub_group_info, .needs = "CL_VERSION_2_1,cl_khr_subgroups,cl_intel_subgroups", .setup = needs_sub_groups,
+     .cost = 3, .summary = "Each query of a kernel's sub-groups agrees with what the kernel sees")
+{
+    static const char source[] = "#ifdef cl_khr_subgroups\n"
+                                 "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n"
+                                 "#endif\n"
+                                 "kernel void test(global uint *seen)\n"
+                                 "{\n"
+                                 "    if (get_sub_group_id() > 0 || get_sub_group_local_id() > 0) return;\n"
+                                 "    seen[0] = get_sub_group_size();\n"
+                                 "    seen[1] = get_num_sub_groups();\n"
+                                 "    seen[2] = get_max_sub_group_size();\n"
+                                 "}\n";
+    struct asking core = { .env = test_env };
+    size_t largest = 0;
+    struct answer sizes;
+    test_error(build_kernel(test_env, source, &core.kernel), "building a kernel with sub-groups");
+    test_error(clGetKernelWorkGroupInfo(core.kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL),
+               "reading its work-group size");
+    test_error(record_answer(device_record(device), CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes),
+               "reading the sizes of work-groups");
+    struct asking extension = { test_env, core.kernel, true };
+    bool has_core = device_version(device) >= OPENCL_VERSION(2, 1) &&
+                    feature_support(device_record(device), SUB_GROUPS) == SUPPORT_PRESENT;
+    bool has_extension = device_has_extension(device, "cl_khr_subgroups") && can_call("clGetKernelSubGroupInfoKHR");
+    if (!has_core && !has_extension)
+        return skip_test("the device has no query of sub-groups");
+
+    /* The first leaves a partial sub-group for most sizes. */
+    static const size_t ranges[][3] = { { 67, 1, 1 }, { 8, 4, 2 }, { 1, 1, 1 } };
+    cl_uint most_seen = 0;
+    for (size_t i = 0; i < ARRAY_COUNT(ranges) && sizes.count >= 3 && (i < 2 || !most_seen); i++) {
+        const size_t *local = ranges[i];
+        cl_uint dimensions = local[1] > 1 ? 3 : 1;
+        cl_uint seen[3] = { 0 };
+        if (local[0] * local[1] * local[2] > largest || local[0] > answer_element(sizes, 0) ||
+            local[1] > answer_element(sizes, 1) || local[2] > answer_element(sizes, 2))
+            continue;
+        test_error(run_with(core, local, dimensions, seen), "running a kernel with sub-groups");
+        most_seen = seen[1] > most_seen ? seen[1] : most_seen;
+        if (has_core)
+            check_range(core, local, dimensions, seen);
+        if (has_extension)
+            check_range(extension, local, dimensions, seen);
+    }
+    if (has_core) {
+        check_counts(core, largest, most_seen);
+        check_errors(core);
+    }
+    if (has_extension)
+        check_errors(extension);
+    return TEST_PASS;
+}
