@@ -312,8 +312,8 @@ static struct test_outcome user_event_keeps_failure(struct test_env env)
     if (status >= 0)
         return WRONG("its status is %d", status);
     /* Nothing ties it to this thread, but a driver that forgets failures should not cost a time-out. */
-    if (!is_called_within(log, 20 * PATIENCE_MILLISECONDS))
-        return UNPROVEN("its callback has not come after two seconds");
+    if (!is_called_within(log, 5 * PATIENCE_MILLISECONDS))
+        return UNPROVEN("its callback has not come after half a second");
     return callback_calls(log).status < 0 ? OUTCOME_OK
                                           : WRONG("its callback got the status %d", callback_calls(log).status);
 }
