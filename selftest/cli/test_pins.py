@@ -228,9 +228,9 @@ def test_a_folder_is_updated_file_by_file(tmp_path):
 
 def test_a_test_that_fails_without_a_finding_is_pinned_too(known):
     test = "probe.fails_like_the_cts"
-    support.run(test, "100", "--write-baseline", known, program=support.PROBE)
-    assert support.run(test, "100", "--baseline", known, program=support.PROBE).status == 0
-    run = support.run(test, "200", "--baseline", known, program=support.PROBE)
+    support.run(test, FIRST, "100", "--write-baseline", known, program=support.PROBE)
+    assert support.run(test, FIRST, "100", "--baseline", known, program=support.PROBE).status == 0
+    run = support.run(test, FIRST, "200", "--baseline", known, program=support.PROBE)
     assert run.status == 1
     assert re.search("was .*100 elements differ; now .*200 elements differ", run.test(test)["reason"])
 

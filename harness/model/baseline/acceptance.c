@@ -1,5 +1,6 @@
 #include "acceptance.h"
 
+#include "catalog.h"
 #include "former_ids.h"
 #include "matching.h"
 
@@ -12,6 +13,8 @@ char *pin_prefix(const struct entry *entry, const struct finding *finding)
     if (!entry_names_findings(entry))
         return format_string("%s: ", finding->id);
     const struct rule *rule = rule_of_id(finding->id);
+    if (rule_means_lost_worker(rule))
+        return copy_string(""); /* its parts are the step and the call, which its failed checks name */
     char *whole = copy_string(finding->id);
     while (!glob_matches(entry->pattern, whole) && cut_last_part(rule, whole))
         continue;
