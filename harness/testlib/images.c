@@ -4,6 +4,30 @@
 
 static const size_t first_pixel[3] = { 0, 0, 0 };
 
+const cl_mem_object_type every_image_type[IMAGE_TYPE_COUNT] = {
+    CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D,       CL_MEM_OBJECT_IMAGE2D_ARRAY,
+    CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE1D_BUFFER,
+};
+
+const char *image_type_name(cl_mem_object_type type)
+{
+    static const char *const names[] = { "image2d", "image3d",       "image2d_array",
+                                         "image1d", "image1d_array", "image1d_buffer" };
+    return names[type - CL_MEM_OBJECT_IMAGE2D];
+}
+
+size_t image_axes(cl_mem_object_type type)
+{
+    if (type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        return 3;
+    return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 2 : 1;
+}
+
+bool has_slice_pitch(cl_mem_object_type type)
+{
+    return image_axes(type) == 3 || type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+}
+
 bool has_images(struct test_env env)
 {
     return device_fact(env.device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
@@ -90,7 +114,7 @@ static void record_formats(cl_mem_flags flags, cl_mem_object_type type, struct f
     buffer_free(&formats);
 }
 
-cl_int list_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
+static cl_int read_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
 {
     enum { MOST_FORMATS = 1 << 16 };
     *list = (struct format_list){ NULL, 0 };
@@ -102,6 +126,12 @@ cl_int list_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type 
         *list = (struct format_list){ items, count };
         error = clGetSupportedImageFormats(env.context, flags, type, count, items, NULL);
     }
+    return error;
+}
+
+cl_int list_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, struct format_list *list)
+{
+    cl_int error = read_formats(env, flags, type, list);
     if (error == CL_SUCCESS)
         record_formats(flags, type, *list);
     return error;
@@ -120,11 +150,69 @@ bool format_list_has(struct format_list list, cl_image_format format)
 bool lists_format(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format)
 {
     struct format_list list;
-    return list_formats(env, flags, type, &list) == CL_SUCCESS && format_list_has(list, format);
+    return read_formats(env, flags, type, &list) == CL_SUCCESS && format_list_has(list, format);
 }
 
 const char *format_text(cl_image_format format)
 {
     return text("%s %s", token_text("cl_channel_order", format.image_channel_order),
                 token_text("cl_channel_type", format.image_channel_data_type));
+}
+
+static size_t channel_count(cl_channel_order order)
+{
+    switch (order) {
+    case CL_R:
+    case CL_A:
+    case CL_DEPTH:
+    case CL_LUMINANCE:
+    case CL_INTENSITY:
+        return 1;
+    case CL_RG:
+    case CL_RA:
+        return 2;
+    case CL_RGB:
+    case CL_sRGB:
+        return 3;
+    case CL_RGBA:
+    case CL_ARGB:
+    case CL_BGRA:
+    case CL_ABGR:
+    case CL_sRGBA:
+    case CL_sBGRA:
+    case CL_sRGBx:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+size_t format_pixel_size(cl_image_format format)
+{
+    size_t channels = channel_count(format.image_channel_order);
+    switch (format.image_channel_data_type) {
+    case CL_UNORM_SHORT_565:
+    case CL_UNORM_SHORT_555:
+        return 2;
+    case CL_UNORM_INT_101010:
+    case CL_UNORM_INT_101010_2:
+        return 4;
+    case CL_SNORM_INT8:
+    case CL_UNORM_INT8:
+    case CL_SIGNED_INT8:
+    case CL_UNSIGNED_INT8:
+        return channels;
+    case CL_SNORM_INT16:
+    case CL_UNORM_INT16:
+    case CL_SIGNED_INT16:
+    case CL_UNSIGNED_INT16:
+    case CL_HALF_FLOAT:
+        return 2 * channels;
+    case CL_SIGNED_INT32:
+    case CL_UNSIGNED_INT32:
+    case CL_FLOAT:
+        return 4 * channels;
+    default:
+        return 0;
+    }
 }

@@ -19,6 +19,12 @@ struct image_shape {
     size_t row_pitch; /* in that buffer, or 0 */
 };
 
+enum { IMAGE_TYPE_COUNT = 6 };
+extern const cl_mem_object_type every_image_type[IMAGE_TYPE_COUNT];
+const char *image_type_name(cl_mem_object_type type); /* for a subject: "image2d_array" */
+size_t image_axes(cl_mem_object_type type);           /* how many elements of an origin it uses */
+bool has_slice_pitch(cl_mem_object_type type);
+
 bool has_images(struct test_env env);
 /* Whether the version and the profile give a device with images this type. */
 bool has_image_type(struct test_env env, cl_mem_object_type type);
@@ -43,5 +49,7 @@ cl_int list_formats(struct test_env env, cl_mem_flags flags, cl_mem_object_type 
 bool format_list_has(struct format_list list, cl_image_format format);
 bool lists_format(struct test_env env, cl_mem_flags flags, cl_mem_object_type type, cl_image_format format);
 const char *format_text(cl_image_format format);
+/* 0 for an extension's format, and for padded orders that the specification gives no plain size. */
+size_t format_pixel_size(cl_image_format format);
 
 #endif
