@@ -79,6 +79,22 @@ static struct test_outcome times_are_in_order(const struct answer times[4])
     return OUTCOME_OK;
 }
 
+void check_event_times_at(cl_device_id device, const char *function, cl_event event, const char *file, int line)
+{
+    const struct command_run place = { .file = file, .line = line };
+    struct answer times[4];
+    struct info_source source = profiling_source(device, event, text("the completed event of %s", function));
+    source.variant = function;
+    if (check_info_at(source,
+                      INFO_ROWS({ CL_PROFILING_COMMAND_QUEUED, EXPECT_ANY(cl_ulong), .into = &times[0] },
+                                { CL_PROFILING_COMMAND_SUBMIT, EXPECT_ANY(cl_ulong), .into = &times[1] },
+                                { CL_PROFILING_COMMAND_START, EXPECT_ANY(cl_ulong), .into = &times[2] },
+                                { CL_PROFILING_COMMAND_END, EXPECT_ANY(cl_ulong), .into = &times[3] }),
+                      file, line))
+        check_step(&place, profiling_info_value, text("%s:order", function), "times that never go back",
+                   times_are_in_order(times));
+}
+
 static void check_event(const struct command_run *run, cl_event event)
 {
     const char *function = run->command->function;
@@ -96,19 +112,8 @@ static void check_event(const struct command_run *run, cl_event event)
                   { CL_EVENT_CONTEXT, EXPECT(cl_context, run->env.context), .since = "CL_VERSION_1_1" },
                   { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE) }),
         run->file, run->line);
-
-    struct answer times[4];
-    source = profiling_source(run->env.device, event, situation);
-    source.variant = function;
-    if (run->profiles && !(is_old && type == CL_COMMAND_SVM_FREE) &&
-        check_info_at(source,
-                      INFO_ROWS({ CL_PROFILING_COMMAND_QUEUED, EXPECT_ANY(cl_ulong), .into = &times[0] },
-                                { CL_PROFILING_COMMAND_SUBMIT, EXPECT_ANY(cl_ulong), .into = &times[1] },
-                                { CL_PROFILING_COMMAND_START, EXPECT_ANY(cl_ulong), .into = &times[2] },
-                                { CL_PROFILING_COMMAND_END, EXPECT_ANY(cl_ulong), .into = &times[3] }),
-                      run->file, run->line))
-        check_step(run, profiling_info_value, text("%s:order", function), "times that never go back",
-                   times_are_in_order(times));
+    if (run->profiles && !(is_old && type == CL_COMMAND_SVM_FREE))
+        check_event_times_at(run->env.device, function, event, run->file, run->line);
 }
 
 static void check_runs(struct command_run *run)

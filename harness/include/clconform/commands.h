@@ -22,6 +22,10 @@ struct command_case {
 #define check_commands(env, cases, count) check_commands_at(env, cases, count, __FILE__, __LINE__)
 void check_commands_at(struct test_env env, const struct command_case *cases, size_t count, const char *file, int line);
 
+/* One part of that, for the completed event of a command in a profiling queue. */
+#define check_event_times(device, function, event) check_event_times_at(device, function, event, __FILE__, __LINE__)
+void check_event_times_at(cl_device_id device, const char *function, cl_event event, const char *file, int line);
+
 struct info_source event_info_source(cl_device_id device, cl_event event, const char *situation);
 struct info_source profiling_info_source(cl_device_id device, cl_event event, const char *situation);
 
