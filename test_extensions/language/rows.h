@@ -10,7 +10,7 @@
 #ifndef CLCONFORM_LANGUAGE_ROWS_H
 #define CLCONFORM_LANGUAGE_ROWS_H
 
-#include "language_claims.h"
+#include "claims.h"
 
 struct row {
     const char *pattern;

@@ -1,5 +1,5 @@
 /* A sample of each language extension and feature for images: one pixel of four bytes is read or written. */
-#include "language_rows.h"
+#include "rows.h"
 
 #include <string.h>
 

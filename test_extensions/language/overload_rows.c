@@ -2,7 +2,7 @@
 
    A row's text is a signature, or statements that end in a semicolon and have more kernel parameters as their aside.
    Statements see `global uchar *g`, `local uchar *l` and `constant uchar *c`. */
-#include "language_rows.h"
+#include "rows.h"
 
 /* T is a type; I and U are the signed and unsigned integers of its size. */
 #define SMALL_ "char,char,uchar|uchar,char,uchar|short,short,ushort|ushort,short,ushort"

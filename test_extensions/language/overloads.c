@@ -1,6 +1,6 @@
 /* Turns each signature into a call that no optimiser can drop, so that a missing overload shows when the program links.
  */
-#include "language_rows.h"
+#include "rows.h"
 
 #include <ctype.h>
 #include <string.h>

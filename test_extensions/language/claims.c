@@ -1,4 +1,4 @@
-#include "language_claims.h"
+#include "claims.h"
 
 #include <string.h>
 

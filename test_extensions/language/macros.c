@@ -1,5 +1,5 @@
 /* The compiler agrees with the queries. One kernel for each version of OpenCL C reports every macro and size. */
-#include "language_claims.h"
+#include "claims.h"
 #include "support/name_lists.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
    A sample's statements set `got` and `want`, and its aside stands at program scope. It sees `zero`, which the compiler
    cannot know, and four words of its own at `global uint *cell` and at `local uint *slot`. */
-#include "language_rows.h"
+#include "rows.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "language_rows.h"
+#include "rows.h"
 
 #include <ctype.h>
 #include <stdlib.h>
