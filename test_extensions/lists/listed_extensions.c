@@ -21,9 +21,25 @@ static bool is_judged(const struct scope *scope, const char *name)
     return lists_extension(scope->record, name) && count_devices_listing(scope->devices, name) == 0;
 }
 
+/* A context is tied to OpenGL through the window system, and a system that cl_khr_gl_sharing does not serve has an
+   extension of its vendor's for that. */
+static bool shares_with_opengl(const struct record *record)
+{
+    const struct name_set *names = record_extensions(record);
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i].name;
+        const char *after_vendor = strncmp(name, "cl_", 3) == 0 ? strchr(name + 3, '_') : NULL;
+        if (after_vendor && strcmp(after_vendor, "_gl_sharing") == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_available(const void *data, const char *name)
 {
     const struct scope *scope = data;
+    if (strcmp(name, "cl_khr_gl_sharing") == 0 && shares_with_opengl(scope->record))
+        return true;
     if (record_has_extension(scope->record, name) || count_devices_listing(scope->devices, name) > 0)
         return true;
     /* Before OpenCL 2.1, a name in the platform's string held for all of its devices. */

@@ -226,6 +226,21 @@ FAULT(extension_without_its_parent, .expect = "extension_dependencies/cl_khr_mip
     add_extension(DEVICES, "cl_khr_mipmap_image_writes", ONE);
 }
 
+LEGAL(opengl_shared_by_a_vendors_extension, .tests = "extensions.dependencies")
+{
+    add_extension(DEVICES, "cl_APPLE_gl_sharing", ONE);
+    add_extension(DEVICES, "cl_khr_gl_event", ONE);
+    add_extension(DEVICES, "cl_khr_gl_depth_images", ONE);
+    add_extension(DEVICES, "cl_khr_gl_msaa_sharing", ONE);
+}
+
+FAULT(opengl_events_without_sharing, .tests = "extensions.dependencies",
+      .expect = "extension_dependencies/cl_khr_gl_event")
+{
+    add_extension(DEVICES, "cl_acme_egl_sharing", ONE);
+    add_extension(DEVICES, "cl_khr_gl_event", ONE);
+}
+
 FAULT(platform_extension_without_its_parent, .expect = "extension_dependencies/cl_khr_mipmap_image_writes", SUITE)
 {
     add_extension(PLATFORM, "cl_khr_mipmap_image_writes", ONE);
