@@ -91,6 +91,8 @@ static void check_limit(const struct record *record, cl_uint query, enum feature
         return;
     note_minimum(query, advised);
     const char *expected = text("at least %" PRIu64 " (%s)", (uint64_t)advised, device_class_text(record, with));
+    if (query == CL_DEVICE_MAX_WRITE_IMAGE_ARGS && value >= 8)
+        expected = text("%s, which is disputed in OpenCL-Docs#1608: the Khronos tests ask for 8", expected);
     if (check_value(limit_minimum, record, query, value >= required, expected) && advised > required)
         check_value(limit_minimum_unclear, record, query, value >= advised, expected);
 }
