@@ -1,13 +1,14 @@
 #include "probe_program.h"
 
 #include "buffer.h"
+#include "steps.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SHARED_KERNEL "probes"
+#define SHARED_KERNEL "probes_%zu"
 /* Each probe is a file of its own to the compiler, so that its messages tell which one is meant. */
 #define PROBE_FILE "probe_%zu.cl"
 
@@ -16,7 +17,7 @@
 #define SWAPPED_RAN_MARK 0x04030201U
 
 /* Optimisers slow down on long functions, and drivers on many kernels. */
-enum { UNRUN_PER_KERNEL = 96, ALIGNMENT_IN_WORDS = 4 };
+enum { UNRUN_PER_KERNEL = 96, ALIGNMENT_IN_WORDS = sizeof(cl_long16) / sizeof(cl_uint), MOST_IMAGES = 48 };
 
 static const char *or_empty(const char *string)
 {
@@ -72,14 +73,56 @@ static size_t add_unrun_kernels(struct buffer *source, const struct probe_bench 
     return kernels;
 }
 
-static void add_shared_kernel(struct buffer *source, const struct probe_bench *bench, struct probe_set set)
+static bool brings_new_image(struct probe_set set, size_t index)
+{
+    const char *parameter = set.items[index]->image_parameter;
+    for (size_t i = 0; parameter && i < index; i++) {
+        if (strcmp(or_empty(set.items[i]->image_parameter), parameter) == 0)
+            return false;
+    }
+    return parameter != NULL;
+}
+
+/* So many fit a kernel, whatever their access. Some drivers take far more than a pointer's size for one. */
+static cl_ulong images_per_kernel(cl_device_id device)
+{
+    static const cl_uint limits[] = { CL_DEVICE_MAX_READ_IMAGE_ARGS, CL_DEVICE_MAX_WRITE_IMAGE_ARGS,
+                                      CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS };
+    cl_ulong most = device_fact(device, CL_DEVICE_MAX_PARAMETER_SIZE) < 1024 ? 8 : MOST_IMAGES;
+    for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
+        cl_ulong limit = device_fact(device, limits[i]);
+        most = limit > 0 && limit < most ? limit : most;
+    }
+    return most;
+}
+
+/* The probes of one shared kernel: as many from `start` on as fit it. */
+static struct probe_set kernel_from(const struct probe_bench *bench, struct probe_set set, size_t start)
+{
+    struct probe_set part = { set.items + start, 0 };
+    for (size_t images = 0, bodies = 0; start + part.count < set.count; part.count++) {
+        if (brings_new_image(part, part.count) && ++images > images_per_kernel(bench->device))
+            break;
+        if (part.items[part.count]->body && bench->batch.bodies_per_kernel && ++bodies > bench->batch.bodies_per_kernel)
+            break;
+    }
+    return part;
+}
+
+static void add_shared_kernel(struct buffer *source, const struct probe_bench *bench, struct probe_set set,
+                              size_t number)
 {
     const char *parameters = bench->batch.parameters;
     buffer_printf(source,
                   "#line 1 \"shared.cl\"\n"
-                  "kernel void " SHARED_KERNEL "(global uint *all_words, local uint4 *aligned_shared%s%s) {\n"
-                  "local uint *shared = (local uint *)aligned_shared;\n",
-                  parameters ? ", " : "", or_empty(parameters));
+                  "%s kernel void " SHARED_KERNEL "(global uint *all_words, local uint16 *aligned_shared%s%s",
+                  or_empty(bench->batch.attributes), number, parameters ? ", " : "", or_empty(parameters));
+    for (size_t i = 0; i < set.count; i++) {
+        if (brings_new_image(set, i))
+            buffer_printf(source, ", %s", set.items[i]->image_parameter);
+    }
+    buffer_printf(source, ") {\nlocal uint *shared = (local uint *)aligned_shared;\n%s\n",
+                  set.count > 0 ? or_empty(bench->batch.prologue) : "");
     size_t offset = ALIGNMENT_IN_WORDS;
     for (size_t i = 0; i < set.count; i++) {
         const struct probe *probe = set.items[i];
@@ -89,20 +132,20 @@ static void add_shared_kernel(struct buffer *source, const struct probe_bench *b
         }
         offset += words_taken(probe);
     }
-    buffer_printf(source, "if (get_local_id(0) == 0) all_words[0] = %uU;\n}\n", RAN_MARK);
+    buffer_printf(source, "if (get_local_id(0) == 0 && get_group_id(0) == 0) all_words[0] = %uU;\n}\n", RAN_MARK);
 }
 
-static struct build build_set(const struct probe_bench *bench, struct probe_set set, bool runs, size_t *unrun_kernels)
+/* The probes of each shared kernel. An empty set has one kernel, and a set without a body none. */
+static struct probe_set *shared_kernels(const struct probe_bench *bench, struct probe_set set, size_t *count)
 {
-    struct buffer source = { 0 };
-    buffer_printf(&source, "%s\n", or_empty(bench->batch.preamble));
-    add_declarations(&source, bench, set);
-    *unrun_kernels = add_unrun_kernels(&source, bench, set);
-    if (runs)
-        add_shared_kernel(&source, bench, set);
-    struct build build = build_source(bench->context, bench->device, buffer_string(&source), bench->batch.options);
-    buffer_free(&source);
-    return build;
+    struct probe_set *kernels = scratch((set.count + 1) * sizeof *kernels);
+    bool runs = false;
+    for (size_t i = 0; i < set.count; i++)
+        runs |= set.items[i]->body != NULL;
+    *count = set.count == 0;
+    for (size_t start = 0; runs && start < set.count; start += kernels[(*count)++].count)
+        kernels[*count] = kernel_from(bench, set, start);
+    return kernels;
 }
 
 /* Some drivers look for a kernel's functions only when it is created. */
@@ -132,22 +175,25 @@ static cl_int choose_work_items(const struct probe_bench *bench, cl_kernel kerne
     return error;
 }
 
-static cl_int launch_shared_kernel(const struct probe_bench *bench, cl_program program, struct argument words)
+static cl_int launch_shared_kernel(const struct probe_bench *bench, struct probe_set set, cl_kernel kernel,
+                                   struct argument words)
 {
-    struct argument *arguments = scratch((bench->batch.argument_count + 2) * sizeof *arguments);
-    arguments[0] = words;
-    arguments[1] = LOCAL_ARGUMENT(PROBE_SHARED_WORDS * sizeof(cl_uint));
-    for (size_t i = 0; i < bench->batch.argument_count; i++)
-        arguments[i + 2] = bench->batch.arguments[i];
-    struct launch launch = { .arguments = arguments,
-                             .argument_count = bench->batch.argument_count + 2,
-                             .dimensions = 1 };
+    const struct probe_batch *batch = &bench->batch;
+    struct argument *arguments = scratch((2 + batch->argument_count + set.count) * sizeof *arguments);
+    size_t count = 0;
+    arguments[count++] = words;
+    arguments[count++] =
+        LOCAL_ARGUMENT((batch->shared_words ? batch->shared_words : PROBE_SHARED_WORDS) * sizeof(cl_uint));
+    for (size_t i = 0; i < batch->argument_count; i++)
+        arguments[count++] = batch->arguments[i];
+    for (size_t i = 0; i < set.count; i++) {
+        if (brings_new_image(set, i))
+            arguments[count++] = (struct argument){ ARGUMENT_VALUE, sizeof(cl_mem), &set.items[i]->image };
+    }
 
-    cl_int error = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(program, SHARED_KERNEL, &error);
-    if (error == CL_SUCCESS)
-        error = choose_work_items(bench, kernel, &launch.global[0]);
-    launch.local[0] = launch.global[0];
+    struct launch launch = { .arguments = arguments, .argument_count = count, .dimensions = 1 };
+    cl_int error = choose_work_items(bench, kernel, &launch.local[0]);
+    launch.global[0] = launch.local[0] * (batch->work_groups ? batch->work_groups : 1);
     return error != CL_SUCCESS ? error : run_kernel(bench->context, bench->queue, kernel, launch);
 }
 
@@ -158,7 +204,7 @@ static void swap_bytes(cl_uint *words, size_t count)
 }
 
 /* The byte order shows only in the result, so where it differs from the host's the kernel runs again, `swapped`. */
-static struct probe_result run_set(const struct probe_bench *bench, struct probe_set set, cl_program program,
+static struct probe_result run_set(const struct probe_bench *bench, struct probe_set set, cl_kernel kernel,
                                    bool swapped)
 {
     size_t count = ALIGNMENT_IN_WORDS;
@@ -176,46 +222,59 @@ static struct probe_result run_set(const struct probe_bench *bench, struct probe
 
     if (swapped)
         swap_bytes(words, count);
-    cl_int error = launch_shared_kernel(bench, program, DATA_ARGUMENT(words, count * sizeof *words));
+    cl_int error = launch_shared_kernel(bench, set, kernel, DATA_ARGUMENT(words, count * sizeof *words));
     if (error != CL_SUCCESS)
         return (struct probe_result){ PROBE_NOT_RUN, text("%s when it is run", error_text(error)), "", error };
     if (swapped)
         swap_bytes(words, count);
     else if (words[0] == SWAPPED_RAN_MARK)
-        return run_set(bench, set, program, true);
+        return run_set(bench, set, kernel, true);
     if (words[0] != RAN_MARK)
         return (struct probe_result){ PROBE_NOT_RUN, "the kernel completed without writing its result", "",
                                       CL_SUCCESS };
     return (struct probe_result){ PROBE_DONE, NULL, "", CL_SUCCESS };
 }
 
+static struct probe_result kernel_not_created(cl_int error)
+{
+    return (struct probe_result){ PROBE_NOT_BUILT, text("%s when its kernel is created", error_text(error)), "",
+                                  error };
+}
+
 struct probe_result probe_program_try(const struct probe_bench *bench, struct probe_set set)
 {
-    bool runs = set.count == 0;
-    for (size_t i = 0; i < set.count; i++)
-        runs |= set.items[i]->body != NULL;
-
-    size_t unrun_kernels = 0;
-    struct build build = build_set(bench, set, runs, &unrun_kernels);
+    size_t kernel_count;
+    const struct probe_set *kernels = shared_kernels(bench, set, &kernel_count);
+    struct buffer source = { 0 };
+    buffer_printf(&source, "%s\n", or_empty(bench->batch.preamble));
+    add_declarations(&source, bench, set);
+    size_t unrun_kernels = add_unrun_kernels(&source, bench, set);
+    for (size_t i = 0; i < kernel_count; i++)
+        add_shared_kernel(&source, bench, kernels[i], i);
+    struct build build = build_source(bench->context, bench->device, buffer_string(&source), bench->batch.options);
+    buffer_free(&source);
     if (build.error != CL_SUCCESS)
         return (struct probe_result){ PROBE_NOT_BUILT, build_failure_text(build), build.log, build.error };
+
     cl_int error = create_unrun_kernels(build.program, unrun_kernels);
     if (error != CL_SUCCESS)
-        return (struct probe_result){ PROBE_NOT_BUILT, text("%s when its kernel is created", error_text(error)), "",
-                                      error };
+        return kernel_not_created(error);
     struct probe_result result = { PROBE_DONE, NULL, "", CL_SUCCESS };
-    if (runs)
-        result = run_set(bench, set, build.program, false);
-
+    for (size_t i = 0; result.outcome == PROBE_DONE && i < kernel_count; i++) {
+        cl_kernel kernel = clCreateKernel(build.program, text(SHARED_KERNEL, i), &error);
+        result = error == CL_SUCCESS ? run_set(bench, kernels[i], kernel, false) : kernel_not_created(error);
+        note_progress();
+    }
     for (size_t i = 0; result.outcome == PROBE_DONE && i < set.count; i++)
         set.items[i]->program = build.program;
     return result;
 }
 
 /* Linkers give an overloaded function by its mangled name, and drivers may put a reserved prefix before their own. */
-static bool names_mangled(const char *log, const char *function)
+size_t mangled_mentions(const char *log, const char *function, const char *mangled_start)
 {
     size_t length = strlen(function);
+    size_t mentions = 0;
     for (const char *found = strstr(log, function); found; found = strstr(found + 1, function)) {
         const char *name = found;
         while (name > log && (islower((unsigned char)name[-1]) || name[-1] == '_'))
@@ -223,15 +282,16 @@ static bool names_mangled(const char *log, const char *function)
         const char *digits = name;
         while (digits > log && isdigit((unsigned char)digits[-1]))
             digits--;
-        if ((name == found || *name == '_') && strtoul(digits, NULL, 10) == (size_t)(found - name) + length)
-            return true;
+        mentions += (name == found || *name == '_') && strtoul(digits, NULL, 10) == (size_t)(found - name) + length &&
+                    strncmp(found + length, mangled_start, strlen(mangled_start)) == 0;
     }
-    return false;
+    return mentions;
 }
 
-bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe)
+bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe, bool exactly)
 {
     char file[64];
     snprintf(file, sizeof file, PROBE_FILE, (size_t)(probe - bench->batch.probes));
-    return strstr(log, file) || (probe->function && names_mangled(log, probe->function));
+    return strstr(log, file) ||
+           (probe->function && mangled_mentions(log, probe->function, exactly ? or_empty(probe->mangled_start) : ""));
 }

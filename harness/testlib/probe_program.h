@@ -26,7 +26,8 @@ struct probe_result {
 /* Builds and runs the set. On success the probes get their words and program. An empty set tries the shared kernel. */
 struct probe_result probe_program_try(const struct probe_bench *bench, struct probe_set set);
 
-/* Whether a failed build's log points to the probe. It is a guess, good only for choosing what to try next. */
-bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe);
+/* What a failed build's log says of a probe. Both are guesses, good only for choosing what to try next. */
+bool probe_log_points_to(const struct probe_bench *bench, const char *log, const struct probe *probe, bool exactly);
+size_t mangled_mentions(const char *log, const char *function, const char *mangled_start);
 
 #endif

@@ -1,5 +1,5 @@
-/* The search for the guilty probes of a batch. A subject needs only one, so it costs builds in the logarithm of its
-   probes, and about one where the compiler's log points to the probe. */
+/* The search for the failing probes of a batch. Each costs builds in the logarithm of their number, and about one where
+   the compiler's log points to it. */
 #include "probe_program.h"
 #include "steps.h"
 
@@ -11,6 +11,7 @@ HARNESS_RULE(compiler_works, .level = MUST, .spec = "api#CL_DEVICE_COMPILER_AVAI
 
 enum {
     ENOUGH_PROBES = 3000, /* a program ends with the subject that takes it past this, so a failure repeats less work */
+    ENOUGH_KERNELS = 8,   /* the same where they run, which is far more to compile */
     FEW_PROBES = 512,     /* only so many may be blamed for a crash or a timeout: a slow compiler is legal */
     LOGGED_BYTES = 2000,
 };
@@ -18,15 +19,15 @@ enum {
 enum standing {
     CLOSED,
     OPEN,
-    DOUBTFUL, /* it needs a guilty subject, so it is excused as soon as it is in a failure */
+    DOUBTFUL, /* many like it have failed, so it is excused as soon as it is in a failure */
 };
 
 struct search {
     struct probe_bench bench;
     struct probe_set all;
     enum standing *standings; /* of each probe of the batch */
-    size_t failures;
-    size_t convictions;
+    struct probe_set blamed;
+    size_t failed_builds;
     bool compiler_tried;
 };
 
@@ -89,28 +90,67 @@ static bool excuse_doubtful(struct search *search, struct probe_set set)
     return any;
 }
 
-static void convict(struct search *search, struct probe *guilty, struct probe_result result)
+static bool same_family(const struct probe *probe, const struct probe *other)
 {
-    guilty->failure = result.failure;
-    guilty->error = result.error;
-    close_probe(search, guilty, result.outcome);
-    for (size_t i = 0; i < search->bench.batch.probe_count; i++) {
-        if (search->standings[i] == OPEN && needs_subject(&search->bench.batch.probes[i], guilty->subject))
-            search->standings[i] = DOUBTFUL;
+    return probe->family && other->family && strcmp(probe->family, other->family) == 0;
+}
+
+static struct probe_set of_family(struct probe_set set, const struct probe *member)
+{
+    struct probe_set chosen = of_subject(set, member->subject);
+    size_t count = chosen.count;
+    chosen.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!member->family || same_family(chosen.items[i], member))
+            chosen.items[chosen.count++] = chosen.items[i];
     }
-    search->convictions++;
+    return chosen;
+}
+
+static size_t count_families(struct probe_set set)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < set.count; i++)
+        count += of_family(set, set.items[i]).items[0] == set.items[i];
+    return count;
+}
+
+/* Of the probes in the set that need the subject of `failed`: its family, or all. */
+static void doubt(struct search *search, struct probe_set set, const struct probe *failed, bool only_its_family)
+{
+    for (size_t i = 0; i < set.count; i++) {
+        const struct probe *probe = set.items[i];
+        if (*standing_of(search, probe) == OPEN && needs_subject(probe, failed->subject) &&
+            (!only_its_family || same_family(probe, failed)))
+            *standing_of(search, probe) = DOUBTFUL;
+    }
+}
+
+static void blame(struct search *search, struct probe *failed, struct probe_result result)
+{
+    failed->failure = result.failure;
+    failed->error = result.error;
+    close_probe(search, failed, result.outcome);
+    search->blamed.items[search->blamed.count++] = failed;
+
+    if (!failed->family || result.outcome == PROBE_BLOCKED || is_out_of_resources(result.error) ||
+        count_families(of_subject(search->blamed, failed->subject)) > PROBE_FEW_FAILED_FAMILIES)
+        doubt(search, search->all, failed, false);
+    else if (of_family(search->blamed, failed).count > PROBE_FEW_FAILURES)
+        doubt(search, search->all, failed, true);
     if (result.outcome == PROBE_BLOCKED)
         excuse_doubtful(search, search->all);
 }
 
-/* Tells one set from another in a later worker, and a reader what was going on. A long step is cut short, so the
+/* Tells one set from another in a later worker, and is part of the id of a crash. A long step is cut short, so the
    numbers come first. */
 static const char *step_text(const struct search *search, struct probe_set set)
 {
     const struct probe_batch *batch = &search->bench.batch;
-    const char *name = set.items[0]->name ? set.items[0]->name : set.items[0]->subject;
     size_t number = (size_t)(set.items[0] - batch->probes) + 1;
-    return text("trying %zu of the probes of %s, from number %zu: %s", set.count, batch->name, number, name);
+    if (set.count == 1 && set.items[0]->name)
+        return text("probe %zu of %s: %s", number, batch->name, set.items[0]->name);
+    return text("%zu probes of %s from %zu", set.count, batch->name, number);
 }
 
 static bool has_one_subject(struct probe_set set)
@@ -138,7 +178,7 @@ static struct probe_result try_set(struct search *search, struct probe_set set)
         search->compiler_tried = true;
         for (size_t i = 0; i < set.count; i++)
             close_probe(search, set.items[i], PROBE_DONE);
-    } else if (search->failures++ == 0 && *result.log) {
+    } else if (search->failed_builds++ == 0 && *result.log) {
         log_detail("The log of the first build of %s that failed:\n%.*s", search->bench.batch.name, LOGGED_BYTES,
                    result.log);
     }
@@ -166,38 +206,51 @@ static bool compiler_may_work(struct search *search)
     return false;
 }
 
-static struct probe_set suspects_in(const struct search *search, struct probe_set set, const char *log)
+static struct probe_set suspects_in(const struct search *search, struct probe_set set, const char *log, bool exactly)
 {
     struct probe_set suspects = empty_set(set.count);
     for (size_t i = 0; *log && i < set.count; i++) {
-        if (probe_log_points_to(&search->bench, log, set.items[i]))
+        if (probe_log_points_to(&search->bench, log, set.items[i], exactly))
             suspects.items[suspects.count++] = set.items[i];
     }
-    return suspects;
+    return suspects.count == 0 && exactly ? suspects_in(search, set, log, false) : suspects;
 }
 
-/* Every crash costs a worker and every hang a timeout, so halving would be dear. If no subject is fatal by itself, a
-   small set is tried once more, this time for a finding. */
+/* Every crash costs a worker and every hang a timeout, so halving would be expensive. If no subject is fatal by itself,
+   a small set is tried once more, this time for a finding. */
 static void settle_after_loss(struct search *search, struct probe_set set)
 {
-    size_t convictions = search->convictions;
+    size_t blamed = search->blamed.count;
     for (struct probe_set rest = still_open(search, set); rest.count > 0; rest = still_open(search, rest)) {
         struct probe_set part = of_subject(rest, rest.items[0]->subject);
         settle(search, (struct probe_set){ part.items, part.count < FEW_PROBES ? part.count : FEW_PROBES });
     }
-    if (convictions == search->convictions && set.count <= FEW_PROBES &&
+    if (blamed == search->blamed.count && set.count <= FEW_PROBES &&
         step_begin(search->bench.batch.name, text("once more %s", step_text(search, set)))) {
         probe_program_try(&search->bench, set);
         step_end();
     }
 }
 
-/* A function is mostly missing in all of its overloads, so a subject's first suspect is the best guess. */
-static void settle_suspects(struct search *search, struct probe_set suspects)
+/* Whether the log points to all of a family, or to more of it than are worth a build each. */
+static bool fails_widely(const struct search *search, struct probe_set family, const char *log)
+{
+    const struct probe *first = family.items[0];
+    size_t count = family.count;
+    size_t mentions = first->function ? mangled_mentions(log, first->function, "") : 0;
+    if (mentions > 0 && mentions < count)
+        count = mentions;
+    return count > PROBE_FEW_FAILURES || count == of_family(search->all, first).count;
+}
+
+/* A function is mostly missing in all of its overloads, so a family's first suspect is the best guess. */
+static void settle_suspects(struct search *search, struct probe_set suspects, const char *log)
 {
     for (; suspects.count > 0; suspects = still_open(search, suspects)) {
-        struct probe_set together = of_subject(suspects, suspects.items[0]->subject);
+        struct probe_set together = of_family(suspects, suspects.items[0]);
         settle(search, (struct probe_set){ together.items, 1 });
+        if (together.items[0]->outcome == PROBE_NOT_BUILT && fails_widely(search, together, log))
+            doubt(search, suspects, together.items[0], true);
         excuse_doubtful(search, suspects);
         settle(search, together);
         excuse_doubtful(search, suspects);
@@ -228,24 +281,25 @@ static void settle(struct search *search, struct probe_set set)
     if (result.outcome == PROBE_DONE)
         return;
 
-    struct probe_set suspects = suspects_in(search, set, result.log);
-    if (suspects.count == 0 && !compiler_may_work(search))
+    bool has_finding = result.outcome == PROBE_BLOCKED && can_take_blame(set);
+    bool leaves_nothing_open = has_finding && set.count == search->all.count && set.items[0]->family;
+    struct probe_set suspects = suspects_in(search, set, result.log, true);
+    if (suspects.count == 0 && !leaves_nothing_open && !compiler_may_work(search))
         return;
 
-    bool has_finding = result.outcome == PROBE_BLOCKED && can_take_blame(set);
     if (!has_finding && excuse_doubtful(search, set)) {
         settle(search, set);
     } else if (has_finding || set.count == 1) {
-        convict(search, set.items[0], result);
+        blame(search, set.items[0], result);
     } else if (result.outcome == PROBE_BLOCKED) {
         settle_after_loss(search, set);
     } else if (suspects.count > 0 && suspects.count < set.count) {
-        settle_suspects(search, suspects);
+        settle_suspects(search, suspects, result.log);
         settle(search, set);
     } else {
         size_t first = first_part(set);
         settle(search, (struct probe_set){ set.items, first });
-        /* Each half tried again could fail again, and one finding is enough. */
+        /* Each half tried again could fail again. */
         struct probe_set rest = { set.items + first, set.count - first };
         if (has_one_subject(set))
             excuse_doubtful(search, rest);
@@ -257,15 +311,17 @@ void run_probes(cl_device_id device, cl_context context, cl_command_queue queue,
 {
     struct search search = { .bench = { device, context, queue, batch },
                              .all = empty_set(batch.probe_count),
+                             .blamed = empty_set(batch.probe_count),
                              .standings = scratch((batch.probe_count + 1) * sizeof *search.standings) };
     for (size_t i = 0; i < batch.probe_count; i++) {
         search.all.items[search.all.count++] = &batch.probes[i];
         batch.probes[i].outcome = PROBE_BLOCKED;
         search.standings[i] = OPEN;
     }
+    size_t enough = batch.bodies_per_kernel ? ENOUGH_KERNELS * batch.bodies_per_kernel : ENOUGH_PROBES;
     for (size_t start = 0, end = 1; end <= batch.probe_count; end++) {
         if (end == batch.probe_count ||
-            (end - start >= ENOUGH_PROBES && strcmp(batch.probes[end - 1].subject, batch.probes[end].subject) != 0)) {
+            (end - start >= enough && strcmp(batch.probes[end - 1].subject, batch.probes[end].subject) != 0)) {
             settle(&search, (struct probe_set){ search.all.items + start, end - start });
             start = end;
         }

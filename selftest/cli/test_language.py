@@ -24,7 +24,7 @@ class Search(unittest.TestCase):
 
     def test_the_finding_counts_what_it_hides(self):
         (finding,) = support.run("language_overloads", faults="fixed,halves_only_claimed").findings
-        self.assertRegex(finding["actual"], r"\(\d{4} more of this claim went unchecked\)$")
+        self.assertRegex(finding["actual"], r"\(\d+ more fail\) \(\d{4} more went unchecked\)$")
 
     def test_the_other_claims_run_after_a_crash(self):
         run = support.run("language_samples", faults="fixed,compiler_crashes_on_one_claim")
@@ -48,9 +48,18 @@ class Modules(unittest.TestCase):
         for fault in ["runs_every_spirv", "runs_spirv_with_32_bits"]:
             with self.subTest(fault), tempfile.TemporaryDirectory() as folder:
                 support.run("il_modules", faults=["fixed", fault], env={"CLCONFORM_MODULE_FOLDER": folder})
-                modules = sorted(Path(folder).iterdir())
-                self.assertEqual([module.stem for module in modules], [f"1.{minor}" for minor in range(7)])
-                for module in modules:
-                    subprocess.run(["spirv-val", "--target-env", f"spv{module.stem}", module], check=True)
+                self.validate(folder, [f"1.{minor}" for minor in range(7)])
                 embedded = "embedded" if "32" in fault else ""
-                subprocess.run(["spirv-val", "--target-env", f"opencl1.2{embedded}", modules[0]], check=True)
+                oldest = min(Path(folder).iterdir())
+                subprocess.run(["spirv-val", "--target-env", f"opencl1.2{embedded}", oldest], check=True)
+
+    def test_the_modules_of_extensions_are_valid(self):
+        with tempfile.TemporaryDirectory() as folder:
+            support.run("il_extensions", faults="fixed,runs_spirv_extensions", env={"CLCONFORM_MODULE_FOLDER": folder})
+            self.validate(folder, ["1.0", "1.1"])
+
+    def validate(self, folder, versions):
+        modules = [(module.name.split("-")[0], module) for module in Path(folder).iterdir()]
+        self.assertEqual(sorted({version for version, _ in modules}), versions)
+        for version, module in modules:
+            subprocess.run(["spirv-val", "--target-env", f"spv{version}", module], check=True)

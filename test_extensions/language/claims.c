@@ -9,6 +9,7 @@
 #define FEATURE_OF_2_0(name) .feature = "__opencl_c_" name, .since = C_2_0, .in_2_0 = true
 /* Written against OpenCL C 2.0 or later, with no word on older versions. */
 #define RECENT(name) .extension = (name), .plain_since = C_2_0
+#define VENDORS(name) .extension = (name), .since = C_1_2, .has_no_macro = true
 #define PART_OF(name, feature_name, device_query, device_bit) \
     .extension = (name), .feature = "__opencl_c_" feature_name, .query = (device_query), .bit = (device_bit)
 #define FLOAT_ATOMIC(name, precision, operation)                                                     \
@@ -100,6 +101,15 @@ const struct claim claims[] = {
     { FLOAT_ATOMIC("fp64_local_atomic_add", DOUBLE, LOCAL_FP_ATOMIC_ADD) },
     { FLOAT_ATOMIC("fp64_global_atomic_min_max", DOUBLE, GLOBAL_FP_ATOMIC_MIN_MAX) },
     { FLOAT_ATOMIC("fp64_local_atomic_min_max", DOUBLE, LOCAL_FP_ATOMIC_MIN_MAX) },
+
+    { VENDORS("cl_intel_subgroups") },
+    { VENDORS("cl_intel_subgroups_short") },
+    { VENDORS("cl_intel_subgroups_char") },
+    { VENDORS("cl_intel_subgroups_long") },
+    { VENDORS("cl_intel_subgroup_local_block_io") },
+    { VENDORS("cl_intel_subgroup_buffer_prefetch") },
+    { VENDORS("cl_intel_required_subgroup_size") },
+    { VENDORS("cl_intel_split_work_group_barrier") },
 };
 const size_t claim_count = ARRAY_COUNT(claims);
 
@@ -153,10 +163,25 @@ bool is_claimed_loosely(cl_device_id device, const struct claim *claim)
     return claim->bit_is_loose && !has_feature(device, claim);
 }
 
-void add_sampled_extensions(struct name_set *extensions)
+const struct claim *extension_claim(const char *name)
 {
     for (size_t i = 0; i < claim_count; i++) {
-        if (claims[i].extension && !claims[i].built_only)
-            name_set_add(extensions, claims[i].extension, strlen(claims[i].extension), 0);
+        if (claims[i].extension && strcmp(claims[i].extension, name) == 0)
+            return &claims[i];
+    }
+    return NULL;
+}
+
+const struct claim *sub_groups_claim(cl_device_id device)
+{
+    const struct claim *standard = extension_claim("cl_khr_subgroups");
+    return claimed_as(device, standard) ? standard : extension_claim("cl_intel_subgroups");
+}
+
+void add_claimed_extensions(struct name_set *extensions, const char *first, const char *last)
+{
+    for (const struct claim *claim = extension_claim(first); claim <= extension_claim(last); claim++) {
+        if (claim->extension && !claim->built_only)
+            name_set_add(extensions, claim->extension, strlen(claim->extension), 0);
     }
 }

@@ -69,15 +69,6 @@ static struct owed owed_c_version(MAYBE_UNUSED cl_device_id device, const struct
     return exactly(c_version >= question->since ? &rule_predefined_macro : NULL, version_macro_value(c_version));
 }
 
-static const struct claim *extension_claim(const char *name)
-{
-    for (size_t i = 0; i < claim_count; i++) {
-        if (claims[i].extension && strcmp(claims[i].extension, name) == 0)
-            return &claims[i];
-    }
-    return NULL;
-}
-
 /* Whether an unlisted extension's part of the language is there all the same, so that its macro misleads nobody. */
 static bool is_in_core(cl_device_id device, const struct claim *claim, cl_version c_version)
 {
@@ -94,7 +85,7 @@ static struct owed owed_extension(cl_device_id device, const struct question *qu
     const char *name = question->subject;
     const struct claim *claim = extension_claim(name);
     if (name_set_has(record_extensions(device_record(device)), name)) {
-        if (!claim || c_version < claim->since)
+        if (!claim || claim->has_no_macro || c_version < claim->since)
             return (struct owed){ 0 };
         bool newest = c_version == device_newest_c_version(device) && claim->plain_since != UINT32_MAX;
         bool plain = newest || c_version >= claim->plain_since;
@@ -103,7 +94,8 @@ static struct owed owed_extension(cl_device_id device, const struct question *qu
     if (device_has_extension(device, name) ||
         name_set_has(record_extensions(platform_record(device_platform(device))), name))
         return (struct owed){ 0 };
-    bool plain = claim && claim->plain_since != UINT32_MAX && !is_in_core(device, claim, c_version);
+    bool plain =
+        claim && !claim->has_no_macro && claim->plain_since != UINT32_MAX && !is_in_core(device, claim, c_version);
     return (struct owed){ plain ? &rule_extension_macro_listed : &rule_extension_macro_stray, .defined = false };
 }
 
@@ -181,7 +173,7 @@ static struct question_list questions_for(cl_device_id device)
 
     ask_predefined(&list, device);
     for (size_t i = 0; i < claim_count; i++) {
-        if (claims[i].extension)
+        if (claims[i].extension && !claims[i].has_no_macro)
             ask(&list, (struct question){ claims[i].extension, .is_macro = true, .owed = owed_extension });
         if (claims[i].feature)
             ask(&list, (struct question){ claims[i].feature, claims[i].feature, true, .owed = owed_feature });
@@ -203,8 +195,7 @@ struct reading {
     struct probe *probes;
 };
 
-static void take_reading(cl_device_id device, cl_context context, cl_command_queue queue,
-                         struct question_list questions, struct reading *reading)
+static void take_reading(struct test_env env, struct question_list questions, struct reading *reading)
 {
     reading->probes = scratch(questions.count * sizeof *reading->probes);
     for (size_t i = 0; i < questions.count; i++) {
@@ -213,7 +204,7 @@ static void take_reading(cl_device_id device, cl_context context, cl_command_que
         reading->probes[i] = (struct probe){ .subject = question->subject, .word_count = 2 };
         reading->probes[i].body = question->is_macro ? text("#ifdef %s\n%s\n#endif", question->subject, body) : body;
     }
-    run_probes(device, context, queue,
+    run_probes(env.device, env.context, env.queue,
                (struct probe_batch){ .name = text("macros%s", reading->option),
                                      .options = reading->option,
                                      .preamble = "constant uint bytes_4_3_2_1 = 0x04030201;",
@@ -272,7 +263,6 @@ static void judge(cl_device_id device, const char *subject, const struct questio
         struct owed owed = question->owed(device, question, version_to_judge(device, reading, index));
         if (!owed.rule || !probe_was_judged(probe))
             continue;
-        owed.rule = rule_after_error(owed.rule, probe->error);
         if (is_as_owed(probe, owed)) {
             shown = wrong ? shown : owed;
             continue;
@@ -290,12 +280,10 @@ static void judge(cl_device_id device, const char *subject, const struct questio
         check_rule(shown.rule, subject, !wrong, owed_text(question, shown), wrong);
 }
 
-TEST(language_macros, .cost = 4,
+TEST(language_macros, .setup = needs_compiler, .cost = 4,
      .summary = "In each version of OpenCL C offered, the compiler's macros and type sizes agree with the queries")
 {
     struct version_list versions = device_c_versions(device);
-    if (versions.count == 0)
-        return skip_test(NO_COMPILER);
 
     /* The first build has no option, which means the newest OpenCL C 1.x. */
     struct reading *readings = scratch((versions.count + 1) * sizeof *readings);
@@ -311,7 +299,7 @@ TEST(language_macros, .cost = 4,
 
     struct question_list questions = questions_for(device);
     for (size_t i = 0; i < reading_count; i++)
-        take_reading(device, context, queue, questions, &readings[i]);
+        take_reading(test_env, questions, &readings[i]);
     /* Many drivers take the wrong version by default. Accepting that must not accept an ignored -cl-std too. */
     const struct question *version = &questions.items[C_VERSION_QUESTION];
     judge(device, version->subject, version, C_VERSION_QUESTION, readings, 1);
@@ -321,11 +309,10 @@ TEST(language_macros, .cost = 4,
     return TEST_PASS;
 }
 
-TEST(language_versions_refused, .cost = 1, .summary = "A version of OpenCL C that the device does not offer is refused")
+TEST(language_versions_refused, .setup = needs_compiler, .cost = 1,
+     .summary = "A version of OpenCL C that the device does not offer is refused")
 {
     struct version_list offered = device_c_versions(device);
-    if (offered.count == 0)
-        return skip_test(NO_COMPILER);
 
     /* The text asks for a failure only above CL_DEVICE_OPENCL_C_VERSION, which may be 3.0 where 2.0 is not listed. */
     cl_version compatible = device_c_version(device);

@@ -1,21 +1,9 @@
-/* The built-in functions of OpenCL C that something optional adds or extends.
+/* A row's statements see `global uchar *g`, `local uchar *l` and `constant uchar *c`, and have more kernel parameters
+   as their aside. */
+#include "overload_rows.h"
 
-   A row's text is a signature, or statements that end in a semicolon and have more kernel parameters as their aside.
-   Statements see `global uchar *g`, `local uchar *l` and `constant uchar *c`. */
-#include "rows.h"
-
-/* T is a type; I and U are the signed and unsigned integers of its size. */
-#define SMALL_ "char,char,uchar|uchar,char,uchar|short,short,ushort|ushort,short,ushort"
-#define LARGE_ "int,int,uint|uint,int,uint|long,long,ulong|ulong,long,ulong"
-#define FLOATS_ "float,int,uint|double,long,ulong|half,short,ushort"
-#define INTEGERS "T,I,U=" SMALL_ "|" LARGE_ ";"
 #define LARGE_INTEGERS "T,I,U=" LARGE_ ";"
-#define FLOATS "T,I,U=" FLOATS_ ";"
 #define COLLECTIVE_TYPES "T,I,U=" LARGE_ "|" FLOATS_ ";"
-#define TYPES "T,I,U=" SMALL_ "|" LARGE_ "|" FLOATS_ ";"
-
-#define WIDTHS "N=|2|3|4|8|16;"
-#define VECTORS "N=2|3|4|8|16;"
 #define ROUNDINGS "R=|_rte|_rtz|_rtp|_rtn;"
 #define WRITABLE_SPACES "P=global|local|private|generic;"
 #define SPACES "P=global|local|constant|private|generic;"
@@ -49,11 +37,12 @@ static const struct row math[] = {
     { ": $Q $F($T$N, $T$N)", "F=isequal|isnotequal|isgreater|isgreaterequal|isless|islessequal|islessgreater|isordered|"
                              "isunordered;N,Q=,int|2,$I2|3,$I3|4,$I4|8,$I8|16,$I16;" FLOATS },
     { ": $Q $F($T$N)", "F=isfinite|isinf|isnan|isnormal|signbit;N,Q=,int|2,$I2|3,$I3|4,$I4|8,$I8|16,$I16;" FLOATS },
-    { ": global $T$N *v = (global $T$N *)g; v[0] = (v[1] + v[2]) * v[3] / v[4] - v[5];", TYPES WIDTHS },
-    { ": *(volatile global $T *)g = $P_$K;",
+    { ": <arithmetic:$T$N> global $T$N *v = (global $T$N *)g; v[0] = (v[1] + v[2]) * v[3] / v[4] - v[5];",
+      TYPES WIDTHS },
+    { ": <constants:$P_$K> *(volatile global $T *)g = $P_$K;",
       "T,P=double,DBL|half,HALF;K=DIG|MANT_DIG|MAX_10_EXP|MAX_EXP|MIN_10_EXP|MIN_EXP|MAX|MIN|EPSILON;" },
-    { ": *(volatile global $T *)g = $K;", "T,K=double,HUGE_VAL|half,HALF_RADIX;" },
-    { "CL_VERSION_1_2: *(volatile global $T *)g = M_$K$S;",
+    { ": <constants:$K> *(volatile global $T *)g = $K;", "T,K=double,HUGE_VAL|half,HALF_RADIX;" },
+    { "CL_VERSION_1_2: <constants:M_$K$S> *(volatile global $T *)g = M_$K$S;",
       "T,S=double,|half,_H;K=E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2;" },
 };
 
@@ -67,7 +56,9 @@ static const struct row integers[] = {
     { "CL_VERSION_1_1: $T$N clamp($T$N, $T, $T)", INTEGERS VECTORS },
     { ": $T$N upsample($H$N, uint$N)", "T,H=long,int|ulong,uint;" WIDTHS },
     { ": int $F(long$N)", "F=any|all;" WIDTHS },
+};
 
+static const struct row bits[] = {
     { "cl_khr_extended_bit_ops: $T$N bitfield_insert($T$N, $T$N, uint, uint)", INTEGERS WIDTHS },
     { "cl_khr_extended_bit_ops: $I$N bitfield_extract_signed($T$N, uint, uint)", INTEGERS WIDTHS },
     { "cl_khr_extended_bit_ops: $U$N bitfield_extract_unsigned($T$N, uint, uint)", INTEGERS WIDTHS },
@@ -99,21 +90,25 @@ static const struct row data[] = {
     { ": void vstore_half$N$R($T$N, size_t, $P half*)", "T=float|double;" WRITABLE_SPACES ROUNDINGS WIDTHS },
     { ": void vstorea_half$N$R($T$N, size_t, $P half*)", "T=float|double;" WRITABLE_SPACES ROUNDINGS VECTORS },
 
-    { ": event_t e = async_work_group_copy(($D $T$N *)$X, (const $S $T$N *)$Y, 2, 0); " WAIT,
+    { ": <async_work_group_copy:$D_$T$N_ptr> "
+      "event_t e = async_work_group_copy(($D $T$N *)$X, (const $S $T$N *)$Y, 2, 0); " WAIT,
       TYPES COPY_DIRECTIONS WIDTHS },
-    { "CL_VERSION_1_1: event_t e = async_work_group_strided_copy(($D $T$N *)$X, (const $S $T$N *)$Y, 2, 2, 0); " WAIT,
+    { "CL_VERSION_1_1: <async_work_group_strided_copy:$D_$T$N_ptr> "
+      "event_t e = async_work_group_strided_copy(($D $T$N *)$X, (const $S $T$N *)$Y, 2, 2, 0); " WAIT,
       TYPES COPY_DIRECTIONS WIDTHS },
     { "$T: void prefetch(const global $T$N*, size_t)", TYPES WIDTHS },
-    { "cl_khr_extended_async_copies: event_t e = async_work_group_copy_2D2D($X, 0, $Y, 0, 1, 2, 2, 4, 4, 0); " WAIT,
+    { "cl_khr_extended_async_copies: <async_work_group_copy_2D2D:$D> "
+      "event_t e = async_work_group_copy_2D2D($X, 0, $Y, 0, 1, 2, 2, 4, 4, 0); " WAIT,
       COPY_DIRECTIONS },
-    { "cl_khr_extended_async_copies: "
+    { "cl_khr_extended_async_copies: <async_work_group_copy_3D3D:$D> "
       "event_t e = async_work_group_copy_3D3D($X, 0, $Y, 0, 1, 2, 2, 2, 4, 16, 4, 16, 0); " WAIT,
       COPY_DIRECTIONS },
     { "cl_khr_async_work_group_copy_fence: void async_work_group_copy_fence(CLK_LOCAL_MEM_FENCE)", "" },
 
-    { "generic: $K int *p = g[0] ? (int *)g : (int *)l; *(volatile global int *)g = to_$P(p) != 0;",
-      "K=|const;P=global|local|private;" },
-    { ": uint get_fence($K generic int*)", "K=|const;" },
+    { "generic: <to_$P:$Lint_ptr> $K int *p = g[0] ? (int *)g : (int *)l; *(volatile global int *)g = to_$P(p) != 0;",
+      "K,L=,|const,const_;P=global|local|private;" },
+    { ": uint get_fence(generic int*)", "" },
+    { "generic: <get_fence:const_int_ptr> g[0] = get_fence((const int *)g);", "" },
 };
 
 /* The three forms of a C11 atomic function: its suffix, its last arguments, and what it needs. */
@@ -124,20 +119,20 @@ static const struct row data[] = {
 #define ATOMIC_SPACES "P=global|local|generic;"
 #define ATOMIC_INTEGERS "T=int|uint|long|ulong;"
 #define ATOMIC_TYPES "T=int|uint|long|ulong|float|double;"
-#define FLOAT_ATOMIC_SPACES(operation)                                                                         \
-    "P,W=global,__opencl_c_ext_$B_global_atomic_" operation "|local,__opencl_c_ext_$B_local_atomic_" operation \
-    "|generic,__opencl_c_ext_$B_global_atomic_" operation " __opencl_c_ext_$B_local_atomic_" operation ";"
-#define FLOAT_ATOMIC_TYPES "T,B=half,fp16|float,fp32|double,fp64;"
 #define LEGACY_ATOMICS(level)                                                                                   \
     "T,W=int,cl_khr_$P_int32_" level "_atomics|uint,cl_khr_$P_int32_" level "_atomics|long,cl_khr_int64_" level \
     "_atomics|ulong,cl_khr_int64_" level "_atomics;P=global|local;"
 
-static const struct row atomics[] = {
+static const struct row legacy_atomics[] = {
     { "$W: $T atom_$F($P $T*, $T)", "F=add|sub|xchg;" LEGACY_ATOMICS("base") },
     { "$W: $T atom_$F($P $T*)", "F=inc|dec;" LEGACY_ATOMICS("base") },
     { "$W: $T atom_cmpxchg($P $T*, $T, $T)", LEGACY_ATOMICS("base") },
     { "$W: $T atom_$F($P $T*, $T)", "F=min|max|and|or|xor;" LEGACY_ATOMICS("extended") },
-    { "cl_ext_atomic_counters_$B: [counter$B_t up, counter$B_t down] g[0] = atomic_inc(up) + atomic_dec(down);",
+};
+
+static const struct row atomics[] = {
+    { "cl_ext_atomic_counters_$B: <atomic_inc> [counter$B_t up, counter$B_t down] "
+      "g[0] = atomic_inc(up) + atomic_dec(down);",
       "B=32|64;" },
 
     { "CL_VERSION_2_0: void atomic_init(volatile $P atomic_$T*, $T)", ATOMIC_TYPES ATOMIC_SPACES },
@@ -221,32 +216,33 @@ static const struct row images[] = {
     { MSAA ": int2 get_image_dim(read_only $M)", MSAA_IMAGES },
     { MSAA ": size_t get_image_array_size(read_only image2d_array_msaa_depth_t)", "" },
 
-    { "__opencl_c_images $V: *(global int *)g = CLK_$K_EXT;",
+    { "__opencl_c_images $V: <constants:CLK_$K_EXT> *(global int *)g = CLK_$K_EXT;",
       "V,K=cl_ext_image_raw10_raw12,UNSIGNED_INT_RAW10|cl_ext_image_raw10_raw12,UNSIGNED_INT_RAW12|"
       "__opencl_c_ext_image_unorm_int_2_101010,UNORM_INT_2_101010;" },
-    { "__opencl_c_images __opencl_c_ext_image_unsigned_10x6_12x4_14x2: *(global int *)g = CLK_UNSIGNED_INT$K_EXT;",
+    { "__opencl_c_images __opencl_c_ext_image_unsigned_10x6_12x4_14x2: <constants:CLK_UNSIGNED_INT$K_EXT> "
+      "*(global int *)g = CLK_UNSIGNED_INT$K_EXT;",
       "K=10X6|12X4|14X2;" },
 };
 
-#define GATHERS "G=reduce|scan_inclusive|scan_exclusive;"
 #define COLLECTIVE "__opencl_c_work_group_collective_functions: "
 #define UNIFORM "cl_khr_work_group_uniform_arithmetic: "
-#define SUB_GROUP(extension) "cl_khr_subgroups cl_khr_subgroup_" extension ": "
 
-static const struct row groups[] = {
+static const struct row work_groups[] = {
     { COLLECTIVE "int work_group_$F(int)", "F=all|any;" },
     { COLLECTIVE "$T work_group_broadcast($T, size_t$X)", "X=|~ size_t|~ size_t~ size_t;" COLLECTIVE_TYPES },
     { COLLECTIVE "$T work_group_$G_$F($T)", GATHERS "F=add|min|max;" COLLECTIVE_TYPES },
     { UNIFORM "int work_group_$G_logical_$F(int)", GATHERS "F=and|or|xor;" },
     { UNIFORM "$T work_group_$G_$F($T)", GATHERS "F=and|or|xor;" LARGE_INTEGERS },
     { UNIFORM "$T work_group_$G_mul($T)", GATHERS COLLECTIVE_TYPES },
+};
 
-    { "cl_khr_subgroups: uint get_$F()",
-      "F=sub_group_size|max_sub_group_size|num_sub_groups|enqueued_num_sub_groups|sub_group_id|sub_group_local_id;" },
-    { "cl_khr_subgroups: void sub_group_barrier(CLK_LOCAL_MEM_FENCE$X)", "X=|~ memory_scope_sub_group;" },
-    { "cl_khr_subgroups: int sub_group_$F(int)", "F=all|any;" },
-    { "cl_khr_subgroups: $T sub_group_broadcast($T, uint)", COLLECTIVE_TYPES },
-    { "cl_khr_subgroups: $T sub_group_$G_$F($T)", GATHERS "F=add|min|max;" COLLECTIVE_TYPES },
+static const struct row sub_groups[] = {
+    { "SUB_GROUPS: uint get_$F()",
+      "F=sub_group_size|max_sub_group_size|num_sub_groups|sub_group_id|sub_group_local_id;" },
+    { "SUB_GROUPS CL_VERSION_2_0: uint get_enqueued_num_sub_groups()", "" },
+    { "SUB_GROUPS: int sub_group_$F(int)", "F=all|any;" },
+    { "SUB_GROUPS: $T sub_group_broadcast($T, uint)", COLLECTIVE_TYPES },
+    { "SUB_GROUPS: $T sub_group_$G_$F($T)", GATHERS "F=add|min|max;" COLLECTIVE_TYPES },
     { SUB_GROUP("extended_types") "$T$N sub_group_broadcast($T$N, uint)", TYPES WIDTHS },
     { SUB_GROUP("extended_types") "$T sub_group_$G_$F($T)", GATHERS "F=add|min|max;T,I,U=" SMALL_ ";" },
 
@@ -272,7 +268,10 @@ static const struct row groups[] = {
     { SUB_GROUP("shuffle_relative") "$T sub_group_shuffle_$F($T, uint)", "F=up|down;" TYPES },
     { SUB_GROUP("rotate") "$T sub_group_rotate($T, int)", TYPES },
     { SUB_GROUP("rotate") "$T sub_group_clustered_rotate($T, int, 1)", TYPES },
+};
 
+static const struct row scoped[] = {
+    { "SUB_GROUPS: void sub_group_barrier(CLK_LOCAL_MEM_FENCE$X)", "X=|~ memory_scope_sub_group;" },
     { "__opencl_c_kernel_clock_scope_$S $V: $Q clock_read$F_$S()",
       "S,V=device,|work_group,|sub_group,cl_khr_subgroups;F,Q=,ulong|_hilo,uint2;" },
 };
@@ -282,49 +281,57 @@ static const struct row groups[] = {
 #define PIPE_ENDS "D=read|write;"
 
 static const struct row pipes[] = {
-    { ": [$D_only pipe $T p] g[0] = $D_pipe(p, ($T *)g);", PIPE_ENDS PACKETS },
-    { ": [$D_only pipe $T p] g[0] = get_pipe_num_packets(p) + get_pipe_max_packets(p);", PIPE_ENDS PACKETS },
-    { "$V: [$D_only pipe $T p] reserve_id_t id = $Greserve_$D_pipe(p, 1); "
+    { ": <$D_pipe:$T> [$D_only pipe $T p] g[0] = $D_pipe(p, ($T *)g);", PIPE_ENDS PACKETS },
+    { ": <get_pipe_num_packets:$D-$T> [$D_only pipe $T p] g[0] = get_pipe_num_packets(p) + get_pipe_max_packets(p);",
+      PIPE_ENDS PACKETS },
+    { "$V: <$Greserve_$D_pipe:$T> [$D_only pipe $T p] reserve_id_t id = $Greserve_$D_pipe(p, 1); "
       "if (is_valid_reserve_id(id)) { g[0] = $D_pipe(p, id, 0, ($T *)g); $Gcommit_$D_pipe(p, id); };",
       "G,V=,|work_group_,|sub_group_,cl_khr_subgroups;" PIPE_ENDS PACKETS },
 };
 
 #define LAUNCH "ndrange_t range = ndrange_1D(1); clk_event_t before = create_user_event(), after; "
 #define ENQUEUE "g[0] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, range$E, "
-#define EVENTS "E=|~ 1~ &before~ &after;"
-#define BLOCKS "B,V=void,|local void *p,|local int *p,cl_khr_device_enqueue_local_arg_types;"
+#define EVENTS "E,W=,block|~ 1~ &before~ &after,events-block;"
+#define BLOCKS \
+    "B,W,V=void,void,|local void *p,local_void_ptr,|local int *p,local_int_ptr,cl_khr_device_enqueue_local_arg_types;"
 
 static const struct row enqueues[] = {
-    { ": " LAUNCH ENQUEUE "^{ g[1] = 1; });", EVENTS },
-    { "$V: " LAUNCH ENQUEUE "^(local $T *p) { g[1] = p != 0; }, 4U);",
+    { ": <enqueue_kernel:$W> " LAUNCH ENQUEUE "^{ g[1] = 1; });", EVENTS },
+    { "$V: <enqueue_kernel:$W-local_$T_ptr> " LAUNCH ENQUEUE "^(local $T *p) { g[1] = p != 0; }, 4U);",
       EVENTS "T,V=void,|int,cl_khr_device_enqueue_local_arg_types;" },
-    { "ndrange_t $V: g[0] = get_kernel_$F(^($B) { g[1] = 1; });",
+    { "ndrange_t $V: <get_kernel_$F:$W> g[0] = get_kernel_$F(^($B) { g[1] = 1; });",
       "F=work_group_size|preferred_work_group_size_multiple;" BLOCKS },
-    { "cl_khr_subgroups: ndrange_t range = ndrange_1D(1); g[0] = get_kernel_$F_for_ndrange(range, ^($B) { g[1] = 1; "
-      "});",
-      "F=sub_group_count|max_sub_group_size;B=void|local void *p;" },
-    { ": size_t s[3] = { g[0], g[1], g[2] }; ndrange_t range = ndrange_$N($X); " ENQUEUE "^{ g[1] = 1; });",
-      "E=;X=$S|$S~ $S|$S~ $S~ $S;N,S=1D,s[0]|2D,s|3D,s;" },
-    { ": clk_event_t before = create_user_event(), after; retain_event(before); g[0] = is_valid_event(before); "
+    { "cl_khr_subgroups: <get_kernel_$F_for_ndrange:$W> ndrange_t range = ndrange_1D(1); "
+      "g[0] = get_kernel_$F_for_ndrange(range, ^($B) { g[1] = 1; });",
+      "F=sub_group_count|max_sub_group_size;B,W=void,void|local void *p,local_void_ptr;" },
+    { ": <ndrange_$N:$W> size_t s[3] = { g[0], g[1], g[2] }; ndrange_t range = ndrange_$N($X); " ENQUEUE
+      "^{ g[1] = 1; });",
+      "E=;X,W=$S,global|$S~ $S,global-local|$S~ $S~ $S,offset-global-local;N,S=1D,s[0]|2D,s|3D,s;" },
+    { ": <enqueue_marker> "
+      "clk_event_t before = create_user_event(), after; retain_event(before); g[0] = is_valid_event(before); "
       "g[1] = enqueue_marker(get_default_queue(), 1, &before, &after); set_user_event_status(before, CL_COMPLETE); "
       "release_event(before);",
       "" },
-    { ": " LAUNCH ENQUEUE "^{ g[1] = 1; }); capture_event_profiling_info(after, CLK_PROFILING_COMMAND_EXEC_TIME, g);",
+    { ": <capture_event_profiling_info> " LAUNCH ENQUEUE
+      "^{ g[1] = 1; }); capture_event_profiling_info(after, CLK_PROFILING_COMMAND_EXEC_TIME, g);",
       "E=~ 0~ 0~ &after;" },
 };
 
+const struct row_list bit_rows = { bits, ARRAY_COUNT(bits) };
+const struct row_list legacy_atomic_rows = { legacy_atomics, ARRAY_COUNT(legacy_atomics) };
+const struct row_list work_group_rows = { work_groups, ARRAY_COUNT(work_groups) };
+const struct row_list sub_group_rows = { sub_groups, ARRAY_COUNT(sub_groups) };
+
 void add_overload_lines(struct line_list *lines, cl_device_id device)
 {
-    add_lines(lines, device, math, ARRAY_COUNT(math));
-    add_lines(lines, device, integers, ARRAY_COUNT(integers));
-    add_lines(lines, device, data, ARRAY_COUNT(data));
-    add_lines(lines, device, atomics, ARRAY_COUNT(atomics));
-    add_lines(lines, device, images, ARRAY_COUNT(images));
-    add_lines(lines, device, groups, ARRAY_COUNT(groups));
-    add_lines(lines, device, pipes, ARRAY_COUNT(pipes));
+    const struct row_list tables[] = { ROWS(math),         ROWS(integers), bit_rows,     ROWS(data),
+                                       legacy_atomic_rows, ROWS(atomics),  ROWS(images), work_group_rows,
+                                       sub_group_rows,     ROWS(scoped),   ROWS(pipes) };
+    for (size_t i = 0; i < ARRAY_COUNT(tables); i++)
+        add_lines(lines, device, tables[i]);
 }
 
 void add_enqueue_lines(struct line_list *lines, cl_device_id device)
 {
-    add_lines(lines, device, enqueues, ARRAY_COUNT(enqueues));
+    add_lines(lines, device, ROWS(enqueues));
 }

@@ -4,16 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-SHARED_RULE(language_claim_builds, .level = MUST, .spec = "c#optional-functionality",
-            .text = "Every type and built-in function of an extension or optional feature that a device lists compiles "
-                    "and links, in each of its overloads.");
-SHARED_RULE(language_claim_expected, .level = SHOULD, .spec = "c#optional-functionality",
-            .text = "A device that reports a floating-point atomic operation has its built-in functions, also where it "
-                    "does not list their feature. The text does not tie the two together.");
-SHARED_RULE(language_claim_runs, .level = MUST, .spec = "c#optional-functionality",
-            .text = "A kernel that uses an extension or optional feature that the device lists runs, and gives the "
-                    "specified result.");
-
 enum { LONGEST_LINE = 1024, LONGEST_WORD = 64, MOST_NEEDS = 12 };
 
 /* Words of the language that ask for something. A type's word also stands for its vectors. */
@@ -74,7 +64,12 @@ static bool lacks_narrow_stores(cl_device_id device)
            !device_has_extension(device, "cl_khr_byte_addressable_store");
 }
 
-/* Parts of the core language that some devices may lack, and the phrases by which a line uses them. */
+static bool lacks_16_shorts_in_a_block(cl_device_id device)
+{
+    return record_extension_revision(device_record(device), "cl_intel_subgroups_short") < OPENCL_VERSION(1, 1);
+}
+
+/* Parts of the language that some devices may lack, and the phrases by which a line uses them. */
 static const struct {
     bool (*is_in)(cl_device_id device);
     const char *phrases[9];
@@ -83,6 +78,7 @@ static const struct {
     { lacks_2d_array_writes, { "write_only image2d_array", "read_write image2d_array" } },
     { lacks_narrow_stores,
       { ": char ", ": uchar ", ": char2 ", ": uchar2 ", ": short ", ": ushort ", ": half ", "half *" } },
+    { lacks_16_shorts_in_a_block, { "read_us16", "write_us16" } },
 };
 
 struct expansion {
@@ -120,7 +116,7 @@ static void need_word(const struct expansion *expansion, struct needs *needs, ch
     need_claim(expansion, needs, word);
     const struct listed_name *found = name_set_find(&expansion->words, word);
     if (!found && isalpha((unsigned char)word[0]) && isdigit((unsigned char)word[length - 1])) {
-        needs->unmet |= word[length - 1] == '3' && expansion->c_version < OPENCL_VERSION(1, 1);
+        needs->unmet |= c_type_named(word).width == 3 && expansion->c_version < OPENCL_VERSION(1, 1);
         word[strcspn(word, "0123456789")] = '\0';
         found = name_set_find(&expansion->words, word);
     }
@@ -172,6 +168,44 @@ static struct line *new_line(struct line_list *lines)
     return &lines->items[lines->count++];
 }
 
+static const char *take_bracketed(const char **at, const char *brackets)
+{
+    if (**at != brackets[0])
+        return NULL;
+    const char *inside = text("%.*s", (int)strcspn(*at + 1, brackets + 1), *at + 1);
+    *at += strlen(inside) + strlen("[] ");
+    return inside;
+}
+
+static struct signature split_name(const char *name)
+{
+    size_t length = strcspn(name, ":");
+    return (struct signature){ .function = text("%.*s", (int)length, name),
+                               .overload = name + length + !!name[length] };
+}
+
+/* A function's name without what tells its forms, widths and rounding modes apart. */
+static const char *family_of(const struct signature *signature)
+{
+    static const char *const suffixes[] = { "_explicit", "_rte", "_rtz", "_rtp", "_rtn" };
+    const char *function = signature->function;
+    bool is_block = strstr(function, "_block_") != NULL;
+    bool has_width = is_block || begins_with(function, "convert_") || begins_with(function, "as_") ||
+                     begins_with(function, "vload") || begins_with(function, "vstore");
+    char *family = scratch(strlen(function) + 1);
+    size_t length = 0;
+    for (const char *at = function; *at; at++) {
+        if (!has_width || !isdigit((unsigned char)*at))
+            family[length++] = *at;
+    }
+    for (size_t i = 0; i < ARRAY_COUNT(suffixes); i++) {
+        char *suffix = strstr(family, suffixes[i]);
+        if (suffix)
+            *suffix = '\0';
+    }
+    return is_block && strstr(signature->overload, "image") ? text("%s:image", family) : family;
+}
+
 static void add_line(const struct expansion *expansion, const char *expanded)
 {
     struct needs needs = needs_of(expansion, expanded);
@@ -192,15 +226,16 @@ static void add_line(const struct expansion *expansion, const char *expanded)
     }
 
     const char *rest = strchr(expanded, ':') + 2;
-    if (*rest == '[') {
-        int length = (int)strcspn(rest, "]");
-        line->aside = text("%.*s", length - 1, rest + 1);
-        rest += length + 2;
-    }
+    const char *name = take_bracketed(&rest, "<>");
+    line->aside = take_bracketed(&rest, "[]");
+    line->signature = name ? split_name(name) : parse_signature(rest);
     line->probe = (struct probe){ .subject = expansion->claimed[line->claim],
                                   .relies_on = relies_on,
                                   .name = text("%s", rest),
-                                  .declarations = pragmas };
+                                  .declarations = pragmas,
+                                  .function = line->signature.function,
+                                  .family = family_of(&line->signature),
+                                  .mangled_start = mangled_start(&line->signature) };
 }
 
 /* Writes the pattern with the variables, such as "T,U=", replaced by the parts of a choice, such as "int,uint|". */
@@ -251,8 +286,9 @@ static void add_indexed(struct name_set *set, const char *name, size_t index)
         name_set_add(set, name, strlen(name), (cl_version)index);
 }
 
-void add_lines(struct line_list *lines, cl_device_id device, const struct row *rows, size_t row_count)
+size_t add_lines(struct line_list *lines, cl_device_id device, struct row_list rows)
 {
+    size_t first = lines->count;
     struct expansion expansion = { .lines = lines,
                                    .device = device,
                                    .c_version = device_newest_c_version(device),
@@ -262,77 +298,30 @@ void add_lines(struct line_list *lines, cl_device_id device, const struct row *r
         add_indexed(&expansion.names, claims[i].extension, i);
         add_indexed(&expansion.names, claims[i].feature, i);
     }
+    add_indexed(&expansion.names, "SUB_GROUPS", (size_t)(sub_groups_claim(device) - claims));
     for (size_t i = 0; i < ARRAY_COUNT(language_words); i++)
         add_indexed(&expansion.words, language_words[i].word, i);
     for (size_t i = 0; i < ARRAY_COUNT(gaps); i++)
         expansion.has_gap[i] = gaps[i].is_in(device);
 
-    for (size_t i = 0; i < row_count; i++)
-        expand(&expansion, rows[i].pattern, rows[i].bindings);
+    for (size_t i = 0; i < rows.count; i++)
+        expand(&expansion, rows.items[i].pattern, rows.items[i].bindings);
     name_set_free(&expansion.names);
     name_set_free(&expansion.words);
+    return first;
 }
 
-static int compare_lines(const void *first, const void *second)
+static struct test_outcome judge_unready(MAYBE_UNUSED struct test_env env, const struct line *line)
 {
-    const struct line *left = first;
-    const struct line *right = second;
-    if (left->claim != right->claim)
-        return left->claim < right->claim ? -1 : 1;
-    /* Equal parameters side by side make fewer kernels. */
-    int by_parameters = left->probe.unrun ? strcmp(left->probe.unrun_parameters, right->probe.unrun_parameters) : 0;
-    return by_parameters ? by_parameters : (left->order > right->order) - (left->order < right->order);
+    return line->result;
 }
 
-/* One check for a run of lines with the same subject. Gives the length of that run. */
-static size_t check_subject_built(const struct line *lines, size_t count)
+bool line_is_ready(struct line *line, struct test_outcome preparation)
 {
-    const struct probe *shown = NULL;
-    const struct rule *rule = &rule_language_claim_builds;
-    size_t length = 0;
-    size_t built = 0;
-    for (; length < count && lines[length].probe.subject == lines[0].probe.subject; length++) {
-        const struct probe *probe = &lines[length].probe;
-        built += probe->outcome == PROBE_DONE;
-        if (probe->outcome == PROBE_NOT_BUILT && (!shown || !lines[length].loose)) {
-            shown = probe;
-            rule = lines[length].loose ? &rule_language_claim_expected : &rule_language_claim_builds;
-            rule = rule_after_error(rule, probe->error);
-        }
-    }
-    log_detail("%s: %zu of %zu probes built", lines[0].probe.subject, built, length);
-    /* A baseline that accepts the finding accepts these too, so the reader is told how many they are. */
-    const char *unjudged =
-        built + 1 < length ? text(" (%zu more of this claim went unchecked)", length - built - 1) : "";
-    if (shown || built == length)
-        check_rule(rule, lines[0].probe.subject, !shown, text("this builds: %s", shown->name),
-                   text("%s%s", shown->failure, unjudged));
-    return length;
-}
-
-void run_lines(cl_device_id device, cl_context context, cl_command_queue queue, struct line_list lines,
-               struct probe_batch batch)
-{
-    if (lines.count == 0)
-        return;
-    qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
-    batch.options =
-        text("-w %s%s", c_version_option(device_newest_c_version(device)), batch.options ? batch.options : "");
-    batch.probes = scratch(lines.count * sizeof *batch.probes);
-    batch.probe_count = lines.count;
-    for (size_t i = 0; i < lines.count; i++)
-        batch.probes[i] = lines.items[i].probe;
-    run_probes(device, context, queue, batch);
-    for (size_t i = 0; i < lines.count; i++)
-        lines.items[i].probe = batch.probes[i];
-
-    for (size_t i = 0; i < lines.count;)
-        i += check_subject_built(lines.items + i, lines.count - i);
-}
-
-void check_sample(const struct line *line, cl_int error, const char *expected, const char *actual)
-{
-    check_rule(rule_after_error(&rule_language_claim_runs, error), line->probe.subject, !actual, expected, actual);
-    if (line->probe.subject == claims[line->claim].extension && !is_out_of_resources(error))
-        note_exercised(line->probe.subject);
+    if (preparation.kind == OUTCOME_SUCCEEDED)
+        return true;
+    line->result = preparation;
+    line->judge = judge_unready;
+    line->probe.body = line->probe.image_parameter = NULL;
+    return false;
 }

@@ -64,11 +64,11 @@ struct launch {
 cl_int run_kernel(cl_context context, cl_command_queue queue, cl_kernel kernel, struct launch launch);
 
 /* Compiling is nearly all that a run costs, so many probes share one program and one kernel. Only if that fails are
-   they split, until the guilty ones are found. */
+   they split, until the failing ones are found. */
 
 enum probe_outcome {
     PROBE_BLOCKED,   /* it crashed the driver, or no probe at all can work; either has its finding already */
-    PROBE_EXCUSED,   /* a probe of its subject, or of one that it relies on, failed: one finding is enough */
+    PROBE_EXCUSED,   /* not tried, because a probe that it has much in common with failed */
     PROBE_NOT_BUILT, /* see `failure` */
     PROBE_NOT_RUN,   /* see `failure` */
     PROBE_DONE,      /* built and, if it has a body, ran */
@@ -82,8 +82,7 @@ struct probe {
     const char *declarations;     /* at program scope, whole kernels too */
 
     /* Statements for the shared kernel. They see `global uint *out`, which points to this probe's words and is aligned
-       to 16 bytes, `local uint *shared` with PROBE_SHARED_WORDS words, and the batch's parameters. They must not
-       return. */
+       for any type, `local uint *shared`, and the batch's parameters. They must not return, and may run twice. */
     const char *body;
     size_t word_count;
     const cl_uint *input; /* what the words hold at first; NULL for zeros */
@@ -99,9 +98,22 @@ struct probe {
     cl_int error;         /* of the call that failed, if one did */
     const cl_uint *words; /* after the kernel */
     cl_program program;   /* that holds its declarations */
+
+    /* The probes of a family, such as a function's overloads, tend to fail together. Without one, a probe that fails
+       excuses the rest of its subject. With one, the search goes on, within the two limits below. */
+    const char *family;
+    const char *mangled_start; /* how the mangled parameters of `function` begin, such as "Dv4_f" */
+
+    /* An image for the body, such as "read_only image2d_t picture". Probes may share one, and give the same text. */
+    const char *image_parameter;
+    cl_mem image;
 };
 
-enum { PROBE_SHARED_WORDS = 128 };
+enum {
+    PROBE_SHARED_WORDS = 128,
+    PROBE_FEW_FAILURES = 6,         /* in one family of a subject: past it, the rest of that family are excused */
+    PROBE_FEW_FAILED_FAMILIES = 24, /* in one subject: past it, the rest of that subject are */
+};
 
 struct probe_batch {
     const char *name;       /* differs between the batches of a test; the subject of a crash that no one probe causes */
@@ -110,9 +122,15 @@ struct probe_batch {
     const char *parameters; /* more of them for the shared kernel, such as "write_only image2d_t picture" */
     const struct argument *arguments;
     size_t argument_count;
-    size_t work_items; /* of the one work-group, lowered to what the kernel allows; 0 for one */
+    size_t work_items; /* of a work-group, lowered to what the kernel allows; 0 for one */
     struct probe *probes;
     size_t probe_count;
+
+    size_t work_groups;       /* 0 for one */
+    size_t shared_words;      /* 0 for PROBE_SHARED_WORDS */
+    size_t bodies_per_kernel; /* where one kernel for all would be slow to compile; 0 for no limit */
+    const char *attributes;   /* of the shared kernel */
+    const char *prologue;     /* statements before its first body */
 };
 
 DECLARE_RULE(compiler_works);

@@ -1,17 +1,7 @@
 /* Language extensions and features that are listed and do not work. */
-#include "profiles.h"
-#include "sources.h"
+#include "language.h"
 
 #include <string.h>
-
-/* Without what PoCL itself gets wrong, and the thousands of overloads of 64-bit types. */
-static void list_few_claims(void)
-{
-    remove_extension(DEVICES, "cl_khr_fp64");
-    remove_extension(DEVICES, "cl_khr_int64_base_atomics");
-    remove_extension(DEVICES, "cl_khr_int64_extended_atomics");
-    SET_ARRAY(DEVICES, CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, { VERSION(3, 0, 0), "__opencl_c_images" });
-}
 
 /* PoCL has no halves, so every call with one is taken out. */
 static void link_halves(void)
@@ -27,31 +17,41 @@ LEGAL(every_half_overload_links, .tests = "language_overloads")
 }
 
 /* pocl/pocl#2209 */
-FAULT(one_half_overload_does_not_link, .tests = "language_overloads", .expect = "language_claim_builds/cl_khr_fp16")
+FAULT(one_half_overload_does_not_link, .tests = "language_overloads", .expect = BUILDS "cl_khr_fp16:hypot:half8-half8")
 {
     add_prologue("uchar __attribute__((overloadable)) hypot(global uchar *);\n");
     replace_lines("= hypot(", "half8", "{ g[0] = hypot(g); }");
     link_halves();
 }
 
+/* A baseline that accepts one of these hides none of the others. */
+FAULT(overloads_missing_side_by_side, .tests = "language_overloads",
+      .expect = BUILDS "cl_khr_fp16:hypot:half2-half2 " BUILDS "cl_khr_fp16:hypot:half16-half16 " BUILDS
+                       "cl_khr_fp16:cbrt " BUILDS "cl_khr_fp16:convert_half")
+{
+    replace_lines("= hypot(", "half2", "{ no_such_name; }");
+    replace_lines("= hypot(", "half16", "{ no_such_name; }");
+    replace_lines("= cbrt(", "half", "{ no_such_name; }");
+    replace_lines("= convert_half8", "", "{ no_such_name; }");
+    link_halves();
+}
+
 FAULT(one_image_overload_does_not_compile, .tests = "language_overloads",
-      .expect = "language_claim_builds/__opencl_c_images")
+      .expect = BUILDS "__opencl_c_images:get_image_depth:read_only_image3d_t")
 {
     list_few_claims();
     replace_lines("get_image_depth(", "", "{ get_image_depth(image, 1); }");
 }
 
 /* One cause, though halves also extend images, and 3D writes too. */
-FAULT(halves_only_claimed, .tests = "language_overloads language_samples",
-      .expect = "language_claim_builds/cl_khr_fp16")
+FAULT(halves_only_claimed, .tests = "language_overloads", .expect = BUILDS "cl_khr_fp16")
 {
     list_few_claims();
     add_extension(DEVICES, "cl_khr_fp16", VERSION(1, 0, 0));
     add_prologue("#define half no_such_type\n");
 }
 
-FAULT(device_enqueue_only_claimed, .tests = "language_enqueue_overloads",
-      .expect = "language_claim_builds/__opencl_c_device_enqueue")
+FAULT(device_enqueue_only_claimed, .tests = "language_enqueue_overloads", .expect = BUILDS "__opencl_c_device_enqueue")
 {
     add_feature("__opencl_c_device_enqueue");
 }
@@ -70,7 +70,7 @@ static cl_int CL_API_CALL keep_log_empty(cl_program program, cl_device_id device
 }
 
 FAULT(overload_missing_without_a_log, .tests = "language_overloads",
-      .expect = "language_claim_builds/cl_khr_local_int32_extended_atomics")
+      .expect = BUILDS "cl_khr_local_int32_extended_atomics:atom_xor:local_uint_ptr-uint")
 {
     list_few_claims();
     replace_lines("atom_xor((local uint*)", "", "{ no_such_name; }");
@@ -78,7 +78,8 @@ FAULT(overload_missing_without_a_log, .tests = "language_overloads",
 }
 
 FAULT(samples_give_wrong_results, .tests = "language_samples",
-      .expect = "language_claim_runs/cl_khr_fp64 language_claim_runs/cl_khr_int64_base_atomics")
+      .expect = RUNS "cl_khr_fp64:arithmetic:double " RUNS "cl_khr_fp64:sizeof:double " RUNS
+                     "cl_khr_int64_base_atomics:atom_inc:global_ulong_ptr")
 {
     add_prologue("#define double float\n#undef atom_inc\n"
                  "#define atom_inc(p) _Generic(p, global ulong *: atomic_inc((global uint *)(size_t)(p)), default: "
@@ -86,18 +87,19 @@ FAULT(samples_give_wrong_results, .tests = "language_samples",
 }
 
 FAULT(one_atomic_of_each_level_wrong, .tests = "language_samples",
-      .expect =
-          "language_claim_runs/cl_khr_global_int32_base_atomics language_claim_runs/cl_khr_local_int32_base_atomics "
-          "language_claim_runs/cl_khr_global_int32_extended_atomics "
-          "language_claim_runs/cl_khr_local_int32_extended_atomics "
-          "language_claim_runs/cl_khr_int64_base_atomics language_claim_runs/cl_khr_int64_extended_atomics")
+      .expect = RUNS "cl_khr_global_int32_base_atomics:atom_functions:global_int_ptr " RUNS
+                     "cl_khr_local_int32_base_atomics:atom_functions:local_int_ptr " RUNS
+                     "cl_khr_global_int32_extended_atomics:atom_functions:global_int_ptr " RUNS
+                     "cl_khr_local_int32_extended_atomics:atom_functions:local_int_ptr " RUNS
+                     "cl_khr_int64_base_atomics:atom_functions " RUNS "cl_khr_int64_extended_atomics:atom_functions")
 {
     add_prologue("#undef atom_cmpxchg\n#define atom_cmpxchg(p, old, new) atom_xchg(p, new)\n"
                  "#undef atom_xor\n#define atom_xor atom_or\n");
 }
 
 FAULT(image_writes_do_nothing, .tests = "language_samples",
-      .expect = "language_claim_runs/cl_khr_3d_image_writes language_claim_runs/__opencl_c_read_write_images")
+      .expect = RUNS "cl_khr_3d_image_writes:write_imageui:write_only_image3d_t " RUNS
+                     "__opencl_c_read_write_images:write_imageui:read_write_image2d_t")
 {
     add_prologue("#undef write_imageui\n#define write_imageui(image, place, colour)\n");
 }
@@ -125,24 +127,27 @@ FAULT(compiler_crashes_on_everything, .tests = "language_samples", .expect = "cr
     crash_on_source("kernel", "");
 }
 
-LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples")
+LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples language_results")
 {
     add_prologue("");
 }
 
-LEGAL(embedded_language_has_gaps, .on = "embedded_1_2", .tests = "language_overloads language_samples")
+LEGAL(embedded_language_has_gaps, .on = "embedded_1_2", .tests = "language_overloads language_samples language_results")
 {
     replace_lines("image3d_t", "", "#error no 3D images");
     replace_lines("write_only image2d_array_t", "", "#error no writes to arrays");
 }
 
-FAULT(listed_array_writes_missing, .on = "embedded_language_has_gaps", .tests = "language_overloads",
-      .expect = "language_claim_builds/__opencl_c_images")
+FAULT(listed_array_writes_missing, .on = "embedded_1_2", .tests = "language_overloads",
+      .expect = BUILDS "__opencl_c_images:get_image_array_size:write_only_image2d_array_t")
 {
+    add_prologue(REDEFINE("get_image_array_size", "(image) _Generic(image, read_only image2d_array_t: 1, "
+                                                  "read_only image1d_array_t: 1, write_only image1d_array_t: 1)"));
     add_extension(DEVICES, "cles_khr_2d_image_array_writes", VERSION(1, 0, 0));
 }
 
-LEGAL(language_of_opencl_1_0, .on = "opencl_1_0 no_doubles", .tests = "language_overloads language_samples")
+LEGAL(language_of_opencl_1_0, .on = "opencl_1_0 no_doubles",
+      .tests = "language_overloads language_samples language_results")
 {
     remove_extension(DEVICES, "cl_khr_byte_addressable_store");
     replace_lines("(volatile global ", "char *)g =", "#error no stores of bytes");
@@ -152,8 +157,8 @@ LEGAL(language_of_opencl_1_0, .on = "opencl_1_0 no_doubles", .tests = "language_
     remove_extension(DEVICES, "cl_khr_int64_base_atomics");
 }
 
-LEGAL(custom_compiler_takes_no_opencl_c, .on = "listed_by_reported_type", .tests = "language_* il_modules",
-      .exit_status = 77)
+LEGAL(custom_compiler_takes_no_opencl_c, .on = "listed_by_reported_type",
+      .tests = "language_* il_modules il_extensions", .exit_status = 77)
 {
     set_ulong(DEVICES, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CUSTOM);
     set_string(DEVICES, CL_DEVICE_IL_VERSION, "SPIR-V_1.0");
@@ -179,10 +184,11 @@ static void list_sub_groups_of_one(const char *whether_right)
 }
 
 FAULT(sub_groups_of_one_give_wrong_results, .on = "has_sub_groups", .tests = "language_samples",
-      .expect =
-          "language_claim_runs/cl_khr_subgroup_non_uniform_vote language_claim_runs/cl_khr_subgroup_rotate "
-          "language_claim_runs/cl_khr_subgroup_non_uniform_arithmetic "
-          "language_claim_runs/cl_khr_subgroup_clustered_reduce language_claim_runs/cl_khr_subgroup_shuffle_relative")
+      .expect = RUNS "cl_khr_subgroup_non_uniform_vote:sub_group_elect " RUNS
+                     "cl_khr_subgroup_rotate:sub_group_rotate:uint-int " RUNS
+                     "cl_khr_subgroup_non_uniform_arithmetic:sub_group_non_uniform_scan_inclusive_add:uint " RUNS
+                     "cl_khr_subgroup_clustered_reduce:sub_group_clustered_reduce_max:uint-1 " RUNS
+                     "cl_khr_subgroup_shuffle_relative:sub_group_shuffle_up:uint-uint")
 {
     list_sub_groups_of_one("#define RIGHT 0\n");
 }
@@ -203,7 +209,7 @@ enum { DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES = 0x4231, GLOBAL_FP_ATOMIC_ADD = 1 <
 
 /* Such a device may mean its bit for SPIR-V alone. */
 LEGAL(float_atomics_without_their_feature, .tests = "language_samples",
-      .expect = "language_claim_expected/cl_ext_float_atomics")
+      .expect = "language_claim_expected/cl_ext_float_atomics:atomic_fetch_add_explicit:global_atomic_float_ptr")
 {
     list_few_claims();
     add_extension(DEVICES, "cl_ext_float_atomics", VERSION(1, 0, 0));
@@ -212,7 +218,7 @@ LEGAL(float_atomics_without_their_feature, .tests = "language_samples",
 }
 
 FAULT(float_atomics_only_claimed, .on = "float_atomics_without_their_feature", .tests = "language_samples",
-      .expect = "language_claim_builds/cl_ext_float_atomics")
+      .expect = BUILDS "cl_ext_float_atomics:atomic_fetch_add_explicit:global_atomic_float_ptr")
 {
     add_feature("__opencl_c_ext_fp32_global_atomic_add");
 }
@@ -264,10 +270,10 @@ LEGAL(compiler_takes_only_small_programs, .on = "embedded_1_2", .tests = "langua
     HOOK(clBuildProgram, build_once);
 }
 
-/* To the host, a device of the other byte order turns each word of a buffer around. A lone pixel has only bytes. */
+/* To the host, a device of the other byte order turns each word of a buffer around. */
 static void reverse_words(unsigned char *bytes, size_t size)
 {
-    for (size_t i = 0; size > 4 && i + 4 <= size; i += 4)
+    for (size_t i = 0; i + 4 <= size; i += 4)
         memcpy(bytes + i, (unsigned char[]){ bytes[i + 3], bytes[i + 2], bytes[i + 1], bytes[i] }, 4);
 }
 
@@ -290,7 +296,7 @@ static cl_int CL_API_CALL read_reversed(cl_command_queue queue, cl_mem buffer, c
     return error;
 }
 
-LEGAL(samples_in_the_other_byte_order, .tests = "language_samples")
+LEGAL(samples_in_the_other_byte_order, .tests = "language_samples language_results")
 {
     HOOK(clCreateBuffer, create_reversed);
     HOOK(clEnqueueReadBuffer, read_reversed);
@@ -309,7 +315,7 @@ static cl_kernel CL_API_CALL link_late(cl_program program, const char *name, cl_
 }
 
 FAULT(overload_missed_only_when_the_kernel_is_created, .tests = "language_overloads",
-      .expect = "language_claim_builds/__opencl_c_images")
+      .expect = BUILDS "__opencl_c_images:get_image_depth:read_only_image3d_t")
 {
     list_few_claims();
     HOOK(clCreateKernel, link_late);

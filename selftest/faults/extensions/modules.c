@@ -20,14 +20,29 @@ static cl_program refused(cl_int *error)
 static unsigned newest_loaded_minor = 6;
 static const char *module_source = "kernel void inv(global uint *p) { p[get_global_id(0)] ^= ~0U; }";
 
+static const char *library_source = "constant int unused = 1;";
+
+enum { OP_EXTENSION = 10, OP_ENTRY_POINT = 15, OP_NAMED_BARRIER_INITIALIZE = 328 };
+static cl_uint refused_opcode;
+
+static bool has_opcode(const cl_uint *words, size_t size, cl_uint opcode)
+{
+    for (size_t at = 5; at < size / sizeof *words; at += words[at] >> 16) {
+        if ((words[at] & 0xFFFF) == opcode)
+            return true;
+    }
+    return false;
+}
+
 /* For selftest/cli/test_language.py, which hands them to a validator. */
 static void save_module(const void *module, size_t size, unsigned minor)
 {
+    static unsigned saved;
     const char *folder = getenv("CLCONFORM_MODULE_FOLDER");
     char path[1024];
     if (!folder)
         return;
-    snprintf(path, sizeof path, "%s/1.%u.spv", folder, minor);
+    snprintf(path, sizeof path, "%s/1.%u-%02u.spv", folder, minor, saved++);
     FILE *file = fopen(path, "wb");
     if (file) {
         fwrite(module, 1, size, file);
@@ -41,8 +56,9 @@ static cl_program CL_API_CALL load_module(cl_context context, const void *module
     FIRED(clCreateProgramWithIL);
     unsigned minor = words[1] >> 8 & 0xFF;
     save_module(module, size, minor);
-    return words[0] == 0x07230203 && minor <= newest_loaded_minor ? from_source(context, module_source, error)
-                                                                  : refused(error);
+    if (words[0] != 0x07230203 || minor > newest_loaded_minor || has_opcode(words, size, refused_opcode))
+        return refused(error);
+    return from_source(context, has_opcode(words, size, OP_ENTRY_POINT) ? module_source : library_source, error);
 }
 
 static void name_every_spirv(void)
@@ -57,6 +73,37 @@ LEGAL(runs_every_spirv, .tests = "il_modules")
     name_every_spirv();
     add_extension(DEVICES, "cl_khr_il_program", VERSION(1, 0, 0));
     supply_function("clCreateProgramWithILKHR", (void (*)(void))load_module);
+}
+
+static void list_spirv_extensions(void)
+{
+    name_every_spirv();
+    add_extension(DEVICES, "cl_khr_spirv_no_integer_wrap_decoration", VERSION(1, 0, 0));
+    add_extension(DEVICES, "cl_khr_spirv_linkonce_odr", VERSION(1, 0, 0));
+    add_extension(DEVICES, "cl_khr_expect_assume", VERSION(1, 0, 0));
+    add_extension(DEVICES, "cl_khr_extended_bit_ops", VERSION(1, 0, 0));
+    add_extension(DEVICES, "cl_khr_subgroup_named_barrier", VERSION(1, 0, 0));
+}
+
+LEGAL(runs_spirv_extensions, .tests = "il_extensions")
+{
+    list_spirv_extensions();
+}
+
+FAULT(spirv_extensions_refused, .tests = "il_extensions",
+      .expect =
+          "il_extension_works/cl_khr_spirv_no_integer_wrap_decoration il_extension_works/cl_khr_spirv_linkonce_odr "
+          "il_extension_works/cl_khr_expect_assume il_extension_works/cl_khr_extended_bit_ops")
+{
+    list_spirv_extensions();
+    refused_opcode = OP_EXTENSION;
+}
+
+FAULT(named_barriers_refused_and_linkonce_defined_twice, .on = "runs_spirv_extensions", .tests = "il_extensions",
+      .expect = "il_extension_works/cl_khr_subgroup_named_barrier il_extension_works/cl_khr_spirv_linkonce_odr:link")
+{
+    refused_opcode = OP_NAMED_BARRIER_INITIALIZE;
+    fail_call("clLinkProgram", CL_LINK_PROGRAM_FAILURE);
 }
 
 FIXTURE(runs_spirv_with_32_bits)

@@ -13,7 +13,8 @@ static cl_mem CL_API_CALL have_no_room_for_images(cl_context context, cl_mem_fla
     return NULL;
 }
 
-LEGAL(no_room_for_a_sample_image, .tests = "language_samples", .expect = "claim_unproven/cl_khr_3d_image_writes")
+FAULT(no_room_for_a_sample_image, .tests = "language_samples",
+      .expect = "language_claim_runs/cl_khr_3d_image_writes:write_imageui:write_only_image3d_t")
 {
     HOOK(clCreateImage, have_no_room_for_images);
 }
@@ -28,7 +29,8 @@ static cl_program CL_API_CALL have_no_room_for_doubles(cl_context context, cl_ui
     return NULL;
 }
 
-LEGAL(no_room_for_one_claims_program, .tests = "language_samples", .expect = "claim_unproven/cl_khr_fp64")
+FAULT(no_room_for_one_claims_program, .tests = "language_samples",
+      .expect = "language_claim_builds/cl_khr_fp64:arithmetic:double")
 {
     remove_extension(DEVICES, "cl_khr_int64_base_atomics");
     remove_extension(DEVICES, "cl_khr_int64_extended_atomics");
