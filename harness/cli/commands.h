@@ -10,6 +10,7 @@ int command_devices(struct options *options);
 int command_info(struct options *options);
 int command_capture(struct options *options); /* `info --json` */
 int command_explain(struct options *options);
+int command_reproduce(struct options *options);
 int command_list(struct options *options);
 int command_report(struct options *options);
 int command_diff(struct options *options);

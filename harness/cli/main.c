@@ -7,9 +7,9 @@
 
 static int dispatch(struct options *options)
 {
-    static int (*const commands[COMMAND_COUNT])(struct options *) = { command_run,    command_devices, command_info,
-                                                                      command_list,   command_report,  command_diff,
-                                                                      command_explain };
+    static int (*const commands[COMMAND_COUNT])(struct options *) = { command_run,     command_devices,  command_info,
+                                                                      command_list,    command_report,   command_diff,
+                                                                      command_explain, command_reproduce };
     if (options->help) {
         print_help(stdout);
         return EXIT_PASSED;

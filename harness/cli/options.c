@@ -11,7 +11,7 @@
 enum { DEFAULT_TIMEOUT = 120, LONGEST_TIMEOUT = 7 * 24 * 3600, MOST_RUNS = 10000 };
 
 #define FOR(command) (1U << COMMAND_##command)
-#define FOR_DRIVERS (FOR(RUN) | FOR(DEVICES) | FOR(INFO) | FOR(LIST))
+#define FOR_DRIVERS (FOR(RUN) | FOR(DEVICES) | FOR(INFO) | FOR(LIST) | FOR(REPRODUCE))
 #define FOR_ALL (~0U)
 
 /* Each of these gives NULL, or what is wrong with the value. */
@@ -198,6 +198,8 @@ static const struct option known_options[] = {
       .help = "write a diff as Markdown, for a merge request" },
     { "--trace", PATH(trace_path), .commands = FOR(RUN),
       .help = "write every OpenCL call, with its arguments and result" },
+    { "--to", .value = "DIR", .field = offsetof(struct options, reproducer_folder), .commands = FOR(REPRODUCE),
+      .help = "for `reproduce`: the folder to write into" },
     { "--list", "-list", FLAG(list_names), .commands = FOR(RUN),
       .help = "print the names of the tests; needs no driver" },
     { "--verbose", "-v", FLAG(verbose), .commands = FOR_ALL,
@@ -214,6 +216,7 @@ void print_help(FILE *stream)
           "       clconform info       print their answers to every query\n"
           "       clconform list       list the tests and rules, and how far they cover each device's extensions\n"
           "       clconform explain ID          explain a rule, a finding or a test\n"
+          "       clconform reproduce ID [TEST...] --to DIR    write a program that shows the finding\n"
           "       clconform diff OLD NEW        compare the results of two releases; exit 1 on a regression\n"
           "       clconform report RESULT...    merge the results of shards and machines, in any format\n\n"
           "TEST is a glob for a test's full name (suite.test), its suite, or the part after the dot. The id of a\n"

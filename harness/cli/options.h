@@ -14,6 +14,7 @@ enum command {
     COMMAND_REPORT,
     COMMAND_DIFF,
     COMMAND_EXPLAIN,
+    COMMAND_REPRODUCE,
     COMMAND_COUNT
 };
 
@@ -37,9 +38,10 @@ struct options {
     const char *html_path;
     const char *markdown_path;
     const char *trace_path;
+    const char *reproducer_folder;
     const char *new_baseline_path;
     char *cts_results_path; /* if set, the run behaves as the Khronos CTS does */
-    word_list operands;     /* the words after a subcommand that reads files, or after `explain` */
+    word_list operands;     /* the words after a subcommand that reads files, or after `explain` or `reproduce` */
     word_list baseline_paths;
     struct test_filter tests;
     struct device_filter devices;

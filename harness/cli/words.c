@@ -9,9 +9,8 @@
 
 enum { MOST_ELEMENTS = 1 << 26 };
 
-const char *const command_names[COMMAND_COUNT] = {
-    "a test run", "devices", "info", "list", "report", "diff", "explain"
-};
+const char *const command_names[COMMAND_COUNT] = { "a test run", "devices", "info",    "list",
+                                                   "report",     "diff",    "explain", "reproduce" };
 
 void repeat_word(struct options *options, const char *word)
 {
@@ -85,7 +84,11 @@ char *parse_word(struct options *options, const char *word, bool is_first)
         devices->type = parse_device_type(word);
         return NULL;
     }
-    if (options->command != COMMAND_RUN)
+    if (options->command == COMMAND_REPRODUCE && !is_number_after(word, "")) {
+        array_push(options->operands, word);
+        return NULL;
+    }
+    if (options->command != COMMAND_RUN && options->command != COMMAND_REPRODUCE)
         return format_string("`%s` does not take '%s'", command_names[options->command], word);
     if (equal_ignoring_case(word, "randomize")) {
         options->supervisor.shuffled = true;

@@ -136,6 +136,8 @@ void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_
         struct slot *slot = alone ? NULL : free_slot(pool, workers);
         if (!slot && attend_busy_workers(pool))
             continue;
+        if (pool->options.has_enough && pool->options.has_enough(pool->options.data))
+            next = count;
         if (next == count && !pool->retries.count)
             return;
         slot = slot ? slot : keep_one_worker(pool);

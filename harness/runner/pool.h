@@ -4,6 +4,7 @@
 
 #include "baseline.h"
 #include "capture.h"
+#include "recording.h"
 #include "task.h"
 #include "worker_link.h"
 
@@ -29,6 +30,7 @@ struct pool_options {
     const struct in_process_worker *in_process;
     struct capture *capture;         /* that is being made, or NULL */
     FILE *trace;                     /* that gets a line for every call, or NULL */
+    struct recording *recording;     /* for a reproducer, or NULL */
     const struct baseline *baseline; /* or NULL */
     struct buffer *identities;       /* settings that outlast the pool, and that it adds to; or NULL */
     bool repeats_nothing;            /* after the loss of a worker */
@@ -36,6 +38,7 @@ struct pool_options {
     /* Either may be NULL. A case that loses its worker may start more than once. */
     void (*on_start)(void *data, struct result *result);
     void (*on_end)(void *data, struct result *result);
+    bool (*has_enough)(void *data); /* or NULL. Once it holds, no further job is started */
     void *data;
 };
 

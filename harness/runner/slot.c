@@ -122,6 +122,8 @@ static void on_event(void *data, const struct message *event)
     struct pool *pool = slot->pool;
     if ((event->kind == EVENT_CALLING || event->kind == EVENT_CALLED) && pool->options.trace)
         trace_call(slot, event);
+    if (pool->options.recording)
+        recording_take(pool->options.recording, slot->number, event);
     if (!slot->busy || task_holds_back(&slot->task, event))
         return;
     if (event->kind == EVENT_CAPTURED && pool->options.capture)

@@ -15,6 +15,11 @@ struct loss end_worker(struct slot *slot, const struct rule *rule, const char *h
     struct loss loss = { .rule = rule, .how = how, .trail = *slot->link.trail };
     child_kill(slot->link.child);
     loss.last_output = link_last_output(&slot->link);
+    if (slot->pool->options.recording) {
+        struct loss_account account = account_for_loss(&loss);
+        recording_take_loss(slot->pool->options.recording, rule->id, account.subject);
+        free(account.actual);
+    }
     struct capture *capture = slot->pool->options.capture;
     const struct captured_call *call = &loss.trail.captured;
     if (capture && loss.trail.started) {

@@ -43,6 +43,8 @@ static void discover_in_new_pool(struct supervisor *supervisor)
         send_replay(pool, &options->replay->text);
     if (options->pool.capture)
         pool_add_setting(pool, &(struct message){ .kind = SET_CAPTURE });
+    if (options->pool.recording)
+        pool_add_setting(pool, &(struct message){ .kind = SET_RECORD });
     if (options->pool.trace)
         pool_add_setting(pool, &(struct message){ .kind = SET_TRACE });
     FOR_EACH (char *const, name, options->required)

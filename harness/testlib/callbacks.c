@@ -1,4 +1,5 @@
 #include "allocate.h"
+#include "notes.h"
 #include "state.h"
 #include "testlib.h"
 
@@ -37,6 +38,7 @@ struct callback_calls callback_calls(const struct callback_log *log)
     worker_lock();
     struct callback_calls calls = log->calls;
     worker_unlock();
+    NOTE(NOTE_CALLBACKS, .address = log, .number = calls.count);
     return calls;
 }
 

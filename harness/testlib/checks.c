@@ -3,6 +3,7 @@
 #include "clconform/registry.h"
 #include "early_end.h"
 #include "last_calls.h"
+#include "notes.h"
 #include "scratch.h"
 #include "state.h"
 
@@ -21,6 +22,8 @@ void check_passed(const struct rule *rule, const char *subject)
     end_test_if_cut_short();
     count_check();
     report_pass(rule, subject, (struct filing){ 0 });
+    if (rule != &rule_call_succeeds)
+        NOTE(NOTE_CHECK);
 }
 
 void check_failed(const struct rule *rule, const char *subject, const char *expected, const char *actual,
@@ -29,6 +32,7 @@ void check_failed(const struct rule *rule, const char *subject, const char *expe
     end_test_if_cut_short();
     count_check();
     report_failure(&(struct failure){ rule, subject, expected, actual, file, line }, (struct filing){ 0 });
+    NOTE(NOTE_CHECK);
 }
 
 bool check_error_among(const struct rule *rule, const char *subject, const char *situation, cl_int code,

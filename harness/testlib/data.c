@@ -1,3 +1,4 @@
+#include "notes.h"
 #include "testlib.h"
 
 #include <string.h>
@@ -27,6 +28,7 @@ struct test_outcome same_bytes(const void *expected, const void *actual, size_t 
 {
     if (memcmp(expected, actual, size) == 0)
         return OUTCOME_OK;
+    NOTE(NOTE_WRONG_BYTES, .address = actual, .bytes = expected, .byte_count = size);
     const unsigned char *right = expected;
     const unsigned char *seen = actual;
     size_t at = 0;

@@ -3,6 +3,7 @@
 #include "allocate.h"
 #include "clconform/cleanup.h"
 #include "clconform/record.h"
+#include "notes.h"
 #include "os.h"
 #include "os_threads.h"
 #include "ownership.h"
@@ -50,6 +51,7 @@ void task_join(struct task *task)
 
 void sleep_for(unsigned milliseconds)
 {
+    NOTE(NOTE_PAUSE);
     os_pause(milliseconds);
 }
 

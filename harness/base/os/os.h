@@ -37,6 +37,7 @@ char *os_working_folder(void); /* or NULL; the caller frees it */
 bool os_change_folder(const char *path);
 bool os_list_folder(const char *path, void (*visit)(void *data, const char *name), void *data);
 char *os_make_temporary_folder(void); /* the caller frees the name */
+bool os_make_folder(const char *path);
 bool os_remove_folder(const char *path);
 
 unsigned long os_process_id(void);

@@ -253,6 +253,11 @@ char *os_make_temporary_folder(void)
     return NULL;
 }
 
+bool os_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0;
+}
+
 bool os_remove_folder(const char *path)
 {
     return rmdir(path) == 0;

@@ -241,14 +241,19 @@ char *os_make_temporary_folder(void)
     GetTempPathW(MAX_PATH + 1, wide_parent);
     char *parent = to_utf8(wide_parent);
     char *path = format_string("%sclconform-%lu-%lu", parent, GetCurrentProcessId(), GetTickCount());
-    wchar_t *wide = to_wide_path(path);
-    bool made = with_errno(CreateDirectoryW(wide, NULL));
-    free(wide);
     free(parent);
-    if (made)
+    if (os_make_folder(path))
         return path;
     free(path);
     return NULL;
+}
+
+bool os_make_folder(const char *path)
+{
+    wchar_t *wide = to_wide_path(path);
+    bool made = with_errno(CreateDirectoryW(wide, NULL));
+    free(wide);
+    return made;
 }
 
 bool os_remove_folder(const char *path)

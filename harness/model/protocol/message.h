@@ -21,6 +21,7 @@ enum message_kind {
     SET_REQUIRE, /* name: an extension */
     SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of, or "" to forget those named so far */
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
+    SET_RECORD,  /* from now on, send the notes for a reproducer */
     SET_TRACE,   /* from now on, report every call */
     SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */
@@ -49,6 +50,7 @@ enum message_kind {
     EVENT_IMAGE_FORMATS, /* name: a type of image and a kind of access; text: what the test's device lists */
     EVENT_LOG,           /* text, number: whether it is a detail */
     EVENT_CAPTURED,      /* bytes: a call and its outcome */
+    EVENT_NOTE,          /* number: a note_kind; name, place; bytes: its note_numbers, then its own bytes */
     EVENT_CALLING,       /* bytes: a call that is about to be made, as text; number: its thread */
     EVENT_CALLED,        /* the same once it has returned */
     EVENT_LOST,          /* name: a rule; text: how the captured process ended in this call */

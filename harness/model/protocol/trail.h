@@ -22,7 +22,7 @@ struct recent_call {
     struct call_copy copy;
     unsigned char data[384];
 };
-#define RECENT_CALL_DATA(call) ((struct call_data){ (call)->data, sizeof((call)->data) })
+#define RECENT_CALL_DATA(call) ((struct call_data){ (call)->data, sizeof((call)->data), false })
 
 struct trail_step {
     char key[400]; /* empty outside an isolated step */
@@ -31,7 +31,8 @@ struct trail_step {
     struct place place;
     uint32_t origin;
     uint32_t tentative;
-    uint32_t is_tests_own; /* a test began it, and may have others with the same subject */
+    uint32_t is_tests_own;    /* a test began it, and may have others with the same subject */
+    uint32_t expects_refusal; /* its call is wrong on purpose, and must give an error */
 };
 
 /* The subject of the finding for a worker that is lost in the step, while `function` is in progress or with NULL. In a

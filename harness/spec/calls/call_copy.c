@@ -3,14 +3,14 @@
 #include "matching.h"
 #include "values.h"
 
-enum { LARGEST_COPIED_ARRAY = 256 };
+#include <string.h>
 
-/* A test of an error may state a larger size than it passes, and that must not end a sanitized build. */
+enum { LARGEST_COPIED_ARRAY = 256, LARGEST_DOUBTFUL_ARRAY = 4096 };
+
 #ifdef __GNUC__
 __attribute__((no_sanitize("address")))
 #endif
-static void
-copy_bytes(unsigned char *to, const volatile unsigned char *from, size_t size)
+void copy_unchecked(unsigned char *to, const volatile unsigned char *from, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         to[i] = from[i];
@@ -19,7 +19,7 @@ copy_bytes(unsigned char *to, const volatile unsigned char *from, size_t size)
 static cl_ulong number_at(const void *array, size_t index, size_t size)
 {
     unsigned char bytes[sizeof(cl_ulong)];
-    copy_bytes(bytes, (const unsigned char *)array + index * size, size);
+    copy_unchecked(bytes, (const unsigned char *)array + index * size, size);
     return value_number(bytes, size);
 }
 
@@ -39,7 +39,7 @@ static void add(struct copying to, const void *elements, uint64_t count, size_t 
     size_t room = to.data.capacity - to.copy->data_size;
     size_t most = (room < most_bytes ? room : most_bytes) / element_size;
     size_t size = (count < most ? (size_t)count : most) * element_size;
-    copy_bytes(to.data.bytes + to.copy->data_size, elements, size);
+    copy_unchecked(to.data.bytes + to.copy->data_size, elements, size);
     to.argument->is_cut |= count > most;
     to.argument->size += (uint32_t)size;
     to.copy->data_size += (uint32_t)size;
@@ -105,6 +105,13 @@ static uint64_t filled_count(const struct call_copy *copy, const struct function
     return filled < room ? filled : room;
 }
 
+static size_t most_bytes_of(const struct parameter *parameter, struct call_data data)
+{
+    if (!data.keeps_all)
+        return LARGEST_COPIED_ARRAY;
+    return parameter->is_output || strings_equal(parameter->name, "il") ? SIZE_MAX : LARGEST_DOUBTFUL_ARRAY;
+}
+
 static void copy_pointed_to(struct call_copy *copy, struct call_data data, size_t index)
 {
     const struct function *function = &function_table[copy->function];
@@ -127,7 +134,7 @@ static void copy_pointed_to(struct call_copy *copy, struct call_data data, size_
     else if (parameter->kind == KIND_STRING)
         add_strings(to, function, count);
     else
-        add(to, pointer, count, parameter->element_size, LARGEST_COPIED_ARRAY);
+        add(to, pointer, count, parameter->element_size, most_bytes_of(parameter, data));
 }
 
 void copy_inputs(struct call_copy *copy, struct call_data data, const struct function *function,
@@ -157,4 +164,28 @@ void copy_outputs(struct call_copy *copy, struct call_data data, const void *res
         if (parameter->is_output && (succeeded || strings_equal(parameter->name, "errcode_ret")))
             copy_pointed_to(copy, data, i);
     }
+}
+
+const struct copied_argument *copied_argument(const struct call_copy *copy, const char *glob)
+{
+    const struct function *function = &function_table[copy->function];
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (glob_matches(glob, function->parameters[i].name))
+            return &copy->arguments[i];
+    return NULL;
+}
+
+uint64_t copied_value(const struct call_copy *copy, const char *glob)
+{
+    const struct copied_argument *argument = copied_argument(copy, glob);
+    return argument ? argument->value : 0;
+}
+
+bool copied_data(const struct call_copy *copy, struct call_data data, const char *glob, void *bytes, size_t size)
+{
+    const struct copied_argument *argument = copied_argument(copy, glob);
+    bool is_there = argument && argument->is_copied && argument->size == size;
+    if (is_there)
+        memcpy(bytes, data.bytes + argument->offset, size);
+    return is_there;
 }

@@ -27,12 +27,21 @@ struct call_copy {
 struct call_data {
     unsigned char *bytes;
     size_t capacity;
+    bool keeps_all; /* and not just the start of each array */
 };
 
 /* `arguments` and `result` are the addresses of the values. Outputs other than errcode_ret count only on success. */
 void copy_inputs(struct call_copy *copy, struct call_data data, const struct function *function,
                  const void *const *arguments);
 void copy_outputs(struct call_copy *copy, struct call_data data, const void *result, bool succeeded);
+
+/* The first argument whose parameter's name matches the glob; NULL, 0 or false if there is none. */
+const struct copied_argument *copied_argument(const struct call_copy *copy, const char *glob);
+uint64_t copied_value(const struct call_copy *copy, const char *glob);
+bool copied_data(const struct call_copy *copy, struct call_data data, const char *glob, void *bytes, size_t size);
+
+/* A test of an error may state a larger size than it passes, and that must not end a sanitized build. */
+void copy_unchecked(unsigned char *to, const volatile unsigned char *from, size_t size);
 
 /* What ends the list that follows a property's name, where its value is a list. */
 bool property_list_end(cl_ulong name, size_t size, cl_ulong *end);

@@ -39,7 +39,7 @@ static const char *known_name(const struct object_names *names, uint64_t address
     return entry ? names->names.items[entry->value] : NULL;
 }
 
-static const char *noun_of(const char *type)
+const char *noun_of(const char *type)
 {
     static const char *const nouns[] = { "platform",       "device",  "context",    "queue", "mem",
                                          "sampler",        "program", "kernel",     "event", "semaphore",
@@ -74,22 +74,27 @@ static void add_address(struct writer to, uint64_t address)
         add_object(to, "", address, false);
 }
 
+bool looks_like_address(uint64_t value)
+{
+    return value >> 44 && !(value >> 48) && value % (1 << 20);
+}
+
 /* For a value of no known type, which may well be a handle or an address. */
 static void add_word(struct writer to, uint64_t value)
 {
     if (known_name(to.names, value))
         add_object(to, "", value, false);
-    else if (value > UINT32_MAX && value >> 48 == 0)
+    else if (looks_like_address(value))
         add_address(to, value);
     else
         buffer_printf(to.out, value < 0x1000 ? "%" PRIu64 : "0x%" PRIx64, value);
 }
 
-static void add_quoted(struct buffer *out, const unsigned char *bytes, size_t size)
+void add_quoted(struct buffer *out, const unsigned char *bytes, size_t size)
 {
     buffer_add_char(out, '"');
     for (size_t i = 0; i < size; i++) {
-        if (bytes[i] == '"' || bytes[i] == '\\' || bytes[i] == '\n')
+        if (bytes[i] == '"' || bytes[i] == '\\' || bytes[i] == '\n' || (bytes[i] == '?' && i && bytes[i - 1] == '?'))
             buffer_printf(out, "\\%c", bytes[i] == '\n' ? 'n' : bytes[i]);
         else if (bytes[i] < ' ' || bytes[i] > '~')
             buffer_printf(out, "\\%03o", bytes[i]);
@@ -106,7 +111,7 @@ static bool is_listed_again(const struct object_names *names, const char *type, 
 }
 
 /* The registry files some under the query that gives them back. No two tokens of this range have one value. */
-static const struct token_group *group_of_property(const char *type, cl_ulong name)
+const struct token_group *group_of_property(const char *type, cl_ulong name)
 {
     const struct token_group *group = registry_tokens(type);
     for (size_t i = 0; name >= 0x1000 && !token_find(group, name) && i < token_group_count; i++)
@@ -207,7 +212,7 @@ static void add_strings(struct buffer *out, const unsigned char *bytes, size_t s
     }
 }
 
-static bool looks_like_text(const unsigned char *bytes, size_t size, bool is_cut)
+bool looks_like_text(const unsigned char *bytes, size_t size, bool is_cut)
 {
     size_t length = 0;
     while (length < size && (bytes[length] >= ' ' || bytes[length] == '\n'))

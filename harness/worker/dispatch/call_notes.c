@@ -2,8 +2,10 @@
 
 #include "call_text.h"
 #include "clconform/registry.h"
+#include "host_memory.h"
 #include "last_calls.h"
 #include "matching.h"
+#include "notes.h"
 #include "os_threads.h"
 #include "steps.h"
 #include "values.h"
@@ -62,7 +64,7 @@ static void trace(const struct call *call, enum message_kind kind, bool succeede
 {
     static unsigned char bytes[LARGEST_TRACED_DATA];
     static struct object_names names = { .shows_addresses = true };
-    struct call_data data = { bytes, sizeof bytes };
+    struct call_data data = { bytes, sizeof bytes, false };
     struct call_copy copy;
     struct buffer line = { 0 };
     worker_lock();
@@ -73,6 +75,27 @@ static void trace(const struct call *call, enum message_kind kind, bool succeede
     event_send(&(struct message){ .kind = kind, .number = thread_number(), .bytes = line.data, .size = line.size });
     worker_unlock();
     buffer_free(&line);
+}
+
+static void record(const struct call *call, enum note_kind kind, bool succeeded)
+{
+    static struct {
+        struct call_copy copy;
+        unsigned char bytes[LARGEST_NOTE];
+    } whole;
+    struct call_data data = { whole.bytes, sizeof whole.bytes, true };
+    worker_lock();
+    copy_inputs(&whole.copy, data, call->function, call->arguments);
+    if (kind == NOTE_CALLING)
+        host_memory_before(&whole.copy, data);
+    else
+        copy_outputs(&whole.copy, data, call->result, succeeded);
+    NOTE(kind, .number = thread_number(), .address = call->has_older_signature ? call : NULL,
+         .size = succeeded ? host_memory_given(&whole.copy, data) : 0, .bytes = &whole,
+         .byte_count = sizeof whole.copy + whole.copy.data_size);
+    if (kind == NOTE_CALLED)
+        host_memory_after(&whole.copy, succeeded);
+    worker_unlock();
 }
 
 void note_call_start(struct call *call)
@@ -86,6 +109,8 @@ void note_call_start(struct call *call)
         copy_inputs(&call->in_trail->copy, RECENT_CALL_DATA(call->in_trail), call->function, call->arguments);
     if (worker.is_tracing)
         trace(call, EVENT_CALLING, false);
+    if (worker.is_recording)
+        record(call, NOTE_CALLING, false);
 }
 
 static cl_int code_of(const struct call *call)
@@ -107,6 +132,8 @@ cl_int note_call_return(const struct call *call)
     }
     if (worker.is_tracing)
         trace(call, EVENT_CALLED, code == CL_SUCCESS);
+    if (worker.is_recording)
+        record(call, NOTE_CALLED, code == CL_SUCCESS);
     if (!call->is_harness_own)
         note_call(call->subject, code);
     call_leave();

@@ -6,6 +6,7 @@
 #include "early_end.h"
 #include "loader.h"
 #include "matching.h"
+#include "notes.h"
 #include "revisions.h"
 #include "steps.h"
 
@@ -155,6 +156,7 @@ static void block_by_missing(const struct function *function)
     bool reported = known_address(function)->reported;
     known_address(function)->reported = true;
     worker_unlock();
+    NOTE(NOTE_LISTED, .name = function->extension, .number = true);
     if (!reported)
         block_by(&(struct failure){ &rule_extension_function_present, function->name,
                                     text("a function, as %s is listed", function->extension), "NULL", __FILE__,

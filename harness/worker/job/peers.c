@@ -7,6 +7,7 @@
 #include "facts.h"
 #include "identity.h"
 #include "matching.h"
+#include "notes.h"
 #include "peer_link.h"
 #include "worker.h"
 
@@ -49,6 +50,7 @@ struct channel *peer_start(const char *role, cl_device_id device)
     struct channel *channel = peer_link_start(PEER_ARGUMENT);
     if (!channel)
         return NULL;
+    NOTE(NOTE_UNSEEN, .name = "a second process");
     release_later(end_peer, channel);
     channel_send(channel, &assignment, sizeof assignment, -1); /* a peer that has gone shows in its first answer */
     return channel;

@@ -8,7 +8,9 @@
 #include "contexts.h"
 #include "discovery.h"
 #include "facts.h"
+#include "host_memory.h"
 #include "identity.h"
+#include "notes.h"
 #include "os_threads.h"
 #include "peer_link.h"
 #include "process.h"
@@ -80,6 +82,7 @@ static void run_job(const struct message *command)
     *job =
         (struct job){ .place = command->place, .test = command->kind == JOB_TEST ? catalog_test(command->name) : NULL };
     worker.trail->checks = 0;
+    NOTE(NOTE_JOB, .name = command->name, .place = command->place);
 
     struct case_end end = do_job(command);
     steps_reset();
@@ -87,6 +90,9 @@ static void run_job(const struct message *command)
     fflush(stdout);
     event_send(&(struct message){ .kind = EVENT_DONE, .number = end.ending, .text = end.reason });
 
+    worker_lock();
+    host_memory_forget();
+    worker_unlock();
     free_scratch();
     free(job->lack);
     free(job->uncaptured);
@@ -128,6 +134,9 @@ void worker_obey(const struct message *command)
         break;
     case SET_CAPTURE:
         capturing_begin();
+        break;
+    case SET_RECORD:
+        worker.is_recording = true;
         break;
     case SET_TRACE:
         worker.is_tracing = true;

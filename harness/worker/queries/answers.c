@@ -11,6 +11,7 @@
 
 bool record_has_answer(const struct record *record, cl_uint query)
 {
+    use_answer(record, query);
     bool is_usable = read_premise(record, query)->state == ANSWER_USABLE;
     end_test_if_cut_short();
     return is_usable;
@@ -35,7 +36,7 @@ bool check_answer(const struct record *record, cl_uint query)
 
 static cl_int give_answer(const struct record *record, cl_uint query, struct answer *answer)
 {
-    const struct cached_answer *cached = read_answer(record, query);
+    const struct cached_answer *cached = use_answer(record, query);
     const struct query *known = registry_query(record->owner, query);
     *answer = (struct answer){ 0 };
     if (cached->state == ANSWER_USABLE || cached->has_flags) {
@@ -111,7 +112,7 @@ bool u32_list_has(struct u32_list list, cl_uint value)
 
 const char *answer_text(const struct record *record, cl_uint query)
 {
-    const struct cached_answer *answer = read_answer(record, query);
+    const struct cached_answer *answer = use_answer(record, query);
     const struct query *known = registry_query(record->owner, query);
     if (answer->state != ANSWER_USABLE && !answer->has_flags)
         return "no answer";

@@ -5,6 +5,7 @@
 #include "early_end.h"
 #include "entry_points.h"
 #include "matching.h"
+#include "notes.h"
 #include "ownership.h"
 #include "reader.h"
 #include "replay.h"
@@ -73,6 +74,7 @@ static cl_version version_if_known(const struct record *record)
 cl_version record_version(const struct record *record)
 {
     cl_version version = version_if_known(record);
+    use_answer(record, queries_of(record).version);
     if (!version)
         fact_is_unknown(record, queries_of(record).version);
     end_test_if_cut_short();
@@ -82,6 +84,7 @@ cl_version record_version(const struct record *record)
 bool record_is_embedded(const struct record *record)
 {
     const char *profile = usable_string(record, queries_of(record).profile);
+    use_answer(record, queries_of(record).profile);
     if (profile && strings_equal(profile, "EMBEDDED_PROFILE"))
         return true;
     if (!profile || !strings_equal(profile, "FULL_PROFILE"))
@@ -124,21 +127,45 @@ static const struct name_set *extensions_if_known(const struct record *record)
     return full->extensions_known ? &full->extensions : NULL;
 }
 
-const struct name_set *record_extensions(const struct record *record)
+static const struct name_set *known_extensions(const struct record *record)
 {
     if (!extensions_if_known(record))
         fact_is_unknown(record, queries_of(record).extensions);
     return &full_record(record)->extensions;
 }
 
+/* The array is read only where a driver has to give it. */
+static void use_revisions(const struct record *record)
+{
+    const struct name_set *listed = &full_record(record)->extensions;
+    if (worker.is_recording && listed->count && listed->items[0].version)
+        use_answer(record, queries_of(record).extensions_with_version);
+}
+
+const struct name_set *record_extensions(const struct record *record)
+{
+    const struct name_set *listed = known_extensions(record);
+    use_answer(record, queries_of(record).extensions);
+    return listed;
+}
+
+static bool note_listing(const struct record *record, const char *name, bool is_listed)
+{
+    NOTE(NOTE_LISTED, .address = record_handle(record), .name = name, .number = is_listed);
+    return is_listed;
+}
+
 bool record_has_extension(const struct record *record, const char *name)
 {
-    return record_assumes(full_record(record), name) || name_set_has(record_extensions(record), name);
+    return record_assumes(full_record(record), name) ||
+           note_listing(record, name, name_set_has(known_extensions(record), name));
 }
 
 cl_version record_extension_revision(const struct record *record, const char *name)
 {
-    const struct listed_name *listed = name_set_find(record_extensions(record), name);
+    const struct listed_name *listed = name_set_find(known_extensions(record), name);
+    if (note_listing(record, name, listed != NULL))
+        use_revisions(record);
     return listed ? listed->version : 0;
 }
 
@@ -185,6 +212,8 @@ static enum requirement extension_requirement(const struct record *record, const
                                               const struct provider *provider)
 {
     const struct listed_name *name = listed ? name_set_find(listed, provider->extension) : NULL;
+    if (name)
+        note_listing(record, provider->extension, true);
     if (!name && !record_assumes(full_record(record), provider->extension))
         return NOT_REQUIRED;
     return provider_requirement(provider, name ? name->version : 0);
@@ -239,7 +268,7 @@ static const struct cached_answer *fact(cl_device_id device, cl_uint query)
         fact_is_unknown(record, hinges_on);
     if (requirement == NOT_REQUIRED)
         return NULL;
-    const struct cached_answer *answer = read_answer(record, query);
+    const struct cached_answer *answer = use_answer(record, query);
     if (answer->state == ANSWER_USABLE || answer->has_flags)
         return answer;
     if (!rests_on_uncaptured())

@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "clconform/cleanup.h"
+#include "notes.h"
 
 #include <string.h>
 
@@ -79,6 +80,8 @@ struct observation observe_guarded(query_function ask, const void *data, struct 
     }
     for (size_t i = 0; i < size; i++)
         bytes[i] = written[i] ? value[i] : fills[0];
+    NOTE(NOTE_GUARDED, .number = (int64_t)rounds, .address = (const void *)seen.bytes_before,
+         .size = seen.bytes_beyond);
     return seen;
 }
 

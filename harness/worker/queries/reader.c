@@ -5,6 +5,7 @@
 #include "clconform/checks.h"
 #include "early_end.h"
 #include "guards.h"
+#include "notes.h"
 #include "replay.h"
 #include "steps.h"
 #include "values.h"
@@ -206,6 +207,17 @@ const struct cached_answer *read_answer(const struct record *record, cl_uint que
             answer->state = ANSWER_UNCAPTURED;
         step_end();
     }
+    return answer;
+}
+
+const struct cached_answer *use_answer(const struct record *record, cl_uint query)
+{
+    const struct cached_answer *answer = read_answer(record, query);
+    bool is_usable = answer->state == ANSWER_USABLE || answer->has_flags;
+    if (is_usable || (answer->state == ANSWER_DEFECTIVE && answer->error != CL_SUCCESS))
+        NOTE(NOTE_ANSWER, .address = record_handle(record), .size = query,
+             .number = is_usable ? CL_SUCCESS : answer->error, .bytes = answer->bytes,
+             .byte_count = is_usable ? answer->size : 0);
     return answer;
 }
 

@@ -9,7 +9,9 @@ struct observation observe_unguarded(const struct full_record *record, cl_uint q
 
 /* Reads and validates the answer if that is not done yet. It blocks no test and records nothing. */
 const struct cached_answer *read_answer(const struct record *record, cl_uint query);
-/* The same for an answer that others are judged by: where a capture lacks it, the test is cut short. */
+/* The same for an answer that the test itself uses, which a reproducer must then look at too. */
+const struct cached_answer *use_answer(const struct record *record, cl_uint query);
+/* read_answer() for an answer that others are judged by: where a capture lacks it, the test is cut short. */
 const struct cached_answer *read_premise(const struct record *record, cl_uint query);
 /* Its string, or NULL unless it is usable. */
 const char *usable_string(const struct record *record, cl_uint query);

@@ -1,4 +1,5 @@
 #include "records.h"
+#include "notes.h"
 
 #include <stdio.h>
 
@@ -46,6 +47,7 @@ static struct full_record *new_record(struct place place, cl_platform_id platfor
 struct full_record *records_add(struct place place, cl_platform_id platform, cl_device_id device)
 {
     struct full_record *record = new_record(place, platform, device);
+    NOTE(NOTE_ROOT, .place = place, .address = record_handle(&record->public));
     string_map_add(&listed_records, place_key(place).text, (uintptr_t)record);
     if (device)
         string_map_add(&listed_records, handle_key(device).text, (uintptr_t)record);

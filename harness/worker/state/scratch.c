@@ -31,6 +31,17 @@ size_t scratch_size(const void *memory)
     return size;
 }
 
+size_t scratch_from(const void *address)
+{
+    size_t rest = 0;
+    worker_lock();
+    FOR_EACH (const struct block, block, scratch_blocks)
+        if ((uintptr_t)address - (uintptr_t)block->memory < block->size)
+            rest = block->size - ((uintptr_t)address - (uintptr_t)block->memory);
+    worker_unlock();
+    return rest;
+}
+
 void free_scratch(void)
 {
     worker_lock();

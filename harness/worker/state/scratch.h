@@ -6,6 +6,7 @@
 #include "clconform/cleanup.h"
 
 size_t scratch_size(const void *memory);                 /* 0 unless scratch() gave it */
+size_t scratch_from(const void *address);                /* the bytes from there to the end of its block, or 0 */
 const char *kept_until_test_ends(struct buffer *buffer); /* frees the buffer */
 void free_scratch(void);
 

@@ -26,6 +26,7 @@ struct worker {
     char *icd; /* the one driver that the loader must load, or "" */
     int num_elements;
     bool is_tracing;
+    bool is_recording;
     struct string_map watched_rules;
     struct job job;
 };

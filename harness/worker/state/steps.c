@@ -5,6 +5,7 @@
 #include "clconform/calls.h"
 #include "early_end.h"
 #include "last_calls.h"
+#include "notes.h"
 #include "os.h"
 #include "os_threads.h"
 
@@ -73,6 +74,7 @@ void call_enter(const char *function)
 {
     call_enter_quietly(function);
     note_call(function, CODE_UNKNOWN);
+    NOTE(NOTE_UNSEEN, .name = function);
 }
 
 void call_leave(void)
@@ -114,7 +116,7 @@ bool step_is_avoided(struct filing filing, const char *subject, const char *step
     return losses.count && describe_step(&isolated, filing, subject, step);
 }
 
-bool step_begin_for(struct filing filing, const char *subject, const char *step)
+static bool begin(struct filing filing, const char *subject, const char *step, enum step_kind kind)
 {
     struct trail_step isolated = { 0 };
     const struct loss *loss = describe_step(&isolated, filing, subject, step);
@@ -122,6 +124,8 @@ bool step_begin_for(struct filing filing, const char *subject, const char *step)
         report_blocked(loss->rule, loss->subject, isolated.place);
         return false;
     }
+    isolated.is_tests_own = kind == STEP_OF_TEST;
+    NOTE(NOTE_STEP_BEGIN, .name = subject, .number = kind);
     worker_lock();
     array_push(enclosing_steps, worker.trail->isolated);
     worker.trail->isolated = isolated;
@@ -129,12 +133,14 @@ bool step_begin_for(struct filing filing, const char *subject, const char *step)
     return true;
 }
 
+bool step_begin_for(struct filing filing, const char *subject, const char *step)
+{
+    return begin(filing, subject, step, STEP_OF_HARNESS);
+}
+
 bool step_begin(const char *subject, const char *step)
 {
-    if (!step_begin_for((struct filing){ 0 }, subject, step))
-        return false;
-    worker.trail->isolated.is_tests_own = true;
-    return true;
+    return begin((struct filing){ 0 }, subject, step, STEP_OF_TEST);
 }
 
 bool step_begin_tentatively(const char *subject, const char *step)
@@ -160,6 +166,7 @@ void step_end(void)
     if (enclosing_steps.count) {
         report_survival(isolated->subject, (struct filing){ isolated->place, (enum finding_origin)isolated->origin });
         report_step_survival(NULL);
+        NOTE(NOTE_STEP_END);
         *isolated = enclosing_steps.items[--enclosing_steps.count];
     }
     worker_unlock();

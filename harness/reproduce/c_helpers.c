@@ -1,0 +1,163 @@
+#include "c_helpers.h"
+
+#include <string.h>
+
+/* Each may call those before it. */
+static const struct helper {
+    const char *use;
+    const char *text;
+} helpers[] = {
+    // clang-format off
+    { "need(",
+      "static void need(cl_int code, const char *call)\n"
+      "{\n"
+      "    if (code != CL_SUCCESS) {\n"
+      "        printf(\"Cannot run: %s gave %d\\n\", call, code);\n"
+      "        finish(2);\n"
+      "    }\n"
+      "}\n" },
+    { "find_platform(",
+      "/* The one at that index, unless only another has the name. */\n"
+      "static cl_platform_id find_platform(cl_uint index, const char *name)\n"
+      "{\n"
+      "    cl_platform_id all[64] = { 0 };\n"
+      "    need(clGetPlatformIDs(64, all, &(cl_uint){ 0 }), \"clGetPlatformIDs\");\n"
+      "    for (cl_uint i = 0; i < 64 && all[1] && *name; i++) {\n"
+      "        char own[1024] = \"\";\n"
+      "        if (all[(index + i) % 64])\n"
+      "            clGetPlatformInfo(all[(index + i) % 64], CL_PLATFORM_NAME, sizeof own - 1, own, NULL);\n"
+      "        if (strcmp(own, name) == 0)\n"
+      "            return all[(index + i) % 64];\n"
+      "    }\n"
+      "    return all[index < 64 && all[index] ? index : 0];\n"
+      "}\n" },
+    { "find_device(",
+      "static cl_device_id find_device(cl_platform_id platform, cl_uint index)\n"
+      "{\n"
+      "    cl_device_id all[1024] = { 0 };\n"
+      "    cl_uint count = 0;\n"
+      "    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 512, all, &count);\n"
+      "    if (count <= index && count < 512)\n"
+      "        clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 512, all + count, &count);\n"
+      "    need(all[index] ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, \"clGetDeviceIDs\");\n"
+      "    return all[index];\n"
+      "}\n" },
+    { "find_function(",
+      "static void *find_function(cl_platform_id platform, const char *name)\n"
+      "{\n"
+      "    void *function = clGetExtensionFunctionAddressForPlatform(platform, name);\n"
+      "    need(function ? CL_SUCCESS : CL_INVALID_OPERATION, name);\n"
+      "    return function;\n"
+      "}\n" },
+    { "unset(",
+      "/* Room for an answer, between guards, in which any byte that is stored shows. */\n"
+      "static unsigned char *unset(size_t size)\n"
+      "{\n"
+      "    return (unsigned char *)memset(malloc(size + 65600), 0xA5, size + 65600) + 64;\n"
+      "}\n" },
+    { "ask(",
+      "struct answer {\n"
+      "    cl_int code;\n"
+      "    size_t size;\n"
+      "    void *bytes;\n"
+      "};\n"
+      "\n"
+      "static struct answer ask(cl_platform_id platform, cl_device_id device, cl_uint query)\n"
+      "{\n"
+      "    struct answer answer = { 0 };\n"
+      "    answer.code = device ? clGetDeviceInfo(device, query, 0, NULL, &answer.size)\n"
+      "                         : clGetPlatformInfo(platform, query, 0, NULL, &answer.size);\n"
+      "    answer.bytes = calloc(answer.size + 65536, 1);\n"
+      "    if (answer.code == CL_SUCCESS)\n"
+      "        answer.code = device ? clGetDeviceInfo(device, query, answer.size, answer.bytes, &(size_t){ 0 })\n"
+      "                             : clGetPlatformInfo(platform, query, answer.size, answer.bytes, &(size_t){ 0 });\n"
+      "    return answer;\n"
+      "}\n" },
+    { "lists(",
+      "static int lists(struct answer list, const char *name)\n"
+      "{\n"
+      "    char *word = strtok(list.bytes, \" \\t\\r\\n\");\n"
+      "    while (word && strcmp(word, name) != 0)\n"
+      "        word = strtok(NULL, \" \\t\\r\\n\");\n"
+      "    return word != NULL;\n"
+      "}\n" },
+    { "checksum(",
+      "static unsigned checksum(const void *bytes, size_t size)\n"
+      "{\n"
+      "    unsigned sum = 0;\n"
+      "    for (size_t i = 0; i < size; i++)\n"
+      "        sum = sum * 16777619 + ((const unsigned char *)bytes)[i] + 1;\n"
+      "    return sum;\n"
+      "}\n" },
+    { "checksum_of(",
+      "static unsigned checksum_of(struct answer answer)\n"
+      "{\n"
+      "    return checksum(answer.bytes, answer.size);\n"
+      "}\n" },
+    { "number_in(",
+      "static cl_ulong number_in(struct answer answer)\n"
+      "{\n"
+      "    return answer.size == sizeof(cl_uint) ? *(cl_uint *)answer.bytes : *(cl_ulong *)answer.bytes;\n"
+      "}\n" },
+    { "fill_pattern(",
+      "static void fill_pattern(unsigned char *bytes, size_t size, cl_uint seed)\n"
+      "{\n"
+      "    cl_uint state = seed * 2654435761U + 1;\n"
+      "    for (size_t i = 0; i < size; i++)\n"
+      "        bytes[i] = (state = state * 1664525U + 1013904223U) >> 24;\n"
+      "}\n" },
+    { "fill_words(",
+      "static void fill_words(unsigned char *bytes, size_t count, cl_uint first, cl_uint step)\n"
+      "{\n"
+      "    for (size_t i = 0; i < count; i++)\n"
+      "        memcpy(bytes + 4 * i, &(cl_uint){ first + (cl_uint)i * step }, 4);\n"
+      "}\n" },
+    { "let_it_run(",
+      "/* Time for the driver to run whatever nothing holds back. */\n"
+      "static void let_it_run(void)\n"
+      "{\n"
+      "    nanosleep(&(struct timespec){ 0, 300000000 }, NULL);\n"
+      "}\n" },
+    { "compare(",
+      "static void compare(const char *what, long long now, long long with_the_fault)\n"
+      "{\n"
+      "    printf(\"%s: %lld (with the fault: %lld)\\n\", what, now, with_the_fault);\n"
+      "    faulty &= now == with_the_fault;\n"
+      "}\n" },
+    { "compare_text(",
+      "static void compare_text(const char *what, const void *now, const char *with_the_fault, size_t size)\n"
+      "{\n"
+      "    printf(\"%s: \\\"%.*s\\\" (with the fault: \\\"%s\\\")\\n\", what, (int)size, (const char *)now, with_the_fault);\n"
+      "    faulty &= memcmp(now, with_the_fault, size) == 0;\n"
+      "}\n" },
+    { "judge_code(",
+      "static void judge_code(const char *call, cl_int code, int is_right)\n"
+      "{\n"
+      "    printf(\"%s gave %d, which is %s\\n\", call, code, is_right ? \"right\" : \"wrong\");\n"
+      "    faulty &= !is_right;\n"
+      "}\n" },
+    { "judge_bytes(",
+      "static void judge_bytes(const unsigned char *now, const unsigned char *right, size_t size)\n"
+      "{\n"
+      "    size_t at = 0;\n"
+      "    while (at < size && now[at] == right[at])\n"
+      "        at++;\n"
+      "    if (at < size)\n"
+      "        printf(\"Byte %zu of %zu is 0x%02x, and should be 0x%02x\\n\", at, size, now[at], right[at]);\n"
+      "    faulty &= at < size;\n"
+      "}\n" },
+    // clang-format on
+};
+
+void add_helpers_for(struct buffer *out, const char *code)
+{
+    bool is_used[ARRAY_COUNT(helpers)];
+    for (size_t i = ARRAY_COUNT(helpers); i-- > 0;) {
+        is_used[i] = strstr(code, helpers[i].use) != NULL;
+        for (size_t later = i + 1; later < ARRAY_COUNT(helpers); later++)
+            is_used[i] |= is_used[later] && strstr(helpers[later].text, helpers[i].use);
+    }
+    for (size_t i = 0; i < ARRAY_COUNT(helpers); i++)
+        if (is_used[i])
+            buffer_printf(out, "%s\n", helpers[i].text);
+}

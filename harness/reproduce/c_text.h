@@ -1,0 +1,44 @@
+/* The pieces of a reproducer's C: statements, constants and data. Text from outside goes only into string literals. */
+#ifndef CLCONFORM_C_TEXT_H
+#define CLCONFORM_C_TEXT_H
+
+#include "clconform/registry.h"
+#include "string_list.h"
+#include "string_map.h"
+#include "symptoms.h"
+
+struct c_program {
+    struct symptoms *symptoms;
+    struct buffer top;  /* definitions in front of main() */
+    struct buffer body; /* of main() */
+    struct string_map counts;
+    string_list strings; /* what c_string() gave */
+    char *obstacle;      /* the first reason why the program cannot work */
+    const char *platform;
+    const char *last_time; /* the expression for the latest timestamp that was compared, and its value */
+    uint64_t last_time_value;
+};
+
+/* Each string lasts as long as the program. */
+const char *c_string(struct c_program *program, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *c_keep(struct c_program *program, struct buffer *text);
+const char *c_new_name(struct c_program *program, const char *noun);
+void c_obstacle(struct c_program *program, const char *reason);
+/* One statement of main(), wrapped. */
+void c_line(struct c_program *program, const char *format, ...) PRINTF_LIKE(2, 3);
+
+const char *c_literal(struct c_program *program, const void *bytes, size_t size);
+/* What <CL/cl.h> may lack is written as its value, with the name in a comment. */
+const char *c_token(struct c_program *program, const struct token_group *group, uint64_t value);
+const char *c_bits(struct c_program *program, const char *type, uint64_t bits);
+const char *c_code(struct c_program *program, cl_int code);
+const char *c_number(struct c_program *program, uint64_t value);
+/* The type, or one that <CL/cl.h> has and that is passed alike. */
+const char *c_type(const char *type, enum element_kind kind, size_t size);
+/* The object at that address, or NULL. */
+const char *c_object(struct c_program *program, uint64_t address, size_t index);
+
+/* Statements that store the bytes where the expression points. */
+void c_fill(struct c_program *program, const char *pointer, const unsigned char *bytes, size_t size, bool holds_zeros);
+
+#endif

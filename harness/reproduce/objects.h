@@ -1,0 +1,38 @@
+/* What the addresses in a recording stand for. One address may be several things in turn. */
+#ifndef CLCONFORM_OBJECTS_H
+#define CLCONFORM_OBJECTS_H
+
+#include "recording.h"
+
+enum object_class {
+    ROOT,    /* a platform or a root device */
+    CREATED, /* by a call */
+    MEMORY,  /* a block of the host's, an allocation or a mapping */
+    COUNTER, /* a callback's user data */
+};
+
+struct object {
+    enum object_class class_;
+    uint64_t address;
+    uint64_t size;
+    const char *noun;
+    size_t born; /* the index of its note */
+    bool is_needed;
+    char name[48]; /* in the reproducer */
+};
+
+struct objects {
+    const note_list *notes;
+    ARRAY_OF(struct object) list; /* in the order of their notes */
+};
+
+struct objects objects_in(const note_list *notes);
+/* What the address means to the note with that index: memory includes every address within it. NULL if nothing. */
+struct object *object_at(const struct objects *objects, uint64_t address, size_t index);
+/* The same for an output of that note, which may be new. */
+struct object *object_given(const struct objects *objects, uint64_t address, size_t index);
+
+/* Calls `visit` for each object among a note's inputs, and gives whether any call gave true. */
+bool any_input(const struct objects *objects, size_t index, bool (*visit)(struct object *object));
+
+#endif

@@ -1,0 +1,24 @@
+"""Compiling and running what `clconform reproduce` wrote."""
+
+import os
+import subprocess
+
+import support
+
+
+def compile_in(folder):
+    """With the documented command. Gives what the compiler said, if anything."""
+    done = subprocess.run(["cc", "repro.c", "-lOpenCL", "-pthread", "-lm"], cwd=folder, capture_output=True, text=True,
+                          check=False)
+    return done.stderr
+
+
+def run_in(folder, faults=(), env=None, expects_hang=False):
+    """Gives the exit status, or "a hang". The output goes to output.txt there."""
+    settings = support.environment(faults, env)
+    with open(os.devnull if expects_hang else folder / "output.txt", "ab") as output:
+        try:
+            return subprocess.run([folder / "a.out"], env=settings, stdout=output, stderr=output, check=False,
+                                  timeout=5 if expects_hang else 60).returncode
+        except subprocess.TimeoutExpired:
+            return "a hang"
