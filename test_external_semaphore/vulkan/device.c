@@ -11,6 +11,8 @@
 #define VULKAN_LIBRARY "libvulkan.so.1"
 #endif
 
+#define NEEDS_VULKAN "needs Vulkan as the other side, but "
+
 /* Starting Vulkan is expensive, so a worker keeps the outcome for the device that it last served. */
 static struct {
     cl_device_id owner;
@@ -69,8 +71,37 @@ static const char *create_instance(struct vulkan *vulkan)
 static bool has_uuid(cl_device_id device, cl_uint query, const uint8_t *uuid)
 {
     struct answer answer;
-    return record_answer(device_record(device), query, &answer) == CL_SUCCESS && answer.size == VK_UUID_SIZE &&
+    return record_has_answer(device_record(device), query) &&
+           record_answer(device_record(device), query, &answer) == CL_SUCCESS && answer.size == VK_UUID_SIZE &&
            memcmp(answer.bytes, uuid, VK_UUID_SIZE) == 0;
+}
+
+VkExternalSemaphoreFeatureFlags semaphore_features(const struct vulkan *vulkan, VkPhysicalDevice device,
+                                                   VkExternalSemaphoreHandleTypeFlagBits type)
+{
+    const VkPhysicalDeviceExternalSemaphoreInfo info = { .sType =
+                                                             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+                                                         .handleType = type };
+    VkExternalSemaphoreProperties properties = { .sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES };
+    vulkan->vkGetPhysicalDeviceExternalSemaphoreProperties(device, &info, &properties);
+    return properties.externalSemaphoreFeatures;
+}
+
+/* From worst to best. */
+enum match { NO_MATCH, HAS_SYNC_FDS, SAME_DEVICE, SAME_DRIVER };
+
+static enum match match_of(const struct vulkan *vulkan, VkPhysicalDevice candidate, cl_device_id device)
+{
+    VkPhysicalDeviceIDProperties ids = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES };
+    VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &ids };
+    vulkan->vkGetPhysicalDeviceProperties(candidate, &properties.properties);
+    if (properties.properties.apiVersion < VK_API_VERSION_1_1)
+        return NO_MATCH;
+    vulkan->vkGetPhysicalDeviceProperties2(candidate, &properties);
+    if (has_uuid(device, CL_DEVICE_UUID_KHR, ids.deviceUUID))
+        return has_uuid(device, CL_DRIVER_UUID_KHR, ids.driverUUID) ? SAME_DRIVER : SAME_DEVICE;
+    return semaphore_features(vulkan, candidate, VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT) ? HAS_SYNC_FDS
+                                                                                                : NO_MATCH;
 }
 
 static const char *choose_device(struct vulkan *vulkan, cl_device_id device)
@@ -81,24 +112,25 @@ static const char *choose_device(struct vulkan *vulkan, cl_device_id device)
     VkPhysicalDevice *candidates = scratch((count + 1) * sizeof(VkPhysicalDevice));
     if (VULKAN_CALL(vulkan, vkEnumeratePhysicalDevices, vulkan->instance, &count, candidates) < VK_SUCCESS)
         count = 0;
+    enum match best = NO_MATCH;
     for (uint32_t i = 0; i < count; i++) {
-        VkPhysicalDeviceIDProperties ids = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES };
-        VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                                   .pNext = &ids };
-        vulkan->vkGetPhysicalDeviceProperties(candidates[i], &properties.properties);
-        if (properties.properties.apiVersion < VK_API_VERSION_1_1)
-            continue;
-        vulkan->vkGetPhysicalDeviceProperties2(candidates[i], &properties);
-        if (!has_uuid(device, CL_DEVICE_UUID_KHR, ids.deviceUUID))
-            continue;
-        vulkan->physical_device = candidates[i];
-        vulkan->is_same_driver = has_uuid(device, CL_DRIVER_UUID_KHR, ids.driverUUID);
-        log_info("Vulkan device %s, %s driver UUID", quoted(properties.properties.deviceName),
-                 vulkan->is_same_driver ? "with the same" : "with another");
-        if (vulkan->is_same_driver)
-            break;
+        enum match match = match_of(vulkan, candidates[i], device);
+        if (match > best) {
+            best = match;
+            vulkan->physical_device = candidates[i];
+        }
     }
-    return vulkan->physical_device ? NULL : text("none of the %u Vulkan devices has this device's UUID", count);
+    if (best == NO_MATCH)
+        return text("none of the %u Vulkan devices has this device's UUID, or sync fds", count);
+    static const char *const matches[] = { [HAS_SYNC_FDS] = "another device UUID",
+                                           [SAME_DEVICE] = "another driver UUID",
+                                           [SAME_DRIVER] = "the same driver UUID" };
+    VkPhysicalDeviceProperties properties;
+    vulkan->vkGetPhysicalDeviceProperties(vulkan->physical_device, &properties);
+    log_info("Vulkan device %s, with %s", quoted(properties.deviceName), matches[best]);
+    vulkan->is_same_device = best >= SAME_DEVICE;
+    vulkan->is_same_driver = best == SAME_DRIVER;
+    return NULL;
 }
 
 static const char *choose_queue_family(struct vulkan *vulkan)
@@ -124,6 +156,7 @@ static const char *create_device(struct vulkan *vulkan)
         { VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME, &vulkan->has_semaphore_fds },
         { VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, &vulkan->has_memory_fds },
         { VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME, &vulkan->has_dma_bufs },
+        { VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME, &vulkan->has_foreign_queues },
     };
     uint32_t count = 0;
     if (VULKAN_CALL(vulkan, vkEnumerateDeviceExtensionProperties, vulkan->physical_device, NULL, &count, NULL) < 0)
@@ -159,8 +192,6 @@ static const char *create_device(struct vulkan *vulkan)
 
 static const char *start(struct vulkan *vulkan, cl_device_id device)
 {
-    if (!record_has_answer(device_record(device), CL_DEVICE_UUID_KHR))
-        return "the device has no UUID to find it by";
     const char *obstacle = create_instance(vulkan);
     if (!obstacle)
         obstacle = choose_device(vulkan, device);
@@ -169,8 +200,10 @@ static const char *start(struct vulkan *vulkan, cl_device_id device)
     return obstacle ? obstacle : create_device(vulkan);
 }
 
-struct test_outcome open_vulkan(cl_device_id device, const struct vulkan **vulkan)
+struct test_outcome open_vulkan(cl_device_id device, bool needs_same_device, const struct vulkan **vulkan)
 {
+    if (needs_same_device && !record_has_answer(device_record(device), CL_DEVICE_UUID_KHR))
+        return SKIPPED(NEEDS_VULKAN "the device has no UUID to find it by");
     if (!kept.closes_at_end)
         on_worker_end(close_vulkan, NULL);
     kept.closes_at_end = true;
@@ -181,7 +214,11 @@ struct test_outcome open_vulkan(cl_device_id device, const struct vulkan **vulka
         kept.owner = device;
     }
     *vulkan = &kept.vulkan;
-    return kept.obstacle[0] ? SKIPPED("needs Vulkan as the other env, but %s", kept.obstacle) : OUTCOME_OK;
+    if (kept.obstacle[0])
+        return SKIPPED(NEEDS_VULKAN "%s", kept.obstacle);
+    return needs_same_device && !kept.vulkan.is_same_device
+               ? SKIPPED(NEEDS_VULKAN "no Vulkan device has this device's UUID")
+               : OUTCOME_OK;
 }
 
 VkResult vulkan_submit(const struct vulkan *vulkan, const struct vulkan_semaphore *wait, VkCommandBuffer commands,

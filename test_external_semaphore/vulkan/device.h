@@ -1,4 +1,4 @@
-/* The Vulkan device that has the same UUID as an OpenCL device. */
+/* The Vulkan device that stands opposite an OpenCL device. */
 #ifndef EXTERNAL_SEMAPHORE_VULKAN_DEVICE_H
 #define EXTERNAL_SEMAPHORE_VULKAN_DEVICE_H
 
@@ -53,10 +53,12 @@ struct vulkan {
     VkDevice device;
     VkQueue queue;
     uint32_t queue_family;
+    bool is_same_device; /* by their UUIDs */
     bool is_same_driver;
     bool has_semaphore_fds;
     bool has_memory_fds;
     bool has_dma_bufs;
+    bool has_foreign_queues;
 #define VULKAN_POINTER(name) PFN_##name name;
     VULKAN_CORE_FUNCTIONS(VULKAN_POINTER)
     VULKAN_EXTENSION_FUNCTIONS(VULKAN_POINTER)
@@ -67,12 +69,15 @@ struct vulkan {
 #define VULKAN_CALL(vulkan, name, ...) (call_enter(#name), vulkan_returned((vulkan)->name(__VA_ARGS__)))
 VkResult vulkan_returned(VkResult result);
 
-/* Drivers of one maker share opaque handles although their UUIDs differ, and those of two makers need not. So there, a
-   handle is tried first, and a refusal is no finding. */
+/* Vulkan promises an opaque handle only to the same driver UUID, yet drivers of one maker may share them across two. So
+   there, a handle is tried first, and a refusal is no finding. */
 #define ANOTHER_DRIVER "the Vulkan device has another driver UUID, and an opaque handle did not pass between the two"
 
-/* The device is kept for the worker's later tests. */
-struct test_outcome open_vulkan(cl_device_id device, const struct vulkan **vulkan);
+/* A sync fd passes between any two devices. For all else, `needs_same_device` skips unless the device UUIDs match.
+   The device is kept for the worker's later tests. */
+struct test_outcome open_vulkan(cl_device_id device, bool needs_same_device, const struct vulkan **vulkan);
+VkExternalSemaphoreFeatureFlags semaphore_features(const struct vulkan *vulkan, VkPhysicalDevice device,
+                                                   VkExternalSemaphoreHandleTypeFlagBits type);
 
 /* The semaphore of a Vulkan party. */
 struct vulkan_semaphore {

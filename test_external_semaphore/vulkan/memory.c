@@ -28,6 +28,7 @@ struct resource {
 struct exporter {
     const struct vulkan *vulkan;
     VkExternalMemoryHandleTypeFlagBits handle_type;
+    uint32_t other_queues; /* the family that stands for OpenCL's */
     struct resource shared;
     struct resource staging;
     unsigned char *mapped;
@@ -148,8 +149,8 @@ static void record_handover(const struct exporter *exporter, VkCommandBuffer com
     const VkBufferMemoryBarrier ownership = { .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
                                               .srcAccessMask = taking ? 0 : copying,
                                               .dstAccessMask = taking ? copying : 0,
-                                              .srcQueueFamilyIndex = taking ? VK_QUEUE_FAMILY_EXTERNAL : own,
-                                              .dstQueueFamilyIndex = taking ? own : VK_QUEUE_FAMILY_EXTERNAL,
+                                              .srcQueueFamilyIndex = taking ? exporter->other_queues : own,
+                                              .dstQueueFamilyIndex = taking ? own : exporter->other_queues,
                                               .buffer = exporter->shared.buffer,
                                               .size = VK_WHOLE_SIZE };
     const VkMemoryBarrier to_host = { .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
@@ -245,7 +246,7 @@ static struct test_outcome export_memory(cl_device_id device, cl_uint type, enum
                                          struct allocation **allocation)
 {
     struct exporter *exporter = scratch(sizeof *exporter);
-    TRY(open_vulkan(device, &exporter->vulkan));
+    TRY(open_vulkan(device, true, &exporter->vulkan));
     const struct vulkan *vulkan = exporter->vulkan;
     bool dma_buf = type == DMA_BUF;
     exporter->handle_type =
@@ -255,6 +256,13 @@ static struct test_outcome export_memory(cl_device_id device, cl_uint type, enum
     if (!(features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
         return SKIPPED("the Vulkan device does not export %s as %s", layout == LINEAR ? "buffers" : "images",
                        dma_buf ? "dma-bufs" : "opaque fds");
+
+    /* The external family is that of the same driver. */
+    bool is_foreign = dma_buf && !vulkan->is_same_driver;
+    if (is_foreign && !vulkan->has_foreign_queues)
+        return SKIPPED(
+            "the Vulkan device has another driver UUID, and lacks " VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
+    exporter->other_queues = is_foreign ? VK_QUEUE_FAMILY_FOREIGN_EXT : VK_QUEUE_FAMILY_EXTERNAL;
 
     *allocation = scratch(sizeof **allocation);
     **allocation = (struct allocation){
@@ -270,7 +278,7 @@ struct test_outcome vulkan_allocation(struct test_env env, cl_uint type, enum la
                                       struct allocation **allocation)
 {
     const struct vulkan *vulkan = NULL;
-    TRY(open_vulkan(env.device, &vulkan));
+    TRY(open_vulkan(env.device, true, &vulkan));
     if (type == OPAQUE_MEMORY && !vulkan->is_same_driver) {
         cl_int error = CL_SUCCESS;
         TRY(export_memory(env.device, type, LINEAR, allocation));

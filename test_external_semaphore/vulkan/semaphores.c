@@ -109,14 +109,9 @@ static struct test_outcome try_passing(struct party exporter, struct party impor
 struct test_outcome vulkan_party(struct test_env env, cl_uint type, bool exports, struct party *party)
 {
     const struct vulkan *vulkan = NULL;
-    TRY(open_vulkan(env.device, &vulkan));
-    const VkPhysicalDeviceExternalSemaphoreInfo info = { .sType =
-                                                             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
-                                                         .handleType = handle_type(type) };
-    VkExternalSemaphoreProperties properties = { .sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES };
-    if (vulkan->has_semaphore_fds)
-        vulkan->vkGetPhysicalDeviceExternalSemaphoreProperties(vulkan->physical_device, &info, &properties);
-    if (!(properties.externalSemaphoreFeatures &
+    TRY(open_vulkan(env.device, type != SYNC_FD, &vulkan));
+    if (!vulkan->has_semaphore_fds ||
+        !(semaphore_features(vulkan, vulkan->physical_device, handle_type(type)) &
           (exports ? VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT : VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT)))
         return SKIPPED("the Vulkan device does not %s %s", exports ? "export" : "import", semaphore_type_text(type));
     *party = (struct party){

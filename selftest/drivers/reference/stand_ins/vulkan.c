@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
@@ -136,7 +137,8 @@ static VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, co
 {
     static const VkExtensionProperties extensions[] = { { VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME, 1 },
                                                         { VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, 1 },
-                                                        { VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME, 1 } };
+                                                        { VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME, 1 },
+                                                        { VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME, 1 } };
     return give_list(extensions, COUNT(extensions), sizeof *out, count, out);
 }
 
@@ -145,7 +147,8 @@ static void vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice devi
                                                            VkExternalSemaphoreProperties *out)
 {
     out->externalSemaphoreFeatures =
-        VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT;
+        is_decoy(device) ? 0
+                         : VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT;
 }
 
 static void vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice device,
@@ -311,6 +314,9 @@ static void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags 
                                  uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
                                  const VkImageMemoryBarrier *images)
 {
+    /* Lets a self-test see which family a buffer was handed to. */
+    if (buffer_count > 0 && buffers[0].dstQueueFamilyIndex == VK_QUEUE_FAMILY_FOREIGN_EXT)
+        fputs("Vulkan stand-in: handing a buffer to a foreign queue\n", stderr);
 }
 
 static void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
