@@ -51,6 +51,19 @@ class ReferenceTest(unittest.TestCase):
         self.assert_passed(self.outcomes("reference_exports_only", *sharing), "*_other_process", "*_to_vulkan",
                            "sync_fd_poll")
 
+    def test_only_a_sync_fd_passes_to_a_vulkan_device_with_another_uuid(self):
+        outcomes = self.outcomes("vulkan_is_another_device", "*_vulkan", "memory_buffer_opaque_fd")
+        self.assert_passed(outcomes, "sync_fd_*")
+        for name in ("opaque_fd_from_vulkan", "opaque_fd_to_vulkan", "memory_buffer_opaque_fd"):
+            self.assertIn("no Vulkan device has this device's UUID", outcomes[name][1])
+
+    def test_a_dma_buf_goes_to_a_foreign_queue_where_the_drivers_differ(self):
+        for variant, foreign in (("reference", False), ("vulkan_is_another_driver", True)):
+            run = support.run("memory_lifetime_dma_buf", "-v", faults=variant)
+            if "system heap" in run.output:
+                self.skipTest("this machine has a dma-buf heap, so Vulkan exports none")
+            self.assertEqual((run.status, "to a foreign queue" in run.output), (0, foreign), run.output)
+
     def test_a_provisional_driver_is_tested_with_its_own_tokens(self):
         outcomes = self.outcomes("first_provisional_revision", "semaphore_create*", "semaphore_quer*", env=TWO_DEVICES)
         self.assert_passed(outcomes, "*")
@@ -59,6 +72,13 @@ class ReferenceTest(unittest.TestCase):
         run = support.run("semaphore_order", "semaphore_out_of_order", "semaphore_release_in_use", "semaphore_reuse",
                           "--jobs", "1", "--timeout", "3", faults="signal_with_event_is_lost")
         self.assertEqual(sorted(test["status"] for test in run.tests), ["blocked"] * 3 + ["timeout"], run.output)
+
+    def test_an_export_that_never_returns_costs_one_timeout(self):
+        run = support.run("semaphore_export", "sync_fd_*", "--jobs", "1", "--timeout", "3",
+                          faults="reference_has_sync_fds_only,export_never_returns")
+        statuses = {test["name"].partition(".")[2]: test["status"] for test in run.tests}
+        self.assertEqual(list(statuses.values()).count("timeout"), 1, run.output)
+        self.assertEqual((statuses["sync_fd_from_vulkan"], statuses["sync_fd_import"]), ("pass", "pass"))
 
     def test_a_list_that_is_known_to_be_empty_blocks_nothing(self):
         run = support.run("*semaphore_handle_types", "device_query_protocol", "sync_fd_import",

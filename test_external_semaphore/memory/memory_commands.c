@@ -124,6 +124,13 @@ TEST(memory_acquire, IMPORTS_MEMORY, .cost = 1,
     return TEST_PASS;
 }
 
+TEST(memory_acquire_profiling, IMPORTS_MEMORY, .cost = 1,
+     .summary = "Acquire and release have times in a profiling queue")
+{
+    test_error(any_allocation(test_env, &allocation), ALLOCATING);
+    return test_result(check_profiling(&commands, test_env), "running a valid command");
+}
+
 TEST(memory_acquire_bad_objects, IMPORTS_MEMORY, .summary = "Acquire and release refuse objects that were not imported")
 {
     cl_mem buffer;

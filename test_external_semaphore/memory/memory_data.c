@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-RULE(external_memory_info, .level = MUST, .spec = "api#CL_MEM_PROPERTIES",
-     .text = "An imported buffer reports the properties and the size that it was created with.");
+RULE(external_memory_list_copied, .level = SHOULD, .spec = "api#acquiring-external-memory",
+     .text = "An acquire or a release acts on the objects that its list held during the call. The specification says "
+             "so of other lists only.");
 RULE(external_memory_whole_list, .level = MUST, .spec = "api#acquiring-external-memory",
      .text = "An acquire or a release of several objects acts on each of them.");
 RULE(external_memory_every_device, .level = MUST, .spec = "api#acquiring-external-memory",
@@ -24,9 +25,6 @@ RULE(external_memory_image_keeps_data, .level = MUST, .spec = "api#acquiring-ext
 
 /* A linear image is narrower than its rows, so that the pitch matters. */
 enum { WORDS = ALLOCATION_BYTES / sizeof(cl_uint), ROW_PITCH = IMAGE_SIDE * 4, LINEAR_WIDTH = IMAGE_SIDE - 16 };
-
-INFO_SOURCE(imported_source, clGetMemObjectInfo, cl_mem, cl_mem_info, .value = &rule_external_memory_info,
-            .protocol = &rule_external_memory_info)
 
 /* A test for each kind of file descriptor, of one function that gets the environment and the handle type. */
 #define TEST_EACH_TYPE(id, function, rank, what)                                                \
@@ -170,9 +168,7 @@ static struct test_outcome check_buffer(struct test_env env, cl_uint type)
         struct import import = import_of(env.context, allocation, i % 2 ? env.device : NULL);
         cl_mem buffer;
         TRY(import_memory(import, &buffer));
-        check_info(imported_source(env.device, buffer, "an imported buffer"),
-                   INFO_ROWS({ CL_MEM_PROPERTIES, EXPECT_ARRAY(cl_mem_properties, import.properties, i % 2 ? 6U : 3U) },
-                             { CL_MEM_SIZE, EXPECT(size_t, import.size) }));
+        check_imported_info(env.device, buffer, import);
         if (!step_begin(memory_type_text(type), text("writing to it with %s", writers[i].how)))
             continue;
         struct test_outcome trips =
@@ -234,6 +230,40 @@ static struct test_outcome check_several(struct test_env env, cl_uint type)
 }
 
 TEST_EACH_TYPE(memory_several, check_several, 1, "One command acquires or releases several buffers")
+
+/* The list names another buffer, in the same state, by the time that each command runs. */
+static struct test_outcome check_list_reused(struct test_env env)
+{
+    struct allocation *allocation;
+    struct allocation *other_allocation;
+    cl_mem buffer;
+    cl_mem other;
+    cl_uint *words = fresh_words();
+    cl_uint *seen = scratch(ALLOCATION_BYTES);
+    TRY(any_allocation(env, &allocation));
+    TRY(working_buffer(env, allocation->type, &other_allocation, &other));
+    TRY(working_buffer(env, allocation->type, &allocation, &buffer));
+    TRY(allocation->store(allocation, words, NULL));
+    TRY(execute_with_list_reused(env, command_on(env, ACQUIRE, buffer), other));
+    if (!check_outcome(external_memory_list_copied, command_function(ACQUIRE),
+                       "the exporter's data in the listed buffer",
+                       buffer_holds(env, buffer, 0, words, ALLOCATION_BYTES)))
+        return execute(command_on(env, RELEASE, other));
+
+    words = fresh_words();
+    TRY(by_copying(env, buffer, words));
+    TRY(execute(command_on(env, ACQUIRE, other)));
+    TRY(execute_with_list_reused(env, command_on(env, RELEASE, buffer), other));
+    TRY(allocation->load(allocation, seen, NULL));
+    bool released = check_outcome(external_memory_list_copied, command_function(RELEASE),
+                                  "what OpenCL wrote to the listed buffer", same_words(words, seen));
+    return execute(command_on(env, RELEASE, released ? other : buffer));
+}
+
+TEST(memory_list_reused, IMPORTS_MEMORY, .cost = 1, .summary = "The caller may reuse its list of objects at once")
+{
+    return test_result(check_list_reused(test_env), "using imported memory");
+}
 
 static struct test_outcome check_two_devices(cl_device_id device)
 {
@@ -359,6 +389,7 @@ static struct test_outcome check_image(struct test_env env, cl_uint type)
     struct import import = import_of(env.context, allocation, NULL);
     import.image = &shape;
     TRY(import_memory(import, &image));
+    check_imported_info(env.device, image, import);
 
     const cl_uint *theirs = fresh_words();
     const cl_uint *ours = fresh_words();

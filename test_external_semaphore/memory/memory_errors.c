@@ -26,6 +26,8 @@ RULE(external_memory_bad_device_refused, .level = MUST, .spec = "api#clCreateBuf
 RULE(external_memory_bad_handle_refused, .level = SHOULD, .spec = "api#clCreateBufferWithProperties",
      .text = "A handle type that the device does not list, or a file descriptor that is not open, is refused.",
      .subjects_were_split = true);
+RULE(external_memory_refused_is_null, .level = MUST, .spec = "api#clCreateBufferWithProperties",
+     .text = "An import that fails gives NULL.");
 
 /* Stands in a list of properties for a new copy of the allocation's fd. */
 #define FD ((cl_properties)0xFDFDFDFDFDULL)
@@ -53,9 +55,12 @@ static cl_int try_bad_import(struct import import, int fd, struct bad_import bad
     }
     cl_int error = NO_CODE_STORED;
     import.properties = bad.properties;
-    try_import(import, &error);
+    cl_mem memory = try_import(import, &error);
     for (size_t i = 0; i < MOST_PROPERTIES && error != CL_SUCCESS; i++)
-        fd_close(copies[i]);
+        close_refused_fd(import_function(import), copies[i]);
+    if (error != CL_SUCCESS)
+        check_that(external_memory_refused_is_null, import_function(import), !memory,
+                   text("NULL for %s", bad.situation), "an object with the error");
     return error;
 }
 

@@ -60,6 +60,11 @@ TEST(semaphore_events, USES_WAITS, .summary = "The events of waits and signals d
     return TEST_PASS;
 }
 
+TEST(semaphore_profiling, USES_WAITS, .cost = 1, .summary = "Waits and signals have times in a profiling queue")
+{
+    return test_result(check_profiling(&commands, test_env), "running a valid command");
+}
+
 TEST(semaphore_enqueue_errors, USES_WAITS, .summary = "Waits and signals refuse invalid queues, lists and counts")
 {
     return test_result(check_bad_arguments(&commands, test_env), "preparing a command");

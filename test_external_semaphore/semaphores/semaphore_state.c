@@ -1,6 +1,8 @@
 /* What a semaphore says about itself, and how long it lives. */
 #include "support/queries.h"
 
+#include <string.h>
+
 RULE(semaphore_payload_value, .level = MUST, .spec = "api#CL_SEMAPHORE_PAYLOAD_KHR",
      .text = "A binary semaphore's payload is 0 when it is new and 1 once it is signaled.");
 RULE(semaphore_signaled_on_completion, .level = MUST, .spec = "api#clEnqueueSignalSemaphoresKHR",
@@ -14,9 +16,12 @@ RULE(semaphore_outlives_release, .level = MUST, .spec = "api#clReleaseSemaphoreK
 
 static void check_queries(struct test_env env, const char *situation, const cl_properties *properties, size_t count)
 {
+    cl_properties *reused = scratch_copy(properties, count * sizeof *properties);
     cl_semaphore_khr semaphore;
-    if (succeeded(new_semaphore_with(env, situation, properties, &semaphore), "creating a semaphore"))
-        check_semaphore_queries(env, semaphore, (struct creation){ situation, properties, .count = count });
+    if (!succeeded(new_semaphore_with(env, situation, reused, &semaphore), "creating a semaphore"))
+        return;
+    memset(reused, 0, count * sizeof *reused);
+    check_semaphore_queries(env, semaphore, (struct creation){ situation, properties, .count = count });
 }
 
 TEST(semaphore_queries, USES_SEMAPHORES, .summary = "Each query of a semaphore gives what it was created with")
@@ -25,6 +30,21 @@ TEST(semaphore_queries, USES_SEMAPHORES, .summary = "Each query of a semaphore g
     const cl_properties listed[] = { device_list_token(test_env), DEVICE_PROPERTY(device), 0, BINARY_TYPE, 0 };
     check_queries(test_env, "the binary type alone", plain, ARRAY_COUNT(plain));
     check_queries(test_env, "the device list, then the type", listed, ARRAY_COUNT(listed));
+    return TEST_PASS;
+}
+
+TEST(semaphore_queries_used, USES_WAITS, .cost = 1,
+     .summary = "A signal and a wait leave a semaphore's other queries as they were")
+{
+    const cl_properties plain[] = { BINARY_TYPE, 0 };
+    cl_semaphore_khr semaphore;
+    test_error(new_semaphore(test_env, &semaphore), "creating a semaphore");
+    for (enum command_kind kind = SIGNAL; kind <= WAIT; kind++) {
+        const char *situation = text("the binary type alone, after a %s", kind == SIGNAL ? "signal" : "wait");
+        test_error(execute(command_on(test_env, kind, semaphore)), "running a valid command");
+        check_semaphore_queries(test_env, semaphore,
+                                (struct creation){ situation, plain, .count = ARRAY_COUNT(plain) });
+    }
     return TEST_PASS;
 }
 

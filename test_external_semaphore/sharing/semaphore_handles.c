@@ -5,6 +5,8 @@
 
 RULE(external_semaphore_handle_size, .level = MUST, .spec = "api#clGetSemaphoreHandleForTypeKHR",
      .text = "An export gives the size of its handle, with no buffer and with a larger one.");
+RULE(external_semaphore_handle_in_bounds, .level = MUST, .spec = "api#clGetSemaphoreHandleForTypeKHR",
+     .text = "An export writes nothing beyond its buffer.");
 RULE(external_semaphore_short_buffer_refused, .level = MUST, .spec = "api#clGetSemaphoreHandleForTypeKHR",
      .text = "An export into a buffer that is too small fails with CL_INVALID_VALUE.",
      .binds = "cl_khr_external_semaphore 1.0.0 and later", .subjects_were_split = true);
@@ -85,35 +87,62 @@ static void check_handle_size(struct handle_type handle, size_t size, const char
                text("%zu for %s", handle.size, situation), text("%zu", size));
 }
 
-static struct test_outcome check_export(struct party party, struct handle_type handle)
+/* None of these calls asks for the handle. */
+static struct test_outcome check_without_buffer(struct party party, struct handle_type handle)
 {
     const char *name = semaphore_type_text(handle.type);
-    const cl_properties properties[] = { BINARY_TYPE, EXPORT_TYPES(handle.type), 0 };
     cl_device_id device = party.env.device;
     struct end end;
-    TRY(ready_to_export(party, handle.type, &end));
-    check_semaphore_queries(
-        party.env, end.semaphore,
-        (struct creation){ text("the export type %s", name), properties, ARRAY_COUNT(properties), handle.type });
-    if (handle.size == 0)
-        return OUTCOME_OK;
-
     size_t size = 0;
-    if (check_outcome(external_semaphore_exported, name, "a call for the size alone",
-                      clGetSemaphoreHandleForTypeKHR(end.semaphore, device, handle.type, 0, NULL, &size)))
-        check_handle_size(handle, size, "a call for the size alone");
+    TRY(ready_to_export(party, handle.type, &end));
+    if (!check_outcome(external_semaphore_exported, name, "a call for the size alone",
+                       clGetSemaphoreHandleForTypeKHR(end.semaphore, device, handle.type, 0, NULL, &size)))
+        return OUTCOME_OK;
+    check_handle_size(handle, size, "a call for the size alone");
+    TRY(ready_to_export(party, handle.type, &end));
+    check_outcome(external_semaphore_exported, text("%s:no_pointers", name), "a call with NULL for both pointers",
+                  clGetSemaphoreHandleForTypeKHR(end.semaphore, device, handle.type, 0, NULL, NULL));
+    TRY(ready_to_export(party, handle.type, &end));
+    check_outcome(query_null_value_ignored, action_function(EXPORT), "a call with a NULL buffer and a buffer size of 1",
+                  clGetSemaphoreHandleForTypeKHR(end.semaphore, device, handle.type, 1, NULL, &size));
+    return OUTCOME_OK;
+}
+
+/* Exports into the first `room` of several ints. */
+static struct test_outcome check_with_buffer(struct party party, struct handle_type handle, size_t room)
+{
+    struct request request = { .action = EXPORT, .type = handle.type };
+    int fds[] = { CLOSED_FD, CLOSED_FD, CLOSED_FD, CLOSED_FD };
+    size_t size = 0;
+    struct end end;
+    TRY(ready_to_export(party, handle.type, &end));
+    TRY(begin_action(handle.type, EXPORT));
+    request.error =
+        clGetSemaphoreHandleForTypeKHR(end.semaphore, party.env.device, handle.type, room * sizeof *fds, fds, &size);
+    step_end();
+    request.fd = fds[0];
+    TRY(judge_request(party, &request));
+    fd_close(request.fd);
+    check_handle_size(handle, size, room > 1 ? "a larger buffer" : "a buffer of that size");
+    check_that(external_semaphore_handle_in_bounds, semaphore_type_text(handle.type), fds[room] == CLOSED_FD,
+               text("no write beyond the %zu bytes given", room * sizeof *fds), "the next bytes changed");
+    return OUTCOME_OK;
+}
+
+static struct test_outcome check_export(struct party party, struct handle_type handle)
+{
+    const cl_properties properties[] = { BINARY_TYPE, EXPORT_TYPES(handle.type), 0 };
+    const struct creation creation = { text("the export type %s", semaphore_type_text(handle.type)), properties,
+                                       ARRAY_COUNT(properties), handle.type };
+    struct end end;
+    TRY(ready_to_export(party, handle.type, &end));
+    check_semaphore_queries(party.env, end.semaphore, creation);
+    if (handle.size != 0)
+        TRY(check_without_buffer(party, handle));
     if (!is_fd(handle.type))
         return OUTCOME_OK;
-
-    struct request larger = { .action = EXPORT, .type = handle.type };
-    int fds[4] = { CLOSED_FD };
-    TRY(ready_to_export(party, handle.type, &end));
-    larger.error = clGetSemaphoreHandleForTypeKHR(end.semaphore, device, handle.type, sizeof fds, fds, &size);
-    larger.fd = fds[0];
-    TRY(judge_request(party, &larger));
-    fd_close(larger.fd);
-    check_handle_size(handle, size, "a larger buffer");
-    return OUTCOME_OK;
+    TRY(check_with_buffer(party, handle, 3));
+    return check_with_buffer(party, handle, 1);
 }
 
 TEST(semaphore_export, SHARES_SEMAPHORES,
@@ -158,6 +187,10 @@ static struct test_outcome check_export_errors(struct party party, struct handle
     if (handle.size != 0)
         expect_error(external_semaphore_short_buffer_refused, function, "a buffer one byte short",
                      try_export(end.semaphore, env.device, type, handle.size - 1), CL_INVALID_VALUE);
+    /* Two lists name more than one type, too. */
+    expect_error(semaphore_repeated_property_refused, CREATE_SEMAPHORE, "the export types twice",
+                 try_creation(env.context, PROPERTIES(BINARY_TYPE, EXPORT_TYPES(type), EXPORT_TYPES(type))),
+                 CL_INVALID_PROPERTY, CL_INVALID_VALUE);
     /* A type that the device does not export is an invalid value of the property, too. */
     expect_error(external_semaphore_one_export_type, CREATE_SEMAPHORE, "two export types",
                  try_creation(env.context, PROPERTIES(BINARY_TYPE, EXPORT_TYPES(type, other_type))), CL_INVALID_VALUE,
@@ -240,8 +273,8 @@ static cl_int try_importing(cl_context context, const cl_properties *properties,
 {
     cl_int error = try_creation(context, properties);
     if (error != CL_SUCCESS) {
-        fd_close(fd);
-        fd_close(second_fd);
+        close_refused_fd(CREATE_SEMAPHORE, fd);
+        close_refused_fd(CREATE_SEMAPHORE, second_fd);
     }
     return error;
 }

@@ -1,6 +1,7 @@
 /* Sync fds: an export takes one signal out of a semaphore, and each import gets a copy of it. */
 #include "support/connection.h"
 #include "support/descriptors.h"
+#include "support/queries.h"
 
 RULE(sync_fd_minus_one_signaled, .level = MUST, .spec = "api#CL_SEMAPHORE_HANDLE_SYNC_FD_KHR",
      .text = "The sync fd -1 imports as a semaphore that is signaled.");
@@ -8,8 +9,9 @@ RULE(sync_fd_export_consumes, .level = MUST, .spec = "api#_exporting_semaphore_e
      .text = "Exporting a sync fd uses up the signal as a wait does, so the next export stands for the next signal.");
 RULE(sync_fd_copy_independent, .level = MUST, .spec = "api#_importing_semaphore_external_handles",
      .text = "Waits and signals on a semaphore imported from a sync fd affect no other semaphore.");
-RULE(sync_fd_wait_consumes, .level = MUST, .spec = "api#_importing_semaphore_external_handles",
-     .text = "A wait uses up the signal that a sync fd brought, so the next wait needs a signal of its own.",
+RULE(sync_fd_wait_consumes, .level = SHOULD, .spec = "api#CL_SEMAPHORE_HANDLE_SYNC_FD_KHR",
+     .text = "A wait uses up the signal that a sync fd brought, so the next wait needs a signal of its own. The "
+             "specification calls that payload temporary, and does not say what follows it.",
      .binds = "cl_khr_external_semaphore 1.0.0 and later");
 RULE(sync_fd_reimport_needs_sync_fd, .level = MUST, .spec = "api#clReImportSemaphoreSyncFdKHR",
      .text = "Re-import into a semaphore that was not imported from a sync fd fails with CL_INVALID_SEMAPHORE_KHR.",
@@ -152,6 +154,18 @@ static struct test_outcome check_signal_stays(struct end *signaled, const struct
                                   text("%s, %s", payload_text(before), situation), payload_text(after)));
 }
 
+/* Both copies have been waited on, before and after. */
+static struct test_outcome check_signals_stay(struct end *source, struct end copies[2])
+{
+    TRY(check_signal_stays(&copies[0], &copies[1], "as before a signal of another import"));
+    TRY(act(&copies[0], AWAIT));
+    if (source->party.kind != OPENCL_PARTY || payload_at(source) != 0)
+        return OUTCOME_OK;
+    TRY(check_signal_stays(&copies[1], source, "as before a signal of an imported copy"));
+    TRY(act(&copies[1], AWAIT));
+    return check_signal_stays(source, &copies[0], "as before the exporter's next signal");
+}
+
 static struct test_outcome check_copies(struct test_env env)
 {
     struct party exporter;
@@ -173,15 +187,10 @@ static struct test_outcome check_copies(struct test_env env)
     /* Provisional revisions made such an import temporary, with no word on what a signal then does. */
     if (!revision_reaches(env.device, EXTERNAL_SEMAPHORES, FINAL_REVISION))
         return OUTCOME_OK;
-    TRY(check_needs_new_signal(&rule_sync_fd_wait_consumes, &copies[1]));
-    if (!payload_is_reliable(env))
-        return OUTCOME_OK;
-    TRY(check_signal_stays(&copies[0], &copies[1], "as before a signal of another import"));
-    TRY(act(&copies[0], AWAIT));
-    if (exporter.kind != OPENCL_PARTY || payload_at(&source) != 0)
-        return OUTCOME_OK;
-    TRY(check_signal_stays(&copies[1], &source, "as before a signal of an imported copy"));
-    return check_signal_stays(&source, &copies[0], "as before the exporter's next signal");
+    if (payload_is_reliable(env))
+        TRY(check_signals_stay(&source, copies));
+    /* Last, since a driver that lets this wait pass may be right, and its semaphore then has a signal to spare. */
+    return check_needs_new_signal(&rule_sync_fd_wait_consumes, &copies[1]);
 }
 
 TEST(sync_fd_copies, SHARES_SEMAPHORES, .cost = 1, .summary = "Two imports of one sync fd are independent semaphores")
@@ -228,6 +237,20 @@ static struct test_outcome check_reimport(struct test_env env)
 TEST(sync_fd_reimport, SHARES_SEMAPHORES, .summary = "A semaphore takes one sync fd after another")
 {
     return test_result(check_reimport(test_env), SHARING);
+}
+
+TEST(sync_fd_reimport_queries, SHARES_SEMAPHORES, .cost = 1,
+     .summary = "After a re-import, the queries are those of a new import")
+{
+    /* The fd is -1 both times, so it does not matter which of the two the properties name. */
+    const cl_properties properties[] = { BINARY_TYPE, SYNC_FD, FD_PROPERTY(-1), 0 };
+    const struct creation creation = { "the sync fd -1, after a re-import", properties,
+                                       .count = ARRAY_COUNT(properties) };
+    struct end end;
+    test_error(prepare_reimport(test_env, &end), "importing -1");
+    test_error(request_of(&end, REIMPORT, &(struct request){ .fd = -1 }), "importing -1 again");
+    check_semaphore_queries(test_env, end.semaphore, creation);
+    return TEST_PASS;
 }
 
 TEST(sync_fd_reimport_errors, SHARES_SEMAPHORES, .summary = "Re-import refuses other semaphores and invalid fds")

@@ -24,7 +24,24 @@ struct test_outcome check_command_event(const struct rule *rule, struct test_env
     source.rules = &rules;
     check_info(source, INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, types[kind]), .name = function },
                                  { CL_EVENT_COMMAND_QUEUE, EXPECT(cl_command_queue, env.queue), .name = function },
-                                 { CL_EVENT_CONTEXT, EXPECT(cl_context, env.context), .name = function }));
+                                 { CL_EVENT_CONTEXT, EXPECT(cl_context, env.context), .name = function },
+                                 { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE), .name = function }));
+    return OUTCOME_OK;
+}
+
+struct test_outcome check_profiling(const struct command_pair *pair, struct test_env env)
+{
+    if (!(device_fact(env.device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE))
+        return SKIPPED("the device has no profiling queues");
+    TRY(use_new_queue(&env, CL_QUEUE_PROFILING_ENABLE));
+    for (size_t k = 0; k < 2; k++) {
+        struct work work;
+        cl_event event = NULL;
+        TRY(pair->make(env, pair->kinds[k], &work));
+        TRY(work.enqueue(&work, &event));
+        TRY(clWaitForEvents(1, &event));
+        check_event_times(env.device, command_function(pair->kinds[k]), event);
+    }
     return OUTCOME_OK;
 }
 

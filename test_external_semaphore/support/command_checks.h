@@ -17,6 +17,8 @@ struct command_pair {
 
 /* Runs a valid command and checks what its event says. */
 struct test_outcome check_command_event(const struct rule *rule, struct test_env env, struct work work);
+/* Their events have times in a profiling queue. */
+struct test_outcome check_profiling(const struct command_pair *pair, struct test_env env);
 /* A count of 0, a NULL object, a NULL queue and malformed wait lists. */
 struct test_outcome check_bad_arguments(const struct command_pair *pair, struct test_env env);
 /* A failed command may take its context with it, so this makes one of its own. */

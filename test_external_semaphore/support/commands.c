@@ -66,6 +66,19 @@ struct test_outcome execute(struct work work)
     return event ? outcome_of(clWaitForEvents(1, &event)) : OUTCOME_OK;
 }
 
+struct test_outcome execute_with_list_reused(struct test_env env, struct work work, void *other)
+{
+    cl_event gate;
+    TRY(hold_back(env, BY_EVENT_LIST, &work, &gate));
+    struct background *held = enqueue_in_background((struct background){ .work = work });
+    if (is_enqueued(held))
+        command_of(work)->objects[0] = other;
+    else
+        log_info("the call had not returned, so its list was not reused");
+    TRY(open_gate(gate));
+    return finish_background(held);
+}
+
 cl_int try_command(struct work work)
 {
     cl_int error = enqueue_command(work);

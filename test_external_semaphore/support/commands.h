@@ -23,6 +23,8 @@ const char *command_function(enum command_kind kind);
 cl_int enqueue_command(struct work work);      /* without an event */
 struct test_outcome submit(struct work work);  /* and flushes its queue */
 struct test_outcome execute(struct work work); /* and finishes its queue */
+/* Holds the command back, and puts `other` first in its list once the call has returned. Then lets it run. */
+struct test_outcome execute_with_list_reused(struct test_env env, struct work work, void *other);
 /* For a call that must fail. Should the driver take it, it must be able to complete. */
 cl_int try_command(struct work work);
 

@@ -133,10 +133,11 @@ static struct test_outcome check_wait_is_held(const struct rule *rule, struct wo
     bool has_signal = succeeded(signaled, "signaling");
     TRY(finish_wait(&rule_external_semaphore_signal_arrives, wait, to, lost,
                     text("once %s has signaled", from->party.name)));
-    return stop_unless(has_signal &&
-                       check_rule(rule, semaphore_type_text(to->type), !early,
-                                  text("a wait in %s that lasts until %s signals", to->party.name, from->party.name),
-                                  "it completed earlier"));
+    TRY(stop_unless(has_signal));
+    bool held = check_rule(rule, semaphore_type_text(to->type), !early,
+                           text("a wait in %s that lasts until %s signals", to->party.name, from->party.name),
+                           "it completed earlier");
+    return stop_unless(held || rule->level == SHOULD);
 }
 
 static struct test_outcome check_one_way(const struct rule *rule, struct test_env env, struct end *from, struct end *to,
@@ -205,5 +206,8 @@ static struct test_outcome pass_sync_fd(const struct rule *rule, struct test_env
 struct test_outcome check_sync_fd_passes(const struct rule *rule, struct test_env env, struct end *from, struct end *to)
 {
     TRY(begin_passing_between(from->party, to));
+    step_end();
+    /* A step apart, so that a hang here blocks no test of signals that have run. */
+    TRY(stop_unless(step_begin_shared(semaphore_type_text(SYNC_FD), "passing a pending signal")));
     return end_step_with(pass_sync_fd(rule, env, from, to));
 }

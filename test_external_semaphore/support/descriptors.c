@@ -1,6 +1,17 @@
 #define _POSIX_C_SOURCE 200809L
 #include "descriptors.h"
 
+SHARED_RULE(refused_fd_stays_open, .level = SHOULD, .spec = "api#external-semaphore-handle-types",
+            .text = "An import that fails leaves the file descriptor open. The specification gives it to the driver "
+                    "after a successful one, and says nothing of a failure.");
+
+void close_refused_fd(const char *function, int fd)
+{
+    if (fd != -1 &&
+        check_that(refused_fd_stays_open, function, fd_is_open(fd), "an fd that is still open", "it was closed"))
+        fd_close(fd);
+}
+
 #if defined(__linux__)
 
 #include <errno.h>

@@ -13,6 +13,8 @@ bool fd_is_open(int fd);
    whether or not the driver has done so. -1 stays -1. */
 int fd_copy(int fd);
 void fd_close(int fd); /* ignores -1 */
+/* For the copy that an import by that function refused. It should be the caller's still. */
+void close_refused_fd(const char *function, int fd);
 /* Blocks until a sync file has signaled. False on an error. */
 bool fd_await_readable(int fd);
 

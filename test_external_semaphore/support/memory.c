@@ -78,9 +78,11 @@ struct import import_of(cl_context context, const struct allocation *allocation,
         properties[2] = CL_MEM_DEVICE_HANDLE_LIST_KHR;
         properties[3] = (uintptr_t)device;
     }
-    return (struct import){
-        .context = context, .properties = properties, .flags = CL_MEM_READ_WRITE, .size = ALLOCATION_BYTES
-    };
+    return (struct import){ .context = context,
+                            .properties = properties,
+                            .property_count = device ? 6 : 3,
+                            .flags = CL_MEM_READ_WRITE,
+                            .size = ALLOCATION_BYTES };
 }
 
 struct test_outcome import_memory(struct import import, cl_mem *memory)

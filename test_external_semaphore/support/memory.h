@@ -26,6 +26,7 @@ const char *memory_type_text(cl_uint type);
 struct import {
     cl_context context;
     const cl_properties *properties;
+    size_t property_count; /* with the terminator */
     cl_mem_flags flags;
     void *host_pointer;
     size_t size;
@@ -39,5 +40,7 @@ cl_mem try_import(struct import import, cl_int *error);
 struct import import_of(cl_context context, const struct allocation *allocation, cl_device_id device);
 /* Records a refusal as a finding. */
 struct test_outcome import_memory(struct import import, cl_mem *memory);
+/* Checks every query of an object that is not mapped. */
+void check_imported_info(cl_device_id device, cl_mem memory, struct import import);
 
 #endif

@@ -107,10 +107,20 @@ struct test_outcome judge_request(struct party party, const struct request *requ
                                   error == PEER_LOST ? "its process ended" : failure));
 }
 
+struct test_outcome begin_action(cl_uint type, enum action action)
+{
+    return stop_unless(step_begin_shared(semaphore_type_text(type), actions[action].doing));
+}
+
 struct test_outcome request_of(struct end *end, enum action action, struct request *request)
 {
     *request = (struct request){ .action = action, .type = end->type, .semaphore = end->semaphore, .fd = request->fd };
+    bool is_step = end->party.kind == OPENCL_PARTY && !end->party.is_remote && actions[action].rule;
+    if (is_step)
+        TRY(begin_action(end->type, action));
     end->party.perform(&end->party, request);
+    if (is_step)
+        step_end();
     end->semaphore = request->semaphore;
     return judge_request(end->party, request);
 }

@@ -70,6 +70,8 @@ struct test_outcome exporting_party(struct test_env env, cl_uint type, struct pa
 struct test_outcome needs_handle_type(cl_device_id device, cl_uint type);
 struct test_outcome needs_direction(cl_device_id device, cl_uint type, bool importing);
 
+/* Begins the step that all tests share for that action, so that a driver which hangs in it costs one time-out. */
+struct test_outcome begin_action(cl_uint type, enum action action);
 /* Performs the action, and judges the result: the driver's failure is a finding, another's is a reason to skip. */
 struct test_outcome request_of(struct end *end, enum action action, struct request *request);
 struct test_outcome act(struct end *end, enum action action);

@@ -75,12 +75,12 @@ TEST(semaphore_types, .needs = "cl_khr_semaphore", .queries_only = true,
     if (types.count > 0) {
         check_that(semaphore_binary_listed, subject, type_set_has(types, CL_SEMAPHORE_TYPE_BINARY_KHR), expected,
                    type_set_text(types));
-        return TEST_PASS;
     }
-    bool on_another;
-    test_error(any_device_has_types(device, "cl_khr_semaphore", types.query->id, &on_another),
-               "reading the other devices' semaphore types");
-    if (check_that(semaphore_types_on_some_device, subject, on_another, expected, "an empty list on every device"))
+    bool on_some_device = types.count > 0;
+    if (!on_some_device)
+        test_error(any_device_has_types(device, "cl_khr_semaphore", types.query->id, &on_some_device),
+                   "reading the other devices' semaphore types");
+    if (check_that(semaphore_types_on_some_device, subject, on_some_device, expected, "an empty list on every device"))
         check_that(semaphore_types_on_this_device, subject, types.count > 0, expected, type_set_text(types));
     return TEST_PASS;
 }

@@ -10,6 +10,7 @@ struct command {
     cl_uint turn_count;
     cl_event done;
     void **objects;
+    void *const *callers_objects; /* NULL, but under a fault that reads them late */
     cl_uint count;
     void (*action)(void *object);
     void (*drop)(void *object);
@@ -72,7 +73,7 @@ static void *run_command(void *argument)
         driver.clReleaseEvent(command->turn[i]);
     }
     for (cl_uint i = 0; i < command->count; i++)
-        command->action(command->objects[i]);
+        command->action((command->callers_objects ? command->callers_objects : command->objects)[i]);
     for (cl_uint i = 0; i < command->count; i++)
         command->drop(command->objects[i]);
     cl_event done = command->done;
@@ -136,7 +137,8 @@ cl_int submit_command(struct enqueuing call, cl_uint count, const void *objects,
     bool waits = call.type == CL_COMMAND_SEMAPHORE_WAIT_KHR;
     bool jumps_queue =
         does(by_type(&call, "wait_jumps_the_queue", "signal_jumps_the_queue", "acquire_jumps_the_queue")) ||
-        (!waits && is_out_of_order(call.queue) && does("signal_jumps_a_barrier"));
+        (!waits && is_out_of_order(call.queue) && does("signal_jumps_a_barrier")) ||
+        (waits && is_out_of_order(call.queue) && does("wait_trusts_its_own_queue"));
     bool holds_queue = is_semaphore_command(&call) ? !waits || !does("wait_lets_later_work_pass")
                                                    : !call.event_count || !does("acquire_lets_later_work_pass");
     struct command prepared = { .done = driver.clCreateUserEvent(call.context, NULL),
@@ -144,6 +146,11 @@ cl_int submit_command(struct enqueuing call, cl_uint count, const void *objects,
                                 .count = count,
                                 .action = action,
                                 .drop = drop };
+    if (call.event_count > 0 &&
+        (does("semaphore_list_read_late") ||
+         does(call.type == CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR ? "acquire_list_read_late"
+                                                                       : "release_list_read_late")))
+        prepared.callers_objects = objects;
     await_turn(&call, jumps_queue || (!holds_queue && !waits), &prepared);
 
     cl_event event = prepared.done;
@@ -209,6 +216,16 @@ static cl_int CL_API_CALL event_info(cl_event event, cl_event_info query, size_t
     return below.clGetEventInfo(event, query, size, value, size_ret);
 }
 
+/* PoCL 3.1 gives a size for any name. */
+static cl_int CL_API_CALL profiling_info(cl_event event, cl_profiling_info query, size_t size, void *value,
+                                         size_t *size_ret)
+{
+    if (count_references(event, 0).event &&
+        (query < CL_PROFILING_COMMAND_QUEUED || query > CL_PROFILING_COMMAND_COMPLETE))
+        return CL_INVALID_VALUE;
+    return below.clGetEventProfilingInfo(event, query, size, value, size_ret);
+}
+
 static cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id device,
                                                  cl_command_queue_properties properties, cl_int *error)
 {
@@ -222,5 +239,6 @@ void install_commands(void)
     HOOK(clRetainEvent, retain_event);
     HOOK(clReleaseEvent, release_event);
     HOOK(clGetEventInfo, event_info);
+    HOOK(clGetEventProfilingInfo, profiling_info);
     HOOK(clCreateCommandQueue, create_queue);
 }

@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include <fcntl.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/eventfd.h>
 
 #include "reference.h"
@@ -96,8 +97,15 @@ static cl_int CL_API_CALL get_handle(cl_semaphore_khr semaphore, cl_device_id de
         return does("short_handle_buffer_taken") ? CL_SUCCESS : CL_INVALID_VALUE;
     if (size_ret)
         *size_ret = handle && does("handle_size_echoed") ? size : needed;
+    if (!handle && (size ? does("handle_size_judged_without_buffer")
+                         : does(size_ret ? "handle_needs_buffer" : "handle_needs_a_pointer")))
+        return CL_INVALID_VALUE;
     if (!handle)
         return CL_SUCCESS;
+    if (does("export_never_returns"))
+        hang();
+    if (does("fd_written_as_pointer"))
+        memset(handle, 0, sizeof(cl_ulong));
     /* A Windows handle is only ever judged by its size. */
     if (type != OPAQUE_FD && type != SYNC_FD)
         return give_answer(&semaphore, needed, size, handle, NULL);

@@ -89,6 +89,8 @@ static cl_int read_properties(const cl_properties *properties, struct import *im
             return CL_INVALID_PROPERTY;
         }
     }
+    if (properties[0] == DEVICE_LIST && import->type && does("memory_handle_must_come_first"))
+        return CL_INVALID_PROPERTY;
     import->properties_size = (at + 1) * sizeof *properties;
     return import->type ? CL_SUCCESS : refusal("device_list_alone_code", CL_INVALID_PROPERTY);
 }
@@ -158,7 +160,11 @@ static cl_mem import_object(struct import wanted, const cl_properties *propertie
     }
     if (error_ret)
         *error_ret = error;
-    return wanted.memory;
+    if (error == CL_INVALID_HOST_PTR && does("refused_memory_fd_closed"))
+        close(wanted.fd);
+    static cl_ulong rubbish;
+    return error == CL_INVALID_HOST_PTR && does("refused_import_gives_object") ? (cl_mem)(void *)&rubbish
+                                                                               : wanted.memory;
 }
 
 static cl_mem CL_API_CALL create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
@@ -193,7 +199,7 @@ static cl_int CL_API_CALL object_info(cl_mem memory, cl_mem_info query, size_t s
         return give_answer(import->properties, import->properties_size, size, value, size_ret);
     if (import && query == CL_MEM_FLAGS)
         return give_answer(&import->flags, sizeof import->flags, size, value, size_ret);
-    if (import && query == CL_MEM_HOST_PTR)
+    if (import && query == CL_MEM_HOST_PTR && !does("import_shows_its_mapping"))
         return give_answer(&(void *){ NULL }, sizeof(void *), size, value, size_ret);
     return below.clGetMemObjectInfo(memory, query, size, value, size_ret);
 }

@@ -58,7 +58,8 @@ struct _cl_semaphore_khr { /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,c
     size_t properties_size;
     cl_uint export_type;
     cl_uint import_type;
-    bool keeps_signal; /* for a fault */
+    bool keeps_signal; /* these two are for faults */
+    const cl_properties *callers_properties;
     int payload;
     int fence; /* an imported sync fd, which the next wait waits for in place of the payload; or -1 */
     int claim; /* an exported sync fd, which the next signal goes to in place of the payload; or -1 */

@@ -8,8 +8,9 @@
 #include "reference.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* The queue of the latest wait, for a fault. */
+/* The queues of the latest wait and signal, for faults. */
 static _Atomic(cl_command_queue) last_waiter;
+static _Atomic(cl_command_queue) last_signaler;
 
 void lock_semaphores(void)
 {
@@ -52,7 +53,7 @@ static void signal_one(void *object)
     lock_semaphores();
     int claim = semaphore->claim;
     semaphore->claim = -1;
-    if (claim == -1 && is_signaled(semaphore))
+    if (claim == -1 && is_signaled(semaphore) && !(semaphore->fence != -1 && does("imported_sync_fd_stays_signaled")))
         undefined_behaviour("two signals without a wait between them");
     if (claim == -1 ? !does("signal_does_not_signal") : does("sync_fd_export_keeps_signal"))
         raise_eventfd(semaphore->payload);
@@ -141,8 +142,9 @@ static cl_int CL_API_CALL enqueue_wait(cl_command_queue queue, cl_uint count, co
     /* As a driver that turns a semaphore into the event of its latest signal. */
     bool never_signaled =
         count == 1 && semaphores[0]->holders == semaphores[0]->references && !is_signaled(semaphores[0]);
-    return submit(call, count, semaphores,
-                  never_signaled && does("wait_needs_queued_signal") ? do_nothing : wait_for_one);
+    bool passes = (never_signaled && does("wait_needs_queued_signal")) ||
+                  (queue == last_signaler && does("wait_trusts_its_own_queue"));
+    return submit(call, count, semaphores, passes ? do_nothing : wait_for_one);
 }
 
 static cl_int CL_API_CALL enqueue_signal(cl_command_queue queue, cl_uint count, const cl_semaphore_khr *semaphores,
@@ -154,6 +156,7 @@ static cl_int CL_API_CALL enqueue_signal(cl_command_queue queue, cl_uint count, 
     cl_int error = check_semaphores(&call, count, semaphores);
     if (error != CL_SUCCESS)
         return error;
+    last_signaler = queue;
     if (count > 1 && does("signal_forgets_last_semaphore"))
         count--;
     bool is_lost = (event && does("signal_with_event_is_lost")) ||

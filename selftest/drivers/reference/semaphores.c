@@ -47,6 +47,7 @@ static cl_int read_wishes(const cl_properties *properties, cl_device_id device, 
             at += read_devices(properties + at, &wishes->devices);
         } else if (name == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR) {
             wishes->export_lists++;
+            wishes->export_count = 0;
             wishes->export_type = properties[at];
             while (properties[at++])
                 wishes->export_count++;
@@ -118,7 +119,8 @@ static cl_int check_creation(cl_context context, const cl_properties *properties
         return error;
     if (wishes->types == 0 && !does("semaphore_type_optional"))
         return CL_INVALID_VALUE;
-    if ((wishes->types > 1 && !does("semaphore_type_twice")) || wishes->device_lists > 1 || wishes->export_lists > 1)
+    if ((wishes->types > 1 && !does("semaphore_type_twice")) || wishes->device_lists > 1 ||
+        (wishes->export_lists > 1 && !does("export_types_twice")))
         return CL_INVALID_PROPERTY;
     error = check_devices(present, wishes);
     return error == CL_SUCCESS ? check_handles(wishes) : error;
@@ -161,6 +163,8 @@ static cl_int CL_API_CALL release(cl_semaphore_khr semaphore)
         crash();
     if (!semaphore)
         return CL_INVALID_SEMAPHORE_KHR;
+    if (semaphore->references == 1 && semaphore->holders > 1 && does("release_refused_while_in_use"))
+        return CL_INVALID_OPERATION;
     if (--semaphore->references == 0 && semaphore->holders > 1 && does("release_frees_the_waiters"))
         raise_eventfd(semaphore->payload);
     while (semaphore->references == 0 && semaphore->holders > 1 && does("release_blocks"))
@@ -178,12 +182,19 @@ static cl_semaphore_khr build(cl_context context, const cl_properties *propertie
         retain(last_exported);
         return last_exported;
     }
+    static _Atomic(cl_semaphore_khr) first_copy; /* for faults that run one test */
+    if (first_copy && wishes->import_count && does("second_sync_fd_import_gives_the_first")) {
+        close((int)wishes->handle);
+        retain(first_copy);
+        return first_copy;
+    }
     cl_semaphore_khr semaphore = layer_reallocate(NULL, sizeof *semaphore);
     *semaphore = (struct _cl_semaphore_khr){ .references = 1,
                                              .holders = 1,
                                              .context = context,
                                              .devices = wishes->devices,
                                              .properties = copy_of(properties, wishes->length * sizeof *properties),
+                                             .callers_properties = properties,
                                              .properties_size = wishes->length * sizeof *properties,
                                              .export_type = (cl_uint)wishes->export_type,
                                              .import_type = (cl_uint)wishes->import_type,
@@ -195,6 +206,10 @@ static cl_semaphore_khr build(cl_context context, const cl_properties *propertie
         *error = CL_OUT_OF_HOST_MEMORY;
     else if (wishes->import_count && import_handle(semaphore, wishes->handle) != CL_SUCCESS)
         *error = CL_INVALID_PROPERTY;
+    if (wishes->import_count && !first_copy)
+        first_copy = semaphore;
+    else if (wishes->import_count && does("sync_fd_copies_share_later_signals"))
+        dup2(((cl_semaphore_khr)first_copy)->payload, semaphore->payload);
     if (*error == CL_SUCCESS)
         return semaphore;
     drop_semaphore(semaphore);
@@ -211,6 +226,11 @@ static cl_semaphore_khr CL_API_CALL create(cl_context context, const cl_properti
     cl_semaphore_khr semaphore = error == CL_SUCCESS ? build(context, properties, &wishes, &error) : NULL;
     if (error_ret)
         *error_ret = error;
+    if (error != CL_SUCCESS && wishes.import_type == CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR &&
+        does("refused_semaphore_fd_closed"))
+        close((int)wishes.handle);
+    if (!properties && !error_ret && does("failed_creation_without_errcode_gives_handle"))
+        return &rubbish;
     return !context && does("failed_creation_gives_handle") ? &rubbish : semaphore;
 }
 
@@ -233,6 +253,8 @@ static cl_int answer_lists(cl_semaphore_khr semaphore, struct request request)
             CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, DEVICE_LIST, (uintptr_t)device, 0, 0
         };
         bool sorts = semaphore->properties_size == sizeof sorted && does("semaphore_properties_sorted");
+        if (does("semaphore_keeps_callers_properties"))
+            return answer_with(semaphore->callers_properties, semaphore->properties_size, request);
         return answer_with(sorts ? sorted : semaphore->properties, semaphore->properties_size, request);
     }
     if (request.query == device_list_token(device) && !does("device_list_query_refused"))
@@ -240,7 +262,8 @@ static cl_int answer_lists(cl_semaphore_khr semaphore, struct request request)
                            (semaphore->devices.count + does("device_list_query_terminated")) * sizeof(cl_device_id),
                            request);
     if (request.query == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
-        return answer_with(&semaphore->export_type, semaphore->export_type ? sizeof(cl_uint) : 0, request);
+        return answer_with(&semaphore->export_type,
+                           semaphore->export_type && !does("export_types_forgotten") ? sizeof(cl_uint) : 0, request);
     if (request.query == EXPORTABLE && has_revision(device, "cl_khr_external_semaphore", VERSION(0, 9, 1)))
         return answer_with(&exportable, sizeof exportable, request);
     return does("unknown_semaphore_query_answered") ? CL_SUCCESS : CL_INVALID_VALUE;
@@ -252,6 +275,8 @@ static cl_int CL_API_CALL get_info(cl_semaphore_khr semaphore, cl_uint query, si
     struct request request = { .query = query, .value_size = size, .value = value, .size_ret = size_ret };
     if (!semaphore)
         return CL_INVALID_SEMAPHORE_KHR;
+    if (query == CL_SEMAPHORE_CONTEXT_KHR && semaphore->waits > 0 && does("context_forgotten_after_wait"))
+        return answer_with(&(cl_context){ NULL }, sizeof(cl_context), request);
     if (query == CL_SEMAPHORE_CONTEXT_KHR)
         return answer_with(&semaphore->context, sizeof(cl_context), request);
     if (query == CL_SEMAPHORE_TYPE_KHR)
@@ -265,7 +290,8 @@ static cl_int CL_API_CALL get_info(cl_semaphore_khr semaphore, cl_uint query, si
     cl_ulong payload = is_signaled(semaphore) && !does("payload_always_zero") &&
                        !(semaphore->import_type && does("imported_payload_not_shown"));
     unlock_semaphores();
-    if (semaphore->signals > semaphore->waits && does("payload_set_by_the_call"))
+    if (semaphore->signals > semaphore->waits &&
+        (does("payload_set_by_the_call") || (semaphore->export_type && does("payload_ignores_waits_elsewhere"))))
         payload = 1;
     return answer_with(&payload, does("payload_of_four_bytes") ? sizeof(cl_uint) : sizeof payload, request);
 }

@@ -25,6 +25,14 @@ REFERENCE_FAULT(acquire_forgets_last_object, .tests = "memory_several_*",
 REFERENCE_FAULT(release_forgets_last_object, .tests = "memory_several_*",
                 .expect = "external_memory_whole_list/clEnqueueReleaseExternalMemObjectsKHR")
 REFERENCE_FAULT(memory_properties_forgotten, DATA, .expect = "external_memory_info/CL_MEM_PROPERTIES")
+REFERENCE_FAULT(import_shows_its_mapping, .tests = "memory_import_options",
+                .expect = "external_memory_info/CL_MEM_HOST_PTR")
+REFERENCE_FAULT(memory_handle_must_come_first, .tests = "memory_import_options",
+                .expect = "external_memory_imported/*:list_first")
+REFERENCE_VARIANT(acquire_list_read_late, .tests = "memory_list_reused",
+                  .expect = "external_memory_list_copied/clEnqueueAcquireExternalMemObjectsKHR")
+REFERENCE_VARIANT(release_list_read_late, .tests = "memory_list_reused",
+                  .expect = "external_memory_list_copied/clEnqueueReleaseExternalMemObjectsKHR")
 REFERENCE_FAULT(second_import_gives_the_first, .tests = "memory_imported_twice_*",
                 .expect = TYPES(external_memory_import_distinct))
 REFERENCE_FAULT(other_context_gets_private_memory, .tests = "memory_imported_twice_*",
@@ -32,7 +40,8 @@ REFERENCE_FAULT(other_context_gets_private_memory, .tests = "memory_imported_twi
 REFERENCE_FAULT(memory_dies_with_exporter, .tests = "memory_lifetime_opaque_fd",
                 .expect = "external_memory_outlives_exporter" OPAQUE)
 REFERENCE_FAULT(image_import_refused, DATA, .expect = TYPES(external_memory_imported))
-REFERENCE_FAULT(image_pitch_ignored, DATA, .expect = "external_memory_image_linear" DMA_BUF)
+REFERENCE_FAULT(image_pitch_ignored, DATA,
+                .expect = "external_memory_info/CL_IMAGE_ROW_PITCH external_memory_image_linear" DMA_BUF)
 REFERENCE_FAULT(image_cleared_by_acquire, DATA,
                 .expect = "external_memory_image_keeps_data" OPAQUE " external_memory_image_linear" DMA_BUF)
 REFERENCE_FAULT(release_lost_rarely, .tests = "ping_pong_opaque_fd",
@@ -62,6 +71,9 @@ REFERENCE_FAULT(import_with_host_pointer, ERRORS, .expect = CREATIONS(external_m
 REFERENCE_FAULT(import_of_size_zero_code, ERRORS,
                 .expect = "external_memory_ordinary_errors/clCreateBufferWithProperties:code")
 REFERENCE_VARIANT(closed_memory_fd_code, ERRORS, .expect = CREATIONS_CODE(external_memory_bad_handle_refused))
+REFERENCE_VARIANT(refused_memory_fd_closed, .tests = "memory_import_errors", .expect = CREATIONS(refused_fd_stays_open))
+REFERENCE_FAULT(refused_import_gives_object, .tests = "memory_import_errors",
+                .expect = CREATIONS(external_memory_refused_is_null))
 REFERENCE_FAULT(memory_for_foreign_device, TWO, .expect = CREATIONS(external_memory_bad_device_refused))
 
 LEGAL(second_device_imports_other_memory, .on = "reference", TWO)
@@ -74,4 +86,17 @@ FAULT(only_first_device_must_import, .on = "second_device_imports_other_memory",
       .expect = CREATIONS(external_memory_bad_device_refused))
 {
     switch_on();
+}
+
+FAULT(acquire_without_list_code, .on = "reference", .tests = "memory_acquire_bad_objects",
+      .expect = COMMANDS_CODE(external_memory_bad_count_refused))
+{
+    change_error("clEnqueue*ExternalMemObjectsKHR", CL_INVALID_VALUE, CL_INVALID_MEM_OBJECT);
+}
+
+/* The one read of that test is on the device that did not acquire. */
+FAULT(other_device_reads_nothing, .on = "reference", .tests = "memory_shared_two_devices", TWO_THREADED_DEVICES,
+      .expect = "external_memory_every_device/clEnqueueAcquireExternalMemObjectsKHR")
+{
+    skip_call("clEnqueueReadBuffer");
 }

@@ -14,6 +14,20 @@
 
 REFERENCE_FAULT(exported_fd_not_open, CALLS, .expect = "external_semaphore_exported" OPAQUE)
 REFERENCE_FAULT(never_says_exportable, CALLS, .expect = "semaphore_query_value/CL_SEMAPHORE_EXPORTABLE_KHR")
+/* rusticl 26.1 has this fault and the next. */
+REFERENCE_FAULT(export_types_forgotten, .tests = "semaphore_export",
+                .expect = "semaphore_query_answers/CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR")
+REFERENCE_FAULT(export_never_returns, .tests = "sync_fd_*", .arguments = "--timeout 3",
+                .expect = "timeout" SYNC ":exporting")
+REFERENCE_FAULT(handle_needs_buffer, .tests = "semaphore_export", .expect = BOTH(external_semaphore_exported))
+REFERENCE_FAULT(handle_needs_a_pointer, .tests = "semaphore_export",
+                .expect = "external_semaphore_exported/*:no_pointers")
+REFERENCE_VARIANT(handle_size_judged_without_buffer, .tests = "semaphore_export",
+                  .expect = "query_null_value_ignored" EXPORT)
+REFERENCE_FAULT(fd_written_as_pointer, .tests = "semaphore_export", .expect = BOTH(external_semaphore_handle_in_bounds))
+REFERENCE_FAULT(export_types_twice, .tests = "semaphore_export_errors",
+                .expect = "semaphore_repeated_property_refused" CREATE)
+REFERENCE_VARIANT(refused_semaphore_fd_closed, .tests = "opaque_fd_import", .expect = "refused_fd_stays_open" CREATE)
 REFERENCE_FAULT(handle_size_echoed, CALLS, .expect = BOTH(external_semaphore_handle_size))
 REFERENCE_FAULT(short_handle_buffer_taken, CALLS, .expect = "external_semaphore_short_buffer_refused" EXPORT)
 REFERENCE_FAULT(plain_semaphore_exported, CALLS, .expect = "external_semaphore_unasked_type_refused" EXPORT)
@@ -54,10 +68,16 @@ REFERENCE_FAULT(sync_fd_signaled_at_export, SYNC_TESTS, .expect = "external_sema
 REFERENCE_FAULT(sync_fd_export_keeps_signal, SYNC_TESTS, .expect = "sync_fd_export_consumes" SYNC)
 REFERENCE_FAULT(sync_fd_imported_by_reference, SYNC_TESTS, .arguments = "--exclude sync_fd_reimport",
                 .expect = "sync_fd_copy_independent" SYNC)
-REFERENCE_FAULT(imported_sync_fd_stays_signaled, SYNC_TESTS, .expect = "sync_fd_wait_consumes" SYNC)
+REFERENCE_VARIANT(imported_sync_fd_stays_signaled, SYNC_TESTS, .expect = "sync_fd_wait_consumes" SYNC)
+REFERENCE_FAULT(second_sync_fd_import_gives_the_first, .tests = "sync_fd_copies",
+                .expect = "sync_fd_copy_independent" SYNC)
+REFERENCE_FAULT(sync_fd_copies_share_later_signals, .tests = "sync_fd_copies",
+                .expect = "sync_fd_copy_independent" SYNC)
 REFERENCE_FAULT(reimport_keeps_old_signal, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
 REFERENCE_FAULT(reimport_refuses_empty_properties, .tests = "sync_fd_reimport", .expect = "sync_fd_reimported" SYNC)
 
+REFERENCE_VARIANT(payload_ignores_waits_elsewhere, .tests = "opaque_fd_payload",
+                  .expect = "semaphore_payload_reset/CL_SEMAPHORE_PAYLOAD_KHR")
 REFERENCE_VARIANT(sync_fd_exported_as_minus_one, SYNC_TESTS)
 REFERENCE_VARIANT(sync_fd_export_blocks, SYNC_TESTS)
 REFERENCE_VARIANT(sync_fd_import_blocks, .tests = "sync_fd_other_context sync_fd_reimport")
@@ -81,4 +101,11 @@ FAULT(unable_importer_code, .on = "reference_exports_only", .tests = "*_fd_impor
       .expect = "external_semaphore_unable_device_refused" CREATE ":code")
 {
     switch_on();
+}
+
+FAULT(unasked_export_code, .on = "reference", .tests = "semaphore_export_errors",
+      .expect = "external_semaphore_unasked_type_refused" EXPORT ":code external_semaphore_short_buffer_refused" EXPORT
+                ":code")
+{
+    change_error("clGetSemaphoreHandleForTypeKHR", CL_INVALID_VALUE, CL_INVALID_OPERATION);
 }

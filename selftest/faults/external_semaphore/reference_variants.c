@@ -21,6 +21,12 @@ LEGAL(reference_exports_only, .on = "reference", .tests = SHARING " ping_pong_*"
     set_empty(DEVICES, IMPORTS);
 }
 
+LEGAL(reference_has_sync_fds_only, .on = "reference", .tests = "semaphore_export* semaphore_unusable_handles")
+{
+    SET_ARRAY(DEVICES, IMPORTS, cl_uint, CL_SEMAPHORE_HANDLE_SYNC_FD_KHR);
+    SET_ARRAY(DEVICES, EXPORTS, cl_uint, CL_SEMAPHORE_HANDLE_SYNC_FD_KHR);
+}
+
 LEGAL(reference_lists_windows_types, .on = "reference", .tests = "semaphore_export* semaphore_unusable_handles")
 {
     SET_ARRAY(DEVICES, IMPORTS, cl_uint, CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR, CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR);
@@ -60,9 +66,14 @@ LEGAL(reference_semaphores_alone, .on = "reference", BEHAVIOUR)
     refuse(DEVICES, CL_DEVICE_UUID_KHR);
 }
 
-LEGAL(vulkan_is_another_driver, .on = "reference", .tests = "opaque_fd_*_vulkan memory_image_opaque_fd")
+LEGAL(vulkan_is_another_driver, .on = "reference", .tests = "opaque_fd_*_vulkan memory_image_*")
 {
     set_bytes(DEVICES, CL_DRIVER_UUID_KHR, "some other driver", CL_UUID_SIZE_KHR);
+}
+
+LEGAL(vulkan_is_another_device, .on = "reference", .tests = "*_vulkan")
+{
+    set_bytes(DEVICES, CL_DEVICE_UUID_KHR, "not a Vulkan device", CL_UUID_SIZE_KHR);
 }
 
 /* The handle is no fault of a driver that never promised to share it with this Vulkan. */

@@ -20,6 +20,8 @@
 REFERENCE_FAULT(device_list_must_come_last, CALLS, .expect = "semaphore_created" CREATE)
 REFERENCE_FAULT(creation_needs_error_pointer, CALLS, .expect = "semaphore_error_code_optional" CREATE)
 REFERENCE_FAULT(failed_creation_gives_handle, CALLS, .expect = "semaphore_refused_is_null" CREATE)
+REFERENCE_FAULT(failed_creation_without_errcode_gives_handle, .tests = "semaphore_create",
+                .expect = "semaphore_error_code_optional" CREATE)
 REFERENCE_FAULT(semaphore_null_context_code, CALLS, .expect = "semaphore_null_context_refused" CREATE ":code")
 REFERENCE_FAULT(semaphore_type_optional, CALLS, .expect = "semaphore_type_required" CREATE)
 REFERENCE_FAULT(semaphore_type_twice, CALLS, .expect = "semaphore_repeated_property_refused" CREATE)
@@ -36,6 +38,10 @@ REFERENCE_VARIANT(device_list_query_terminated, CALLS,
 REFERENCE_FAULT(payload_of_four_bytes, .tests = "semaphore_queries",
                 .expect = "semaphore_query_answers/CL_SEMAPHORE_PAYLOAD_KHR")
 REFERENCE_FAULT(semaphore_properties_sorted, CALLS, .expect = "semaphore_query_value/CL_SEMAPHORE_PROPERTIES_KHR")
+REFERENCE_FAULT(semaphore_keeps_callers_properties, .tests = "semaphore_queries",
+                .expect = "semaphore_query_value/CL_SEMAPHORE_PROPERTIES_KHR")
+REFERENCE_FAULT(context_forgotten_after_wait, .tests = "semaphore_queries*",
+                .expect = "semaphore_query_value/CL_SEMAPHORE_CONTEXT_KHR")
 REFERENCE_FAULT(semaphore_type_written_as_property, .tests = "semaphore_queries",
                 .expect = "semaphore_query_in_bounds/CL_SEMAPHORE_TYPE_KHR")
 REFERENCE_FAULT(short_query_buffer_taken, CALLS, .expect = "semaphore_query_short_buffer/CL_SEMAPHORE_CONTEXT_KHR")
@@ -48,6 +54,8 @@ REFERENCE_VARIANT(reference_count_stuck, CALLS, .expect = "semaphore_reference_c
 REFERENCE_FAULT(retain_takes_null, CALLS, .expect = "semaphore_null_refused/clRetainSemaphoreKHR")
 REFERENCE_FAULT(release_crashes_on_null, CALLS, .expect = "crash/clReleaseSemaphoreKHR")
 REFERENCE_FAULT(release_frees_the_waiters, ORDER, .expect = "semaphore_outlives_release/clReleaseSemaphoreKHR")
+REFERENCE_FAULT(release_refused_while_in_use, .tests = "semaphore_release_in_use",
+                .expect = "semaphore_outlives_release/clReleaseSemaphoreKHR")
 
 REFERENCE_FAULT(wait_is_a_marker, CALLS, .expect = "semaphore_event_info" WAIT)
 REFERENCE_FAULT(signal_is_a_marker, CALLS, .expect = "semaphore_event_info" SIGNAL)
@@ -65,6 +73,7 @@ REFERENCE_FAULT(semaphore_works_on_any_device, TWO, .expect = BOTH(semaphore_oth
 /* The Khronos CTS passes the first of these. */
 REFERENCE_FAULT(wait_does_not_wait, ORDER, .expect = "semaphore_wait_waits" WAIT)
 REFERENCE_FAULT(wait_needs_queued_signal, ORDER, .expect = "semaphore_wait_before_signal" WAIT)
+REFERENCE_FAULT(wait_trusts_its_own_queue, .tests = "semaphore_out_of_order", .expect = "semaphore_wait_waits" WAIT)
 REFERENCE_FAULT(wait_lets_later_work_pass, ORDER, .expect = "semaphore_wait_holds_later_work" WAIT)
 REFERENCE_FAULT(wait_keeps_signal, .tests = "semaphore_reuse semaphore_payload",
                 .expect = "semaphore_wait_consumes" WAIT " semaphore_payload_reset/CL_SEMAPHORE_PAYLOAD_KHR")
@@ -85,6 +94,7 @@ REFERENCE_FAULT(signal_with_event_is_lost, .tests = "semaphore_order semaphore_r
 REFERENCE_FAULT(semaphore_works_once, .tests = "semaphore_reuse semaphore_relay semaphore_wait_several",
                 .arguments = "--timeout 3", .expect = "timeout/cl_khr_semaphore")
 
+REFERENCE_VARIANT(semaphore_list_read_late, .tests = "semaphore_list_reused", .expect = BOTH(semaphore_list_copied))
 REFERENCE_VARIANT(out_of_order_queue_runs_in_order, .tests = "semaphore_out_of_order")
 REFERENCE_VARIANT(wait_blocks, ORDER)
 REFERENCE_VARIANT(signal_blocks, ORDER)
@@ -99,4 +109,45 @@ FAULT(signal_blocks_and_wait_keeps_it, .on = "signal_blocks", .tests = "semaphor
 FAULT(semaphore_function_missing, .on = "reference", CALLS, .expect = "extension_function_present" WAIT)
 {
     hide_function("clEnqueueWaitSemaphoresKHR");
+}
+
+FAULT(null_semaphore_codes, .on = "reference",
+      .tests = "semaphore_query_errors semaphore_export_errors sync_fd_reimport_errors",
+      .expect = "semaphore_null_refused/clGetSemaphoreInfoKHR:code semaphore_null_refused/clReleaseSemaphoreKHR:code "
+                "semaphore_null_refused/clGetSemaphoreHandleForTypeKHR:code "
+                "semaphore_null_refused/clReImportSemaphoreSyncFdKHR:code "
+                "sync_fd_reimport_needs_sync_fd/clReImportSemaphoreSyncFdKHR:code")
+{
+    change_error("clGetSemaphore*", CL_INVALID_SEMAPHORE_KHR, CL_INVALID_VALUE);
+    change_error("clRe[lI]*Semaphore*", CL_INVALID_SEMAPHORE_KHR, CL_INVALID_VALUE);
+}
+
+FAULT(semaphore_outside_context_code, .on = "reference", TWO, .expect = BOTH_CODE(semaphore_other_device_refused))
+{
+    change_error("clEnqueue*SemaphoresKHR", CL_INVALID_CONTEXT, CL_INVALID_DEVICE);
+}
+
+FAULT(signal_stores_no_event, .on = "reference", .tests = "semaphore_events", .expect = "semaphore_event_info" SIGNAL)
+{
+    set_argument("clEnqueueSignalSemaphoresKHR", "event", 0);
+}
+
+FAULT(semaphore_commands_have_no_start, .on = "reference", .tests = "semaphore_profiling memory_acquire_profiling",
+      .expect = "profiling_info_value/CL_PROFILING_COMMAND_START:clEnqueue*SemaphoresKHR "
+                "profiling_info_value/CL_PROFILING_COMMAND_START:clEnqueue*ExternalMemObjectsKHR")
+{
+    refuse_with(OBJECTS, CL_PROFILING_COMMAND_START, CL_PROFILING_INFO_NOT_AVAILABLE);
+}
+
+static void fail_afterwards(struct api_call *call)
+{
+    call_below(call);
+    call->error = CL_INVALID_SEMAPHORE_KHR;
+}
+
+/* That test leaves its semaphores for the harness to release. */
+FAULT(semaphore_release_reports_failure, .on = "reference", .tests = "semaphore_create",
+      .expect = "call_succeeds/clReleaseSemaphoreKHR")
+{
+    intercept_calls("clReleaseSemaphoreKHR", fail_afterwards);
 }
