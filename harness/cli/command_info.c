@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "console.h"
+#include "console_findings.h"
 #include "listings.h"
 
 static int show(struct options *options, bool with_answers)

@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "console.h"
+#include "console_findings.h"
 #include "coverage.h"
 #include "json_report.h"
 #include "listings.h"

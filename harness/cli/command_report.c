@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "console.h"
+#include "console_findings.h"
 #include "merge.h"
 #include "outputs.h"
 #include "verdict.h"

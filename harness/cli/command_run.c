@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "baseline_output.h"
+#include "console_findings.h"
 #include "cts_report.h"
 #include "escape.h"
 #include "outputs.h"

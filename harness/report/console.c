@@ -126,15 +126,12 @@ void console_case_output(const struct console *console, const struct result *res
     console_indented(console, "      driver | ", buffer_string(&result->output));
 }
 
-/* The line stands for `others` more cases too. */
-static void show_case(struct console *console, const struct result *result, size_t others)
+static void show_case(struct console *console, const struct result *result)
 {
     FILE *stream = console->stream;
     console_clear_progress(console);
     console_word(console, case_colour(result), 8, status_name(result->status));
     print_safely(stream, "%-4s %s", target_label(result->target).text, result->name);
-    if (others)
-        print_safely(stream, " and %zu more", others);
 
     size_t findings = result->findings.count;
     if (result->status == STATUS_SKIP || result->status == STATUS_BLOCKED || (result->fails_run && !findings))
@@ -155,22 +152,41 @@ static bool has_only_a_reason(const struct result *result)
            !result->log.size;
 }
 
+static bool is_long_run(const struct console *console)
+{
+    enum { MOST_CASE_LINES = 60 };
+    return !console->verbose && console->cases > MOST_CASE_LINES;
+}
+
 void console_case_ended(struct console *console, const struct result *result)
 {
     console->cases_ended++;
-    if (!console->verbose && has_only_a_reason(result))
+    /* The causes say what is wrong with every case that has a finding. */
+    bool says_little = result->findings.count || !result->fails_run;
+    if ((!console->verbose && has_only_a_reason(result)) || (is_long_run(console) && says_little))
         array_push(console->folded, result);
     else
-        show_case(console, result, 0);
+        show_case(console, result);
 }
 
-static int compare_reasons(const struct result *left, const struct result *right)
+static int compare_statuses(const struct result *left, const struct result *right)
 {
     struct place here = left->target->place;
     struct place there = right->target->place;
     if (left->target != right->target)
         return here.platform != there.platform ? here.platform - there.platform : here.device - there.device;
-    return left->status != right->status ? (int)left->status - (int)right->status : strcmp(left->reason, right->reason);
+    return (int)left->status - (int)right->status;
+}
+
+static bool shows_reason(const struct result *result)
+{
+    return result->status == STATUS_SKIP || result->status == STATUS_BLOCKED;
+}
+
+static int compare_reasons(const struct result *left, const struct result *right)
+{
+    int order = compare_statuses(left, right);
+    return order || !shows_reason(left) ? order : strcmp(left->reason, right->reason);
 }
 
 static int compare_folded(const void *left_case, const void *right_case)
@@ -181,16 +197,71 @@ static int compare_folded(const void *left_case, const void *right_case)
     return order ? order : strcmp(left->name, right->name);
 }
 
+/* Cases that share a line. */
+struct fold {
+    const struct result *const *cases;
+    size_t count;
+};
+
+static int largest_first(const void *left_fold, const void *right_fold)
+{
+    const struct fold *left = left_fold;
+    const struct fold *right = right_fold;
+    int order = compare_statuses(*left->cases, *right->cases);
+    order = order ? order : (left->count < right->count) - (left->count > right->count);
+    return order ? order : compare_reasons(*left->cases, *right->cases);
+}
+
+static void show_fold(struct console *console, struct fold fold, const char *remark)
+{
+    enum { FEW_FAILURES = 6 };
+    if (!*remark && (fold.count == 1 || (fold.cases[0]->fails_run && fold.count <= FEW_FAILURES))) {
+        for (size_t i = 0; i < fold.count; i++)
+            show_case(console, fold.cases[i]);
+        return;
+    }
+    console_clear_progress(console);
+    console_word(console, case_colour(fold.cases[0]), 8, status_name(fold.cases[0]->status));
+    print_safely(console->stream, "%-4s %s", target_label(fold.cases[0]->target).text, fold.cases[0]->name);
+    if (fold.count > 1)
+        print_safely(console->stream, " and %zu more", fold.count - 1);
+    print_safely(console->stream, "%s%s\n", *remark ? ": " : "", remark);
+}
+
+/* The folds have one target and one status. */
+static void show_folds(struct console *console, const struct fold *folds, size_t count)
+{
+    enum { MOST_REASONS = 8 };
+    size_t shown = is_long_run(console) && count > MOST_REASONS ? MOST_REASONS - 1 : count;
+    for (size_t i = 0; i < shown; i++)
+        show_fold(console, folds[i], shows_reason(*folds[i].cases) ? folds[i].cases[0]->reason : "");
+    struct fold rest = { shown < count ? folds[shown].cases : NULL, 0 };
+    for (size_t i = shown; i < count; i++)
+        rest.count += folds[i].count;
+    if (rest.count)
+        show_fold(console, rest, "for other reasons, which -v shows");
+}
+
 void console_folded_cases(struct console *console)
 {
     const struct result **cases = console->folded.items;
-    size_t count = console->folded.count;
-    if (count)
-        qsort((void *)cases, count, sizeof(const struct result *), compare_folded);
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && compare_reasons(cases[first], cases[end]) == 0)
-            end++;
-        show_case(console, cases[first], end - first - 1);
+    if (!console->folded.count)
+        return;
+    qsort((void *)cases, console->folded.count, sizeof(const struct result *), compare_folded);
+    struct fold *folds = allocate(console->folded.count * sizeof *folds);
+    size_t count = 0;
+    for (size_t i = 0; i < console->folded.count; i++) {
+        if (!i || compare_reasons(cases[i - 1], cases[i]) != 0)
+            folds[count++].cases = &cases[i];
+        folds[count - 1].count++;
     }
+    qsort(folds, count, sizeof *folds, largest_first);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && compare_statuses(*folds[first].cases, *folds[end].cases) == 0)
+            end++;
+        show_folds(console, folds + first, end - first);
+    }
+    free(folds);
     array_free(console->folded);
+    fflush(console->stream);
 }

@@ -25,11 +25,11 @@ void console_begin(struct console *console, const struct run *run);
 void console_next_repeat(struct console *console, size_t number, size_t count);
 void console_case_started(struct console *console, const struct result *result);
 void console_case_ended(struct console *console, const struct result *result);
-/* After the last case. Without -v, those that were skipped or blocked for one reason share a line. */
+/* After the last case. Without -v, those that were skipped or blocked for one reason share a line, and in a long
+   run so do those with one status. */
 void console_folded_cases(struct console *console);
 
-/* From a finished run: the findings in full, and then the summary. */
-void console_findings(struct console *console, const struct run *run);
+/* From a finished run, after its findings. */
 void console_summary(struct console *console, const struct run *run);
 
 /* For the files of this folder. */

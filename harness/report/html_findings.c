@@ -2,6 +2,8 @@
 #include "html_page.h"
 
 #include "catalog.h"
+#include "causes.h"
+#include "impact.h"
 #include "wording.h"
 
 #include <string.h>
@@ -56,6 +58,7 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
     print_markup(stream, "<dl data-target=\"%s\"><dt>On</dt><dd>", target_label(target).text);
     html_target_name(stream, target);
     fputs("</dd>", stream);
+    write_fact(stream, "Impact", impact_name(finding->impact));
     write_fact(stream, "Expected", finding->expected);
     write_fact(stream, "Got", finding->actual);
     FOR_EACH (char *const, message, finding->also)
@@ -161,6 +164,39 @@ static void write_bare_failures(FILE *stream, const struct run *run)
                              target_label(target).text, result->reason);
         }
     }
+}
+
+static void write_cause(FILE *stream, const struct cause *cause)
+{
+    const char *kind = finding_kind(cause->finding);
+    print_markup(stream, "<tr><td><span class=\"badge %s\">%s</span></td><td>%s</td><td class=\"number\">%zu</td><td>",
+                 kind, kind, impact_name(cause->finding->impact), cause->ids.count);
+    if (cause->ids.count == 1) {
+        print_markup(stream, "%s</td></tr>\n", cause->title);
+        return;
+    }
+    print_markup(stream, "<details><summary>%s</summary><ul>", cause->title);
+    FOR_EACH (const char *, id, cause->ids)
+        print_markup(stream, "<li><code>%s</code></li>", *id);
+    fputs("</ul></details></td></tr>\n", stream);
+}
+
+void html_causes(FILE *stream, const struct run *run)
+{
+    cause_list causes = find_causes(run);
+    if (causes.count)
+        fputs("<section id=\"causes\"><h2>Causes, worst first</h2>\n<p class=\"hint\"><b>breaks</b>: a valid program "
+              "crashes, hangs, "
+              "is refused or gets wrong data. <b>misleads</b>: an answer is wrong or malformed. <b>misuse</b>: only a "
+              "program "
+              "that is itself wrong can notice.</p>\n<div class=\"card\"><table class=\"causes\">\n"
+              "<thead><tr><th>Level</th><th>Impact</th><th class=\"number\">Findings</th><th>Cause</th></tr></thead>\n",
+              stream);
+    FOR_EACH (const struct cause, cause, causes)
+        write_cause(stream, cause);
+    if (causes.count)
+        fputs("</table></div></section>\n", stream);
+    causes_free(&causes);
 }
 
 void html_findings(FILE *stream, const struct run *run)

@@ -25,6 +25,7 @@ void html_bar_part(FILE *stream, const char *tone, size_t count);
 
 /* The sections of a run's report. */
 void html_matrix(FILE *stream, const struct run *run);
+void html_causes(FILE *stream, const struct run *run);
 void html_findings(FILE *stream, const struct run *run);
 void html_coverage(FILE *stream, const struct run *run);
 void html_handle_types(FILE *stream, const struct run *run);

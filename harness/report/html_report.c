@@ -96,6 +96,7 @@ void write_html(FILE *stream, const void *data)
           "<a href=\"#limits\">Limits</a> <a href=\"#tests\">All tests</a></nav>\n<main>\n",
           stream);
     html_matrix(stream, run);
+    html_causes(stream, run);
     html_findings(stream, run);
     write_baseline_notes(stream, run);
     html_coverage(stream, run);

@@ -1,8 +1,10 @@
 #include "json_report.h"
 
 #include "catalog.h"
+#include "causes.h"
 #include "clconform/names.h"
 #include "coverage.h"
+#include "impact.h"
 #include "json_stream.h"
 #include "links.h"
 #include "result_file.h"
@@ -54,6 +56,7 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
                                        level_name(finding->level), "known", finding->known_reason != NULL, "message",
                                        finding->message, "expected", finding->expected, "actual", finding->actual,
                                        "spec", finding->spec, "source", finding->source, "command", command));
+    set(object, "impact", json_string(impact_name(finding->impact)));
     if (finding->known_reason)
         set(object, "known_reason", json_string(finding->known_reason));
     if (finding->runs) {
@@ -181,6 +184,23 @@ static void write_target(struct json_stream *stream, const struct run *run, cons
     json_stream_close(stream, '}');
 }
 
+static json_t *causes_value(const struct run *run)
+{
+    cause_list causes = find_causes(run);
+    json_t *array = json_array();
+    FOR_EACH (const struct cause, cause, causes) {
+        const struct finding *finding = cause->finding;
+        json_t *ids = json_array();
+        FOR_EACH (const char *, id, cause->ids)
+            append(ids, json_string(*id));
+        append(array,
+               json_pack("{ss ss ss sb so}", "title", cause->title, "impact", impact_name(finding->impact), "level",
+                         level_name(finding->level), "known", finding->known_reason != NULL, "ids", ids));
+    }
+    causes_free(&causes);
+    return array;
+}
+
 static json_t *summary_value(const struct run *run)
 {
     const struct summary *summary = &run->summary;
@@ -200,6 +220,7 @@ static json_t *summary_value(const struct run *run)
     set(object, "known_findings", count_value(summary->known));
     set(object, "unpinned_entries", count_value(run->unpinned_entries));
     set(object, "todo_reasons", count_value(run->todo_reasons));
+    set(object, "causes", causes_value(run));
     return with_extra(object, run->summary_extra);
 }
 

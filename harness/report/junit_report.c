@@ -1,6 +1,8 @@
 #include "junit_report.h"
 
 #include "escape.h"
+#include "impact.h"
+#include "matching.h"
 #include "verdict.h"
 #include "wording.h"
 
@@ -85,14 +87,36 @@ static void write_output(FILE *stream, const char *element, const char *text)
     print_markup(stream, "%s</%s>\n", text, element);
 }
 
+/* A test view shows only this until it is unfolded, so it names the finding behind the status. The caller frees it. */
+static char *message_of(const struct result *result)
+{
+    const struct finding *named = NULL;
+    size_t others = 0;
+    FOR_EACH (const struct finding, finding, result->findings) {
+        if (!named && !finding->known_reason && strings_equal(finding->message, result->reason))
+            named = finding;
+        else
+            others += !finding->known_reason;
+    }
+    if (!named || !starts_with(named->message, finding_subject(named)))
+        return format_string("%s%s", result->status == STATUS_KNOWN ? "known failure: " : "", result->reason);
+    struct buffer message = { 0 };
+    buffer_printf(&message, "%s/%s (%s", named->rule, named->message, impact_name(named->impact));
+    if (others)
+        buffer_printf(&message, "; %zu more finding%s", others, plural(others));
+    buffer_add_char(&message, ')');
+    return buffer_take(&message);
+}
+
 static void write_case(FILE *stream, const struct run *run, const struct result *result, const char *class_name)
 {
     const char *element = elements[outcome_of(result)];
     print_markup(stream, "  <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n", class_name, result->name,
                  result->seconds);
     if (element) {
-        print_markup(stream, "   <%s type=\"%s\" message=\"%s%s\">", element, status_name(result->status),
-                     result->status == STATUS_KNOWN ? "known failure: " : "", result->reason);
+        char *message = message_of(result);
+        print_markup(stream, "   <%s type=\"%s\" message=\"%s\">", element, status_name(result->status), message);
+        free(message);
         if (result->findings.count || result->fails_run)
             write_findings(stream, run, result);
         print_markup(stream, "</%s>\n", element);

@@ -1,5 +1,7 @@
 #include "values.h"
 
+#include "tables.h"
+
 #include <string.h>
 
 cl_ulong value_number(const void *bytes, size_t size)
@@ -60,6 +62,16 @@ void describe_error(struct buffer *out, cl_int code)
         buffer_add_string(out, name);
     else
         buffer_printf(out, "%d", (int)code);
+}
+
+size_t error_name_length(const char *text)
+{
+    size_t length =
+        strncmp(text, "CL_", strlen("CL_")) == 0 ? strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") : 0;
+    for (size_t i = 0; length && i < error_count; i++)
+        if (strncmp(error_table[i].name, text, length) == 0 && !error_table[i].name[length])
+            return length;
+    return 0;
 }
 
 static void describe_bytes(struct buffer *out, const unsigned char *bytes, size_t size, bool is_uuid)

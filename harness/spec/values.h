@@ -25,4 +25,7 @@ void describe_answer(struct buffer *out, const struct query *query, const void *
 /* "cpu", "gpu", "accelerator", "custom" or "unknown". */
 const char *device_type_word(cl_device_type type);
 
+/* The length of the name that the text begins with, if it is CL_SUCCESS or an error's; else 0. */
+size_t error_name_length(const char *text);
+
 #endif

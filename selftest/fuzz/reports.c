@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "console.h"
+#include "console_findings.h"
 #include "html_report.h"
 #include "json_report.h"
 #include "junit_report.h"

@@ -7,6 +7,14 @@
 /* MUST gives an error. SHOULD gives a warning: for advice, and wherever the specification is unclear. */
 enum level { MUST, SHOULD };
 
+/* What a finding does to programs. */
+enum impact {
+    IMPACT_BY_DEFAULT,
+    IMPACT_BREAKS,   /* a valid program crashes, hangs, is refused or gets wrong data */
+    IMPACT_MISLEADS, /* an answer is wrong or malformed */
+    IMPACT_MISUSE,   /* only a program that is itself wrong can notice */
+};
+
 /* The tests that can raise a rule. A baseline needs this to tell "fixed" from "not run". */
 enum rule_reach { REACH_FILE, REACH_SUITE, REACH_ALL };
 
@@ -25,6 +33,7 @@ struct rule {
     /* The ids that a release gave to its findings, so that a baseline's entries for them still match: with spaces
        between, each OLD_RULE if the subjects are the same, or else OLD_RULE/GLOB. */
     const char *former_ids;
+    enum impact impact; /* by default, worked out from its id and from what a check expected and got */
 };
 
 /* Findings that arise outside any test, or that block other tests, are filed under the test that owns their kind. */

@@ -191,7 +191,7 @@ static char *parse_pin(struct baseline *baseline, char *line, size_t number)
                              action_names[entry->action]);
     if (!entry->pin)
         entry->pin = allocate(sizeof *entry->pin);
-    return pin_parse_line(entry->pin, line, number);
+    return pin_parse_line(entry->pin, pin_line_key(line), line, number);
 }
 
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, char **error)

@@ -138,8 +138,9 @@ static void add_entry(struct editor *editor, const struct seen_failure *failure,
                              : section_heading_for(editor->run, result, id, &is_exact);
     char *key = format_string("%p %s %s", (void *)home.text, id ? id : result->name, heading);
     size_t index = string_map_add(&editor->new_entry_index, key, editor->new_entries.count)->value;
-    if (index == editor->new_entries.count) {
-        struct new_entry *added = allocate(sizeof *added);
+    struct new_entry *added = index < editor->new_entries.count ? editor->new_entries.items[index] : NULL;
+    if (!added) {
+        added = allocate(sizeof *added);
         bool is_flaky =
             !is_exact || (finding && finding_is_flaky(finding)) || (predecessor && predecessor->action == ACTION_FLAKY);
         *added = (struct new_entry){ .text = home.text,
@@ -152,7 +153,7 @@ static void add_entry(struct editor *editor, const struct seen_failure *failure,
         added->pin.entry = &added->entry;
         array_push(editor->new_entries, added);
     }
-    pin_update_note(&editor->new_entries.items[index]->pin, failure, true);
+    pin_update_note(&added->pin, failure, true);
     free(key);
     free(heading);
 }

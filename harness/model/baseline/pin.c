@@ -32,9 +32,8 @@ static void squeeze_blanks(char *text)
     *to = '\0';
 }
 
-char *pin_parse_line(struct pin *pin, char *line, size_t number)
+char *pin_parse_line(struct pin *pin, enum pin_key key, char *line, size_t number)
 {
-    enum pin_key key = pin_line_key(line);
     char *value = trim(strchr(line, '=') + 1);
     if (!value[strspn(value, key == PIN_GOT ? "" : ", \t")])
         return format_string("'%s =' has no value; write * to accept any", pin_key_names[key]);

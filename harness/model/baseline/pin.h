@@ -20,7 +20,7 @@ struct pin {
 /* The key of a line "KEY = VALUE", or PIN_KEY_COUNT. */
 enum pin_key pin_line_key(const char *line);
 /* Adds such a line, into which the pin then points. Gives NULL, or the cause of an error, which the caller frees. */
-char *pin_parse_line(struct pin *pin, char *line, size_t number);
+char *pin_parse_line(struct pin *pin, enum pin_key key, char *line, size_t number);
 void pin_free(struct pin *pin); /* takes NULL */
 
 /* `prefix` is what the entry's name leaves open of the finding's id, such as "PART: ", or "". */

@@ -126,12 +126,15 @@ static char *describe_seen(const struct seen *here, const struct seen *there)
     bool shows_all = !count_only_in(here, there);
     struct buffer text = { 0 };
     size_t count = 0;
-    FOR_EACH_KEY (key, here->keys) {
-        const struct failed_check *check = &here->checks.items[key->value];
+    const struct string_map_entry *key = string_map_next(&here->keys, NULL);
+    FOR_EACH (const struct failed_check, check, here->checks) {
+        if (!key || key->value != (size_t)(check - here->checks.items))
+            continue; /* it repeats an earlier one */
         bool is_plain =
             here->keys.count == 1 && there->keys.count == 1 && !string_map_find(&there->values, check->value);
         if ((shows_all || !string_map_find(&there->keys, key->key)) && ++count <= MOST_SHOWN)
             buffer_add_item(&text, " | ", is_plain ? check->value : check->line);
+        key = string_map_next(&here->keys, key);
     }
     if (count > MOST_SHOWN)
         buffer_printf(&text, " and %zu more", count - MOST_SHOWN);

@@ -5,10 +5,6 @@
 
 #include "change.h"
 
-struct held_finding {
-    const struct result *result;
-    const struct finding *finding;
-};
 typedef ARRAY_OF(struct held_finding) held_list;
 
 struct finding_group {

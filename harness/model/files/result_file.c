@@ -2,6 +2,7 @@
 
 #include "catalog.h"
 #include "coverage.h"
+#include "impact.h"
 #include "info.h"
 #include "json_fields.h"
 #include "matching.h"
@@ -24,6 +25,11 @@ struct reading {
 static const char *level_word(int level)
 {
     return level_name((enum level)level);
+}
+
+static const char *impact_word(int impact)
+{
+    return impact_name((enum impact)impact);
 }
 
 static const char *status_word(int status)
@@ -63,6 +69,9 @@ static void read_finding(const struct fields *fields, void *data)
     finding.message = take_string(fields, "message", "");
     finding.expected = take_string(fields, "expected", "");
     finding.actual = take_string(fields, "actual", "");
+    finding.impact = (enum impact)take_open_choice(fields, "impact", impact_word, IMPACT_MISUSE + 1, IMPACT_BY_DEFAULT);
+    if (finding.impact == IMPACT_BY_DEFAULT)
+        finding.impact = impact_of(&finding, result->test);
     finding.spec = take_string(fields, "spec", "");
     finding.source = take_string(fields, "source", "");
     finding.known_reason = take_string(fields, "known_reason", "");
@@ -244,7 +253,7 @@ static void read_shard(const struct fields *fields, void *data)
 
 static void read_summary(const struct fields *fields, void *data)
 {
-    static const char *const worked_out[] = { "checks", "new_errors", "new_warnings", "known_findings" };
+    static const char *const worked_out[] = { "checks", "new_errors", "new_warnings", "known_findings", "causes" };
     struct reading *reading = data;
     struct run *run = reading->run;
     size_t exit_status = take_count(fields, "exit_status", EXIT_PASSED);

@@ -4,7 +4,7 @@
 #include "escape.h"
 #include "masking.h"
 #include "matching.h"
-#include "tables.h"
+#include "values.h"
 
 #include <string.h>
 
@@ -27,21 +27,11 @@ static char *after_prefix(char *text, const char *prefix)
     return starts_with(text, prefix) ? text + strlen(prefix) : text;
 }
 
-/* The length of the error code's name that the text begins with, or 0. */
-static size_t code_length(const char *text)
-{
-    size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    for (size_t i = 0; length && i < error_count; i++)
-        if (strlen(error_table[i].name) == length && starts_with(text, error_table[i].name))
-            return length;
-    return 0;
-}
-
 /* What follows a code and a colon is a compiler's log, with its temporary files and its line numbers. */
 static void cut_log(char *actual)
 {
     char *code = strstr(actual, "CL_");
-    while (code && !code_length(code))
+    while (code && !error_name_length(code))
         code = strstr(code + 1, "CL_");
     if (code)
         cut_at(code, LIST(": ", ":\n"));
@@ -66,7 +56,7 @@ static struct masking masking_of_value(const char *subject, const char *expected
                                .masks_any_hex = is_data,
                                .has_short_addresses =
                                    glob_among(addresses, actual) || glob_among(addresses, expected) };
-    if (code_length(expected) && !strchr(actual, ' '))
+    if (error_name_length(expected) && !strchr(actual, ' '))
         return masking; /* a code that has no name */
     masking.keeps_byte_counts = !is_data;
     if (is_time || is_data || glob_among(counts, actual) || glob_among(counts, expected) ||
@@ -83,8 +73,8 @@ static char *situation_in(char *expected)
 {
     cut_at(expected, LIST(", as ", ", which ", ", where ", ", since "));
     char *rest = expected;
-    for (char *code = rest; code_length(code); code = after_prefix(rest, " or "))
-        rest = code + code_length(code);
+    for (char *code = rest; error_name_length(code); code = after_prefix(rest, " or "))
+        rest = code + error_name_length(code);
     if (starts_with(expected, "at least ") || starts_with(expected, "at most "))
         rest = strstr(expected, " for ");
     if (rest != expected)

@@ -18,6 +18,7 @@ struct finding {
     char *id;
     char *rule;
     enum level level;
+    enum impact impact;
     char *message;
     char *expected;
     char *actual;

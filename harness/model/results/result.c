@@ -1,6 +1,7 @@
 #include "result.h"
 
 #include "escape.h"
+#include "impact.h"
 #include "matching.h"
 
 /* What one case may hold, whatever the driver does. */
@@ -36,14 +37,16 @@ struct finding *result_finding(const struct result *result, const char *id)
 void result_add_finding(struct result *result, const struct rule *rule, const struct message *event)
 {
     struct finding finding = finding_from(rule, event);
+    finding.impact = impact_of(&finding, result->test);
     struct finding *earlier = result_finding(result, finding.id);
     /* Warnings leave room for errors. */
     size_t room = rule->level == MUST ? 2 * MOST_FINDINGS : MOST_FINDINGS;
-    if (earlier)
+    if (earlier) {
         finding_add_message(earlier, finding.message);
-    else if (result->findings.count >= room)
+        earlier->impact = finding.impact < earlier->impact ? finding.impact : earlier->impact;
+    } else if (result->findings.count >= room) {
         result->too_many_findings |= rule->level == MUST;
-    else {
+    } else {
         string_map_add(&result->finding_index, finding.id, result->findings.count);
         array_push(result->findings, finding);
         return;

@@ -44,6 +44,11 @@ struct result {
     bool fails_run;
 };
 
+struct held_finding {
+    const struct result *result;
+    const struct finding *finding;
+};
+
 /* These take any bytes. */
 void result_add_finding(struct result *result, const struct rule *rule, const struct message *event);
 void result_add_blocker(struct result *result, const char *id, struct target *filed_at);
