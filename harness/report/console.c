@@ -1,6 +1,7 @@
 /* The lines that appear while a run goes on. */
 #include "console.h"
 
+#include "catalog.h"
 #include "escape.h"
 #include "matching.h"
 #include "os.h"
@@ -73,12 +74,18 @@ void console_origin(FILE *stream, const struct run *run)
 
 void console_begin(struct console *console, const struct run *run)
 {
+    enum { MOST_CASE_LINES = 60 };
+    bool is_quick = true;
     for (const struct target *target = run_next_target(run, NULL); target; target = run_next_target(run, target)) {
         if (target->selected)
             console_target_line(console->stream, target);
-        FOR_EACH (struct result *, result, target->results)
+        FOR_EACH (struct result *, result, target->results) {
             console->cases += (*result)->selected;
+            is_quick &= !(*result)->selected || ((*result)->test && test_is_quick((*result)->test));
+        }
     }
+    /* A shuffled run is made for its order, so it shows that. */
+    console->is_long_run = !console->verbose && !run->shuffled && !is_quick && console->cases > MOST_CASE_LINES;
     if (run->shuffled)
         fprintf(console->stream, "Random seed: %lu. --seed %lu repeats this order.\n", (unsigned long)run->seed,
                 (unsigned long)run->seed);
@@ -152,18 +159,12 @@ static bool has_only_a_reason(const struct result *result)
            !result->log.size;
 }
 
-static bool is_long_run(const struct console *console)
-{
-    enum { MOST_CASE_LINES = 60 };
-    return !console->verbose && console->cases > MOST_CASE_LINES;
-}
-
 void console_case_ended(struct console *console, const struct result *result)
 {
     console->cases_ended++;
     /* The causes say what is wrong with every case that has a finding. */
     bool says_little = result->findings.count || !result->fails_run;
-    if ((!console->verbose && has_only_a_reason(result)) || (is_long_run(console) && says_little))
+    if ((!console->verbose && has_only_a_reason(result)) || (console->is_long_run && says_little))
         array_push(console->folded, result);
     else
         show_case(console, result);
@@ -232,7 +233,7 @@ static void show_fold(struct console *console, struct fold fold, const char *rem
 static void show_folds(struct console *console, const struct fold *folds, size_t count)
 {
     enum { MOST_REASONS = 8 };
-    size_t shown = is_long_run(console) && count > MOST_REASONS ? MOST_REASONS - 1 : count;
+    size_t shown = console->is_long_run && count > MOST_REASONS ? MOST_REASONS - 1 : count;
     for (size_t i = 0; i < shown; i++)
         show_fold(console, folds[i], shows_reason(*folds[i].cases) ? folds[i].cases[0]->reason : "");
     struct fold rest = { shown < count ? folds[shown].cases : NULL, 0 };
@@ -255,7 +256,8 @@ void console_folded_cases(struct console *console)
             folds[count++].cases = &cases[i];
         folds[count - 1].count++;
     }
-    qsort(folds, count, sizeof *folds, largest_first);
+    if (console->is_long_run)
+        qsort(folds, count, sizeof *folds, largest_first);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && compare_statuses(*folds[first].cases, *folds[end].cases) == 0)
             end++;

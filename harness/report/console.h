@@ -9,7 +9,8 @@
 struct console {
     FILE *stream;
     bool verbose;
-    bool decorated; /* colour, and a progress line that is drawn over */
+    bool decorated;   /* colour, and a progress line that is drawn over */
+    bool is_long_run; /* a line for each case would bury what matters */
     size_t cases;
     size_t cases_ended;
     bool progress_shown;

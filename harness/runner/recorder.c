@@ -3,6 +3,7 @@
 #include "acceptance.h"
 #include "catalog.h"
 #include "escape.h"
+#include "impact.h"
 #include "info.h"
 #include "trace.h"
 
@@ -157,7 +158,8 @@ static struct message loss_event(const struct loss *loss, struct loss_account ac
     return (struct message){ .place = account.in_step ? isolated->place : job_place,
                              .origin = account.in_step ? (enum finding_origin)isolated->origin : FROM_TEST,
                              .subject = account.subject,
-                             .expected = "the call to return",
+                             .expected = account.in_step && isolated->expects_refusal ? EXPECTED_OF_WRONG_CALL
+                                                                                      : "the call to return",
                              .actual = account.actual,
                              .source = source };
 }

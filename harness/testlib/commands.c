@@ -182,7 +182,7 @@ static void check_bad_call(const struct command_run *run, struct bad_call bad)
 {
     const char *subject = text("%s:%s", run->command->function, bad.part);
     struct work work;
-    if (!succeeded(prepare(run, &work), "preparing a command") || !step_begin(subject, bad.situation))
+    if (!succeeded(prepare(run, &work), "preparing a command") || !begin_refusal_step_(subject, bad.situation))
         return;
     work.queue = bad.no_queue ? NULL : work.queue;
     work.wait_count = bad.wait_count;

@@ -156,7 +156,7 @@ static bool check_refused(const struct info_query *query, const struct rule *rul
     bool refused = true;
     for (size_t i = 0; refused && i < ARRAY_COUNT(calls); i++) {
         const char *step = text("%s%s", situation, calls[i].no_value ? ", asked for the size alone" : "");
-        refused = step_begin(subject, step) &&
+        refused = begin_refusal_step_(subject, step) &&
                   end_refusal_step_(rule, subject, step, refusal_of_code_(observe_info(query, calls[i]).error), allowed,
                                     query->file, query->line);
     }

@@ -2,6 +2,7 @@
 
 #include "last_calls.h"
 #include "records.h"
+#include "state.h"
 
 struct test_outcome outcome_of_code_(cl_int code)
 {
@@ -86,6 +87,14 @@ struct refusal_ refusal_of_excess_(struct refusal_ refusal)
 {
     refusal.asks_too_much = true;
     return refusal;
+}
+
+bool begin_refusal_step_(const char *subject, const char *situation)
+{
+    if (!step_begin(subject, situation))
+        return false;
+    worker.trail->isolated.expects_refusal = true;
+    return true;
 }
 
 bool end_refusal_step_(const struct rule *rule, const char *subject, const char *situation, struct refusal_ refusal,

@@ -66,7 +66,7 @@ struct test_outcome {
 #define expect_error(rule, subject, situation, call, ...) \
     expect_error_by(&rule_##rule, subject, situation, call, __VA_ARGS__)
 #define expect_error_by(rule, subject, situation, call, ...)                                                           \
-    (void)(step_begin(subject, situation) &&                                                                           \
+    (void)(begin_refusal_step_(subject, situation) &&                                                                  \
            end_refusal_step_(rule, subject, situation, refusal_of_(call), (const cl_int[]){ __VA_ARGS__, CL_SUCCESS }, \
                              __FILE__, __LINE__))
 

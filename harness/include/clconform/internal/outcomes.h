@@ -26,6 +26,8 @@ struct refusal_ refusal_of_code_(cl_int code);
 struct refusal_ same_refusal_(struct refusal_ refusal);
 struct refusal_ refusal_of_creation_(const void *object, const cl_int *code);
 struct refusal_ refusal_of_excess_(struct refusal_ refusal);
+/* A crash in such a step harms only a wrong program. */
+bool begin_refusal_step_(const char *subject, const char *situation);
 /* `allowed` ends with CL_SUCCESS. */
 bool end_refusal_step_(const struct rule *rule, const char *subject, const char *situation, struct refusal_ refusal,
                        const cl_int *allowed, const char *file, int line);
