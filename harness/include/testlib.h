@@ -14,6 +14,7 @@
 #include "clconform/images.h"
 #include "clconform/info.h"
 #include "clconform/kernels.h"
+#include "clconform/large_memory.h"
 #include "clconform/ordering.h"
 #include "clconform/outcomes.h"
 #include "clconform/program_info.h"

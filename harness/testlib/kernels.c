@@ -1,3 +1,4 @@
+#include "os.h"
 #include "testlib.h"
 
 #include <stdio.h>
@@ -78,6 +79,27 @@ struct test_outcome run_on_words(struct test_env env, cl_kernel kernel, cl_uint 
     exchange_byte_order(env.device, words, sizeof *words, count);
     struct test_outcome outcome = run_once(env, kernel, words, count * sizeof *words);
     exchange_byte_order(env.device, words, sizeof *words, count);
+    return outcome;
+}
+
+struct test_outcome run_counting_lines(struct test_env env, cl_kernel kernel, cl_uint *words, size_t count,
+                                       size_t *lines)
+{
+    device_fact(env.device, CL_DEVICE_ENDIAN_LITTLE); /* if it ends the test, it does so before the diversion */
+    FILE *file = tmpfile();
+    int saved = file ? os_divert_stdout(file) : -1;
+    struct test_outcome outcome = SKIPPED("standard output cannot be sent to a file");
+    *lines = 0;
+    if (saved >= 0) {
+        outcome = run_on_words(env, kernel, words, count);
+        clFinish(env.queue);
+        os_restore_stdout(saved);
+        fseek(file, 0, SEEK_SET);
+        for (int byte; (byte = getc(file)) != EOF;)
+            *lines += byte == '\n';
+    }
+    if (file)
+        fclose(file);
     return outcome;
 }
 

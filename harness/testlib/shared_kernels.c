@@ -24,6 +24,15 @@ static const char plain_source[] =
     "    out[2 * item + 2] = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0)\n"
     "                        + get_local_id(0);\n"
     "}\n"
+    /* The last work-item stores, for each dimension, its global ID and the global size, low words first. */
+    "#define IS_LAST(axis) (get_group_id(axis) == get_num_groups(axis) - 1)\n"
+    "#define STORE(at, value) out[at] = (uint)value; out[at + 1] = (uint)(value >> 16 >> 16);\n"
+    "#define STORE_AXIS(axis) STORE(4 * axis, get_global_id(axis)) STORE(4 * axis + 2, get_global_size(axis))\n"
+    "kernel void report_range(global uint *out)\n"
+    "{\n"
+    "    if (!IS_LAST(0) || !IS_LAST(1) || !IS_LAST(2) || get_local_id(0) != get_local_size(0) - 1) return;\n"
+    "    STORE_AXIS(0) STORE_AXIS(1) STORE_AXIS(2)\n"
+    "}\n"
     /* These replace an index, low word first, with the first word and the word at that index. */
     "#define ENDS { out[1] = in[(size_t)out[1] << 16 << 16 | out[0]]; out[0] = in[0]; }\n"
     "kernel void global_ends(global uint *out, global const uint *in) ENDS\n"

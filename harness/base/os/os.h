@@ -14,6 +14,10 @@ unsigned os_terminal_width(FILE *stream);
 /* Gives a private stream to standard output, and sends all that is printed there from now on to standard error. */
 FILE *os_claim_stdout(void);
 
+/* Sends standard output, that of libraries too, to the file. Gives what os_restore_stdout() takes, or -1. */
+int os_divert_stdout(FILE *file);
+void os_restore_stdout(int saved);
+
 /* On failure these set errno. */
 enum path_kind { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE };
 enum path_kind os_path_kind(const char *path);

@@ -51,6 +51,22 @@ unsigned os_terminal_width(FILE *stream)
 
 static int claimed_stdout = STDOUT_FILENO;
 
+int os_divert_stdout(FILE *file)
+{
+    fflush(stdout);
+    int saved = dup(OUTPUT_DESCRIPTOR);
+    if (saved >= 0)
+        dup2(fileno(file), OUTPUT_DESCRIPTOR);
+    return saved;
+}
+
+void os_restore_stdout(int saved)
+{
+    fflush(stdout);
+    dup2(saved, OUTPUT_DESCRIPTOR);
+    close(saved);
+}
+
 FILE *os_claim_stdout(void)
 {
     fflush(stdout);

@@ -49,6 +49,22 @@ unsigned os_terminal_width(FILE *stream)
     return (unsigned)(screen.srWindow.Right - screen.srWindow.Left + 1);
 }
 
+int os_divert_stdout(FILE *file)
+{
+    fflush(stdout);
+    int saved = _dup(OUTPUT_DESCRIPTOR);
+    if (saved >= 0)
+        _dup2(_fileno(file), OUTPUT_DESCRIPTOR);
+    return saved;
+}
+
+void os_restore_stdout(int saved)
+{
+    fflush(stdout);
+    _dup2(saved, OUTPUT_DESCRIPTOR);
+    _close(saved);
+}
+
 FILE *os_claim_stdout(void)
 {
     fflush(stdout);

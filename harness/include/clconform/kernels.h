@@ -26,6 +26,10 @@ struct test_outcome run_once(struct test_env env, cl_kernel kernel, void *data, 
 /* The same for numbers, which are in the host's byte order before and after. */
 struct test_outcome run_on_words(struct test_env env, cl_kernel kernel, cl_uint *words, size_t count);
 
+/* run_on_words() that keeps what the kernel prints out of the log, and counts the lines. */
+struct test_outcome run_counting_lines(struct test_env env, cl_kernel kernel, cl_uint *words, size_t count,
+                                       size_t *lines);
+
 /* `count` copies of a piece of source, in which each @ stands for the number of the copy. */
 const char *repeated(const char *piece, size_t count);
 
