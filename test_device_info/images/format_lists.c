@@ -7,18 +7,16 @@ RULE(image_format_required, .level = MUST, .spec = "api#minimum-list-of-supporte
 
 size_t image_uses(struct test_env env, struct image_use uses[MOST_IMAGE_USES])
 {
-    static const cl_mem_object_type image_types[] = { CL_MEM_OBJECT_IMAGE2D,       CL_MEM_OBJECT_IMAGE3D,
-                                                      CL_MEM_OBJECT_IMAGE1D,       CL_MEM_OBJECT_IMAGE1D_BUFFER,
-                                                      CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY };
     static const cl_mem_flags accesses[] = { CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE,
                                              CL_MEM_KERNEL_READ_AND_WRITE };
     size_t count = 0;
-    for (size_t i = 0; i < ARRAY_COUNT(image_types); i++) {
-        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(env, image_types[i]); j++) {
+    for (size_t i = 0; i < IMAGE_TYPE_COUNT; i++) {
+        for (size_t j = 0; j < ARRAY_COUNT(accesses) && has_image_type(env, every_image_type[i]); j++) {
             if (accesses[j] != CL_MEM_KERNEL_READ_AND_WRITE || device_version(env.device) >= OPENCL_VERSION(2, 0))
-                uses[count++] = (struct image_use){ image_types[i], accesses[j],
-                                                    text("%s with %s", token_text("cl_mem_object_type", image_types[i]),
-                                                         bits_text("cl_mem_flags", accesses[j])) };
+                uses[count++] =
+                    (struct image_use){ every_image_type[i], accesses[j],
+                                        text("%s with %s", token_text("cl_mem_object_type", every_image_type[i]),
+                                             bits_text("cl_mem_flags", accesses[j])) };
         }
     }
     return count;

@@ -1,9 +1,13 @@
 /* Each dimension of each image type at its limit, and the alignments of a 2D image of a buffer. */
-#include "support/claims.h"
+#include <string.h>
+
+#include "image_commands.h"
 
 SHARED_RULE(image_size_enforced, .level = MUST, .spec = "api#clCreateImage",
             .text = "An image that exceeds a limit of the device, or breaks its pitch alignment, is refused with the "
                     "specified error.");
+
+DECLARE_RULE(large_range_works);
 
 enum { AXES = 3, LONGEST = 1 << 20 };
 
@@ -71,29 +75,33 @@ static struct test_outcome read_in_kernel(const struct reader *reader, size_t ty
     return same_bytes(expected, seen, PLAIN_PIXEL_SIZE, "the last pixel, as a kernel sees it");
 }
 
-static struct test_outcome use_corners(const struct reader *reader, size_t type_index, struct image_shape shape)
+/* A pixel of either size whose channels have the values of a plain one. */
+static void widen(struct test_env env, const unsigned char *plain, size_t pixel_size, void *pixel)
 {
-    struct test_env env = reader->env;
-    const size_t last[AXES] = { shape.extent[0] - 1, shape.extent[1] - 1, shape.extent[2] - 1 };
-    unsigned char sent[2][PLAIN_PIXEL_SIZE];
-    unsigned char received[2][PLAIN_PIXEL_SIZE] = { { 0 } };
-    fill_pattern(sent, sizeof sent, (cl_uint)(shape.type + last[0] + 2 * last[1] + 3 * last[2]));
-    cl_mem image;
-    TRY(create_image(env, CL_MEM_READ_ONLY, PLAIN_FORMAT, shape, &image));
-    TRY(write_pixels(env, image, last, 1, sent[1]));
-    TRY(write_pixels(env, image, NULL, 1, sent[0]));
-    TRY(read_pixels(env, image, NULL, 1, received[0]));
-    TRY(read_pixels(env, image, last, 1, received[1]));
-    TRY(same_bytes(sent, received, sizeof sent, "the first and the last pixel, read back"));
-    return reader->kernel ? read_in_kernel(reader, type_index, image, last, sent[1]) : OUTCOME_OK;
+    cl_uint wide[PLAIN_PIXEL_SIZE] = { plain[0], plain[1], plain[2], plain[3] };
+    exchange_byte_order(env.device, wide, sizeof *wide, ARRAY_COUNT(wide));
+    memcpy(pixel, pixel_size == sizeof wide ? (const void *)wide : plain, pixel_size);
 }
 
-/* What a thin image may take where pixels are stored in tiles. */
-static cl_ulong tiled_size(struct image_shape shape)
+/* It makes the image. */
+static struct test_outcome use_corners(const struct reader *reader, size_t type_index, struct large_image *large)
 {
-    enum { TILE_WIDTH = 64, TILE_HEIGHT = 32 };
-    const size_t *extent = shape.extent;
-    return (cl_ulong)(extent[0] + TILE_WIDTH) * (extent[1] + TILE_HEIGHT) * extent[2] * PLAIN_PIXEL_SIZE;
+    struct test_env env = reader->env;
+    const size_t *extent = large->shape.extent;
+    const size_t last[AXES] = { extent[0] - 1, extent[1] - 1, extent[2] - 1 };
+    unsigned char plain[2][PLAIN_PIXEL_SIZE];
+    unsigned char sent[2][LARGEST_PIXEL_SIZE] = { { 0 } };
+    unsigned char received[2][LARGEST_PIXEL_SIZE] = { { 0 } };
+    fill_pattern(plain, sizeof plain, (cl_uint)(large->shape.type + last[0] + 2 * last[1] + 3 * last[2]));
+    for (size_t i = 0; i < 2; i++)
+        widen(env, plain[i], large->pixel_size, sent[i]);
+    TRY(create_image(env, CL_MEM_READ_ONLY, large->format, large->shape, &large->image));
+    TRY(write_pixels(env, large->image, last, 1, sent[1]));
+    TRY(write_pixels(env, large->image, NULL, 1, sent[0]));
+    TRY(read_pixels(env, large->image, NULL, 1, received[0]));
+    TRY(read_pixels(env, large->image, last, 1, received[1]));
+    TRY(same_bytes(sent, received, sizeof sent, "the first and the last pixel, read back"));
+    return reader->kernel ? read_in_kernel(reader, type_index, large->image, last, plain[1]) : OUTCOME_OK;
 }
 
 static void check_axis(const struct reader *reader, size_t type_index, size_t axis)
@@ -106,9 +114,13 @@ static void check_axis(const struct reader *reader, size_t type_index, size_t ax
     size_t length = limit_within(env, query, room < LONGEST ? room : LONGEST, "a longer image takes too much memory");
     if (length < 2)
         return;
-    struct image_shape shape = stretched(type, axis, length);
-    check_limit(env, query, text("the largest %s", type->c_type),
-                if_large(env, tiled_size(shape), use_corners(reader, type_index, shape)));
+    struct large_image large = { NULL, PLAIN_FORMAT, PLAIN_PIXEL_SIZE, stretched(type, axis, length), true };
+    const char *name = text("the largest %s", type->c_type);
+    if (check_limit(env, query, name,
+                    if_large(env, tiled_size(large.shape, PLAIN_PIXEL_SIZE), use_corners(reader, type_index, &large))))
+        check_image_commands(env, &rule_limit_holds, claim_name(env, query), name, large);
+    if (large.image)
+        clReleaseMemObject(large.image);
     if (length == device_fact(env.device, query))
         expect_error(
             image_size_enforced, claim_name(env, query), text("an %s one past the limit", type->c_type),
@@ -181,6 +193,15 @@ static void check_image_of_buffer(const struct reader *reader)
                      CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
 }
 
+/* Where it fails, that has its finding. */
+static bool prepare_reader(struct test_env env, struct reader *reader)
+{
+    *reader = (struct reader){ .env = env };
+    return check_outcome(capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a small image of each type",
+                         create_small_images(reader)) &&
+           (!has_compiler(env) || image_kernel(env, "read_pixel", &reader->kernel));
+}
+
 static void add_image_extensions(struct name_set *extensions)
 {
     name_set_split(extensions, "cl_khr_image2d_from_buffer", " ");
@@ -189,16 +210,70 @@ static void add_image_extensions(struct name_set *extensions)
 TEST(image_limits, .setup = needs_images, .exercises = add_image_extensions, .cost = 2, .shares_builds = true,
      .summary = "Each image type works at the limit of each dimension, and not past it")
 {
-    struct reader reader = { .env = test_env };
-    if (!check_outcome(capability_works, "CL_DEVICE_IMAGE_SUPPORT", "a small image of each type",
-                       create_small_images(&reader)) ||
-        (has_compiler(test_env) && !image_kernel(test_env, "read_pixel", &reader.kernel)))
+    struct reader reader;
+    if (!prepare_reader(test_env, &reader))
         return TEST_PASS;
-
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
         for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(test_env, types[i].type); axis++)
             check_axis(&reader, i, axis);
     }
     check_image_of_buffer(&reader);
+    return TEST_PASS;
+}
+
+/* As wide and high as the limits and `size` allow. A type of three dimensions has many smaller slices. */
+static struct image_shape shape_of_size(struct test_env env, const struct image_type *type, cl_ulong size)
+{
+    enum { SLICE_SIDE = 2048 };
+    struct image_shape shape = { .type = type->type, .extent = { 1, 1, 1 } };
+    cl_ulong pixels = size / LARGEST_PIXEL_SIZE;
+    for (size_t axis = 0; axis < AXES && type->limits[axis]; axis++) {
+        cl_ulong length = device_fact(env.device, type->limits[axis]);
+        cl_ulong most = type->limits[2] && axis < 2 && pixels > SLICE_SIDE ? SLICE_SIDE : pixels;
+        shape.extent[axis] = length == 0 ? 1 : (size_t)(length < most ? length : most);
+        pixels /= shape.extent[axis];
+    }
+    return shape;
+}
+
+static void check_large_image(const struct reader *reader, size_t type_index, struct large_image large)
+{
+    struct test_env env = reader->env;
+    const char *subject = types[type_index].c_type;
+    const char *name = "an image of more than 2 GiB";
+    if (check_outcome(large_range_works, subject, name, if_it_fits(use_corners(reader, type_index, &large))))
+        check_image_commands(env, &rule_large_range_works, subject, name, large);
+    /* The next image needs the room, and the kernel may hold on to its arguments. */
+    if (reader->kernel)
+        clSetKernelArg(reader->kernel, reader->arguments[type_index], sizeof(cl_mem),
+                       &reader->small_images[type_index]);
+    if (large.image)
+        clReleaseMemObject(large.image);
+}
+
+TEST(large_images, .setup = needs_images, .cost = 1, .shares_builds = true,
+     .summary = "Commands and kernels reach the last pixel of images of more than 2 GiB or 4 GiB")
+{
+    /* A quarter of the largest allocation is left for padding. */
+    const cl_ulong past_32_bits = 4 * GIBIBYTE + GIBIBYTE / 8;
+    cl_ulong size = device_fact(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 4 * 3;
+    size = size < past_32_bits ? size : past_32_bits;
+    if (size <= 2 * GIBIBYTE)
+        return skip_test("the largest allocation leaves no room for an image of more than 2 GiB");
+    test_error(needs_room(device, size, 0), "finding room");
+    struct reader reader;
+    if (!prepare_reader(test_env, &reader))
+        return TEST_PASS;
+
+    for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
+        struct large_image large = {
+            NULL, { CL_RGBA, CL_UNSIGNED_INT32 }, LARGEST_PIXEL_SIZE, shape_of_size(test_env, &types[i], size), false
+        };
+        const size_t *extent = large.shape.extent;
+        if (has_image_type(test_env, types[i].type) &&
+            (cl_ulong)extent[0] * extent[1] * extent[2] * LARGEST_PIXEL_SIZE > 2 * GIBIBYTE &&
+            lists_format(test_env, CL_MEM_READ_ONLY, types[i].type, large.format))
+            check_large_image(&reader, i, large);
+    }
     return TEST_PASS;
 }

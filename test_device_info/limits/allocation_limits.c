@@ -1,7 +1,7 @@
 /* The limits that may take most of a device's memory. Only the ends of each object are touched. */
 #include <limits.h>
 
-#include "support/claims.h"
+#include "images/image_commands.h"
 
 RULE(buffer_size_enforced, .level = MUST, .spec = "api#clCreateBuffer", .binds = "OpenCL 1.0, and 3.0 and later",
      .text = "A buffer larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused with CL_INVALID_BUFFER_SIZE. Khronos "
@@ -25,11 +25,15 @@ enum { WORD = sizeof(cl_uint) };
 
 static const char *const kernel_names[OBJECT_COUNT] = { "global_ends", "constant_ends", "image_ends" };
 
+static struct image_shape shape_over(const struct large_object *object, cl_mem buffer, size_t size)
+{
+    return (struct image_shape){ CL_MEM_OBJECT_IMAGE1D_BUFFER, { size / object->pixel_size, 1, 1 }, buffer, 0 };
+}
+
 static cl_int create_image_over(struct test_env env, const struct large_object *object, cl_mem buffer, size_t size,
                                 cl_mem *image)
 {
-    struct image_shape shape = { CL_MEM_OBJECT_IMAGE1D_BUFFER, { size / object->pixel_size, 1, 1 }, buffer, 0 };
-    return create_image(env, CL_MEM_READ_ONLY, object->format, shape, image);
+    return create_image(env, CL_MEM_READ_ONLY, object->format, shape_over(object, buffer, size), image);
 }
 
 static struct test_outcome read_words(struct test_env env, cl_kernel kernel, const struct large_object *object,
@@ -105,6 +109,11 @@ static struct test_outcome use_largest(struct test_env env, cl_kernel kernel, st
     return outcome;
 }
 
+static size_t largest_buffer_size(struct test_env env)
+{
+    return limit_within(env, CL_DEVICE_MAX_MEM_ALLOC_SIZE, SIZE_MAX, "the host's size_t holds no more");
+}
+
 static struct large_object largest_image_buffer(struct test_env env, size_t largest_buffer)
 {
     struct large_object image = { CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, "the widest image of a buffer", 0, PLAIN_FORMAT,
@@ -144,7 +153,7 @@ static cl_int create_and_release(struct test_env env, size_t size, const struct 
 TEST(allocation_limits, .cost = 2, .alone = true,
      .summary = "The largest buffer, constant buffer and image of a buffer work, and larger ones are refused")
 {
-    size_t largest = limit_within(test_env, CL_DEVICE_MAX_MEM_ALLOC_SIZE, SIZE_MAX, "the host's size_t holds no more");
+    size_t largest = largest_buffer_size(test_env);
     struct large_object objects[OBJECT_COUNT] = {
         [GLOBAL_BUFFER] = { .query = CL_DEVICE_MAX_MEM_ALLOC_SIZE, .step = "the largest buffer", .size = largest },
         [CONSTANT_BUFFER] = { .query = CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, .step = "the largest constant buffer" },
@@ -177,5 +186,24 @@ TEST(allocation_limits, .cost = 2, .alone = true,
         expect_error(image_size_enforced, "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE", "an image one pixel too wide",
                      TOO_LARGE(create_and_release(test_env, image->size + image->pixel_size, image)),
                      CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR);
+    return TEST_PASS;
+}
+
+/* Some drivers crash here, so like device_queue_refusal it comes before a worker has a compiler to lose. */
+TEST(image_buffer_commands, .needs = "CL_VERSION_1_2", .setup = needs_images, .cost = 1000,
+     .summary = "Each command reaches the last pixel of the widest image of a buffer")
+{
+    struct large_object object = largest_image_buffer(test_env, largest_buffer_size(test_env));
+    if (object.size < 2 * WORD)
+        return skip_test("the device has no such image");
+    test_error(needs_room(device, object.size, 0), "finding room");
+    struct memory memory;
+    struct large_image large = { .format = object.format, .pixel_size = object.pixel_size };
+    if (memory_create(device, context, queue, MEMORY_BUFFER, object.size, &memory) != CL_SUCCESS ||
+        use_ends(test_env, NULL, &object, &memory).seen ||
+        create_image_over(test_env, &object, memory.buffer, object.size, &large.image) != CL_SUCCESS)
+        return skip_test("the image cannot be made, which allocation_limits judges");
+    large.shape = shape_over(&object, memory.buffer, object.size);
+    check_image_commands(test_env, &rule_limit_holds, claim_name(test_env, object.query), object.step, large);
     return TEST_PASS;
 }

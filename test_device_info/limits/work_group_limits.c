@@ -3,10 +3,12 @@
 
 RULE(work_size_enforced, .level = MUST, .spec = "api#clEnqueueNDRangeKernel",
      .text = "A range with too many dimensions, or with too large a work-group, is refused with the specified error.");
-RULE(kernel_limit_within_device, .level = MUST, .spec = "api#CL_KERNEL_WORK_GROUP_SIZE",
-     .text = "A kernel allows at least one work-item, and no more work-items or sub-groups than its device does.");
+SHARED_RULE(
+    kernel_limit_within_device, .level = MUST, .spec = "api#CL_KERNEL_WORK_GROUP_SIZE",
+    .text = "A kernel allows at least one work-item, and no more work-items or sub-groups than its device does. One "
+            "that runs uses no more local memory than the device has.");
 
-enum { AXES = 3, MOST_DIMENSIONS = 64, MOST_ITEMS = 1 << 18 };
+enum { AXES = 3, MOST_DIMENSIONS = 64 };
 
 struct shape {
     size_t size[AXES];
@@ -89,7 +91,7 @@ static cl_int enqueue_only(const struct launcher *launcher, cl_uint dimensions, 
 static void check_largest_groups(const struct launcher *launcher)
 {
     struct test_env env = launcher->env;
-    size_t items = limit_within(env, CL_DEVICE_MAX_WORK_GROUP_SIZE, least(launcher->kernel_items, MOST_ITEMS),
+    size_t items = limit_within(env, CL_DEVICE_MAX_WORK_GROUP_SIZE, least(launcher->kernel_items, MOST_GROUP_ITEMS),
                                 "CL_KERNEL_WORK_GROUP_SIZE or the time of a test allows no more");
     struct shape full = { { 1, 1, 1 } };
     for (size_t axis = 0; axis < AXES; axis++)
@@ -120,16 +122,16 @@ static void refuse_group(const struct launcher *launcher, const char *subject, c
 static void refuse_larger_groups(const struct launcher *launcher)
 {
     struct test_env env = launcher->env;
-    if (launcher->device_items < MOST_ITEMS)
+    if (launcher->device_items < MOST_GROUP_ITEMS)
         refuse_group(launcher, "CL_DEVICE_MAX_WORK_GROUP_SIZE", "a work-group just past the device's limit",
                      (struct shape){ { launcher->device_items / 2 + 1, 2, 1 } });
     /* OpenCL 1.x ties the error to the device's limit alone. */
-    if (launcher->kernel_items < least(launcher->device_items, MOST_ITEMS) &&
+    if (launcher->kernel_items < least(launcher->device_items, MOST_GROUP_ITEMS) &&
         device_version(env.device) >= OPENCL_VERSION(2, 0))
         refuse_group(launcher, "CL_KERNEL_WORK_GROUP_SIZE", "a work-group one past the kernel's limit",
                      line(0, launcher->kernel_items + 1));
     for (size_t axis = 0; axis < AXES; axis++) {
-        if (launcher->widest.size[axis] < MOST_ITEMS)
+        if (launcher->widest.size[axis] < MOST_GROUP_ITEMS)
             refuse_group(launcher, "CL_DEVICE_MAX_WORK_ITEM_SIZES",
                          text("a work-group one too long in dimension %zu", axis),
                          line(axis, launcher->widest.size[axis] + 1));
@@ -177,7 +179,7 @@ TEST(work_group_limits, .setup = needs_compiler, .cost = 2, .shares_builds = tru
     struct answer sizes;
     test_error(record_answer(device_record(device), CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes), "reading work-item sizes");
     for (size_t axis = 0; axis < least(AXES, sizes.count); axis++)
-        launcher.widest.size[axis] = least((size_t)answer_element(sizes, axis), MOST_ITEMS);
+        launcher.widest.size[axis] = least((size_t)answer_element(sizes, axis), MOST_GROUP_ITEMS);
     if (launcher.dimensions < AXES || launcher.device_items == 0 ||
         least(launcher.widest.size[0], least(launcher.widest.size[1], launcher.widest.size[2])) == 0)
         return skip_test("the device reports no three-dimensional work-group");

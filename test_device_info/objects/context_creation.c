@@ -23,6 +23,8 @@ RULE(context_invalid_handle, .level = MUST, .spec = "api#clCreateContext",
 RULE(context_null_with_error, .level = MUST, .spec = "api#clCreateContext",
      .text = "A call that gives an error makes no context, and returns NULL.");
 
+DECLARE_RULE(context_names_device);
+
 #define CREATE "clCreateContext"
 #define FROM_TYPE "clCreateContextFromType"
 
@@ -58,21 +60,40 @@ static struct test_outcome has_properties(struct test_env env, struct answer ans
     return OUTCOME_OK;
 }
 
-/* With the device `times` times in the list. */
-static cl_int create_with(struct test_env env, const property *given, cl_uint times, cl_context *context)
+static void CL_CALLBACK ignore_error(MAYBE_UNUSED const char *message, MAYBE_UNUSED const void *details,
+                                     MAYBE_UNUSED size_t size, MAYBE_UNUSED void *data)
 {
+}
+
+/* With the device `times` times in the list. Both lists are the caller's again once the call returns. */
+static cl_int create_with(struct test_env env, const property *given, size_t count, cl_uint times, cl_context *context)
+{
+    static char user_data;
+    property *properties = given ? scratch_copy(given, (count + 1) * sizeof *given) : NULL;
+    cl_device_id *devices = scratch_copy((cl_device_id[]){ env.device, env.device }, 2 * sizeof(cl_device_id));
     cl_int error;
-    *context = clCreateContext(given, times, (cl_device_id[]){ env.device, env.device }, NULL, NULL, &error);
+    *context = clCreateContext(properties, times, devices, ignore_error, &user_data, &error);
+    if (properties)
+        memset(properties, 0, count * sizeof *properties);
+    devices[0] = devices[1] = NULL;
     return error;
+}
+
+static struct test_outcome describes_itself(struct test_env env, cl_context context, const char *situation,
+                                            const property *given, size_t count)
+{
+    struct context_answers answers = query_context(env.device, context, situation);
+    check_outcome(context_names_device, "CL_CONTEXT_DEVICES", text("the one device of %s", situation),
+                  holds_devices(answers, &env.device, 1));
+    return has_properties(env, answers.properties, given, count);
 }
 
 /* It makes the context if there is none yet. */
 static struct test_outcome keep_properties(struct test_env env, cl_context context, const property *given, size_t count)
 {
     if (!context)
-        TRY(create_with(env, given, 1, &context));
-    return has_properties(env, query_context(env.device, context, "a context with properties").properties, given,
-                          count);
+        TRY(create_with(env, given, count, 1, &context));
+    return describes_itself(env, context, "a context with properties", given, count);
 }
 
 /* A driver that refuses CL_CONTEXT_INTEROP_USER_SYNC must still report its platform. */
@@ -84,37 +105,56 @@ static bool check_properties(struct test_env env)
     cl_context context = NULL;
     bool has_both = api_version(env.device) >= OPENCL_VERSION(1, 2) &&
                     check_outcome(context_properties_kept, "CL_CONTEXT_INTEROP_USER_SYNC",
-                                  "a context with this property set to CL_FALSE", create_with(env, given, 1, &context));
+                                  "a context with this property set to CL_FALSE",
+                                  create_with(env, given, ARRAY_COUNT(given) - 1, 1, &context));
     size_t first = has_both ? 0 : 2;
     return check_outcome(
         context_properties_kept, "CL_CONTEXT_PROPERTIES", "the properties that a context was made with",
         keep_properties(env, has_both ? context : NULL, given + first, ARRAY_COUNT(given) - 1 - first));
 }
 
-static struct test_outcome keep_no_properties(struct test_env env)
+/* `given` is NULL or an empty list. */
+static struct test_outcome keep_no_properties(struct test_env env, const property *given)
 {
     cl_context context;
-    cl_int error = create_with(env, NULL, 1, &context);
+    cl_int error = create_with(env, given, 0, 1, &context);
     /* The platform is then the implementation's choice, and it may choose none or another. */
     if (error == CL_INVALID_PLATFORM || error == CL_INVALID_DEVICE)
         return SKIPPED("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));
     TRY(error);
-    return has_properties(env, query_context(env.device, context, "a context without properties").properties, NULL, 0);
+    return describes_itself(env, context, "a context without properties", given, 0);
 }
 
 static struct test_outcome create_with_repeat(struct test_env env)
 {
     cl_context context;
-    TRY(create_with(env, context_properties(env.device, 0, 0), 2, &context));
+    TRY(create_with(env, context_properties(env.device, 0, 0), 2, 2, &context));
     return holds_devices(query_context(env.device, context, "a context of a repeated device"), &env.device, 1);
 }
 
 static struct test_outcome create_from_own_type(struct test_env env, cl_device_type type)
 {
+    property *properties = context_properties(env.device, 0, 0);
     cl_int error;
-    cl_context context = clCreateContextFromType(context_properties(env.device, 0, 0), type, NULL, NULL, &error);
+    cl_context context = clCreateContextFromType(properties, type, ignore_error, NULL, &error);
+    properties[0] = properties[1] = 0;
     TRY(error);
-    return holds_devices(query_context(env.device, context, "a context from a type"), &env.device, 1);
+    struct context_answers answers = query_context(env.device, context, "a context from a type");
+    check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES:from_type",
+                  "the properties that a context from a type was made with",
+                  has_properties(env, answers.properties, context_properties(env.device, 0, 0), 2));
+    return holds_devices(answers, &env.device, 1);
+}
+
+/* A `type` of 0 stands for clCreateContext. */
+static struct test_outcome create_without_code(struct test_env env, cl_device_type type)
+{
+    const property *properties = context_properties(env.device, 0, 0);
+    cl_context context = type ? clCreateContextFromType(properties, type, NULL, NULL, NULL)
+                              : clCreateContext(properties, 1, &env.device, NULL, NULL, NULL);
+    if (!context)
+        return WRONG("no context");
+    return holds_devices(query_context(env.device, context, "a context made without errcode_ret"), &env.device, 1);
 }
 
 /* How many devices clGetDeviceIDs gives for a type; -1 where it fails, which other tests judge. */
@@ -143,7 +183,7 @@ TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and fro
 {
     if (check_properties(test_env))
         check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", "no properties in a context made without any",
-                      keep_no_properties(test_env));
+                      keep_no_properties(test_env, NULL));
     check_outcome(context_ignores_repeated_device, CREATE, "one device, where it is given twice",
                   create_with_repeat(test_env));
     cl_device_type type = own_type(test_env);
@@ -151,6 +191,36 @@ TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and fro
         check_outcome(context_of_type, FROM_TYPE, "the one device of its type", create_from_own_type(test_env, type));
     else
         log_info("no context is made from a type, as none finds this device alone");
+    return TEST_PASS;
+}
+
+static struct test_outcome hold_two_devices(cl_device_id device)
+{
+    struct test_env pair[2];
+    TRY(in_two_device_context(device, NULL, pair));
+    return holds_devices(query_context(device, pair[0].context, "a context of two devices"),
+                         (cl_device_id[]){ pair[0].device, pair[1].device }, 2);
+}
+
+TEST(context_edges, .cost = 1,
+     .summary = "Contexts are made of an empty list of properties, of two devices, of the default and of all devices")
+{
+    check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES:empty_list",
+                  "no properties in a context made with an empty list",
+                  keep_no_properties(test_env, (const property[]){ 0 }));
+    check_outcome(context_names_device, CREATE ":no_errcode_ret", "a context of the device, without errcode_ret",
+                  create_without_code(test_env, 0));
+    check_outcome(context_names_device, "CL_CONTEXT_DEVICES:two_devices", "both devices of a context",
+                  hold_two_devices(device));
+    if (count_of_type(test_env, CL_DEVICE_TYPE_ALL) != 1 || !own_type(test_env))
+        return TEST_PASS;
+    check_outcome(context_of_type, FROM_TYPE ":all",
+                  "the platform's one device for CL_DEVICE_TYPE_ALL, without errcode_ret",
+                  create_without_code(test_env, CL_DEVICE_TYPE_ALL));
+    /* Whether there is a default device is for device_ids_by_type to judge. */
+    if (count_of_type(test_env, CL_DEVICE_TYPE_DEFAULT) == 1)
+        check_outcome(context_of_type, FROM_TYPE ":default", "the platform's one device for CL_DEVICE_TYPE_DEFAULT",
+                      create_from_own_type(test_env, CL_DEVICE_TYPE_DEFAULT));
     return TEST_PASS;
 }
 

@@ -9,7 +9,8 @@ RULE(null_handle_refused, .level = MUST, .spec = "api#valid-object-definition",
          "an ICD loader, the loader answers.");
 RULE(context_destructor_order, .level = MUST, .spec = "api#clSetContextDestructorCallback",
      .binds = "OpenCL 3.0 and later",
-     .text = "A context's destructor callbacks run after its last release, each once, the newest first, and get the "
+     .text = "A context's destructor callbacks run after its last release and that of its objects, each once, the "
+             "newest first, and get the "
              "context and their own data. A NULL callback gives CL_INVALID_VALUE.");
 RULE(context_destructor_runs, .level = SHOULD, .spec = "api#clSetContextDestructorCallback",
      .binds = "OpenCL 3.0 and later",
@@ -48,6 +49,10 @@ static void CL_CALLBACK note_destruction(cl_context context, void *log)
     log_callback(log, context, CL_SUCCESS);
 }
 
+static void CL_CALLBACK ignore_destruction(MAYBE_UNUSED cl_context context, MAYBE_UNUSED void *data)
+{
+}
+
 static struct test_outcome set_callbacks(cl_context context, struct callback_log *logs[CALLBACKS])
 {
     expect_error(context_destructor_order, SET_CALLBACK, "a NULL callback",
@@ -57,7 +62,7 @@ static struct test_outcome set_callbacks(cl_context context, struct callback_log
         logs[i] = new_callback_log();
         TRY(clSetContextDestructorCallback(context, note_destruction, logs[i]));
     }
-    return OUTCOME_OK;
+    return outcome_of(clSetContextDestructorCallback(context, ignore_destruction, NULL));
 }
 
 static struct test_outcome ran_newest_first(cl_context context, struct callback_log *logs[CALLBACKS])
@@ -67,12 +72,27 @@ static struct test_outcome ran_newest_first(cl_context context, struct callback_
     return callback_calls(logs[1]).order < callback_calls(logs[0]).order ? OUTCOME_OK : WRONG("the other order");
 }
 
+/* It gives up the last reference to the context, and then that to the buffer. */
+static struct test_outcome outlive_release(cl_context context, const struct callback_log *log)
+{
+    enum { PAUSE_MILLISECONDS = 5 };
+    cl_mem buffer;
+    TRY(new_buffer((struct test_env){ .context = context }, sizeof(cl_uint), NULL, &buffer));
+    TRY(clReleaseContext(context));
+    if (is_called_within(log, PAUSE_MILLISECONDS)) {
+        keep_object(buffer); /* it may be gone with its context */
+        return WRONG("a call");
+    }
+    return outcome_of(clReleaseMemObject(buffer));
+}
+
 static void check_destruction(cl_context context, struct callback_log *logs[CALLBACKS])
 {
     if (!check_that(context_destructor_order, SET_CALLBACK,
                     !callback_calls(logs[0]).count && !callback_calls(logs[1]).count, "no call before the last release",
                     "a call") ||
-        !succeeded(clReleaseContext(context), "releasing the last reference"))
+        !check_outcome(context_destructor_order, SET_CALLBACK ":with_buffer",
+                       "no call while a buffer of the released context remains", outlive_release(context, logs[1])))
         return;
     if (check_that(context_destructor_runs, SET_CALLBACK,
                    is_called_within(logs[0], SECONDS_TO_WAIT * 1000) &&
@@ -85,7 +105,7 @@ static void check_destruction(cl_context context, struct callback_log *logs[CALL
 
 TEST(context_lifetime, .cost = 1, .summary = "A context lasts until its last release, and then calls its destructors")
 {
-    /* Nothing is made in it, so nothing else holds a reference. */
+    /* Nothing is made in it yet, so nothing else holds a reference. */
     cl_int error;
     cl_context own = clCreateContext(context_properties(device, 0, 0), 1, &device, NULL, NULL, &error);
     test_error(error, "creating a context");

@@ -1,34 +1,14 @@
 /* Each way to partition a device, and what the sub-devices say of themselves. */
 #include <string.h>
 
-#include "objects/context.h"
 #include "partitions.h"
+#include "sub_devices.h"
 
 RULE(partition_limit_enforced, .level = MUST, .spec = "api#clCreateSubDevices",
      .text = "A partition into more sub-devices or compute units than the device has, or a negative number of units, "
              "is refused.",
      .binds = "OpenCL 1.2 and later");
-RULE(sub_device_answer, .level = MUST, .spec = "api#sub-device-partition-table",
-     .text = "A sub-device reports its parent, its partition and its own compute units, and a context or a queue "
-             "made for it names it.",
-     .binds = "OpenCL 1.2 and later");
-RULE(sub_device_like_parent, .level = SHOULD, .spec = "api#clGetDeviceInfo",
-     .text = "A sub-device should answer as its root device does, except about what the partition changes.",
-     .binds = "OpenCL 1.2 and later");
-
-typedef cl_device_partition_property property;
-
 enum { MOST_SUB_DEVICES = 4096 };
-
-struct partition {
-    const char *step;
-    property *properties;
-    size_t length;          /* with the final 0 */
-    cl_uint expected_count; /* 0 where the device decides */
-
-    cl_device_id *devices;
-    cl_uint count;
-};
 
 static struct partition by_value(const char *step, property scheme, property value, cl_uint expected_count)
 {
@@ -56,8 +36,7 @@ static cl_int create_any(struct test_env env, struct partition partition)
     return clCreateSubDevices(env.device, partition.properties, MOST_SUB_DEVICES + 1, devices, &count);
 }
 
-/* A device that has the scheme may still say that it cannot be partitioned. */
-static struct test_outcome outcome_of_partition(cl_int code)
+struct test_outcome outcome_of_partition(cl_int code)
 {
     return code == CL_DEVICE_PARTITION_FAILED ? UNPROVEN("%s", outcome_of(code).seen) : outcome_of(code);
 }
@@ -69,8 +48,11 @@ static struct test_outcome create(struct test_env env, struct partition *partiti
     if (partition->expected_count ? announced != partition->expected_count
                                   : announced == 0 || announced > device_compute_units(env.device))
         return WRONG("%u sub-devices of %u compute units", announced, device_compute_units(env.device));
+    /* The list is the caller's again once the call returns. */
+    property *properties = scratch_copy(partition->properties, partition->length * sizeof(property));
     TRY(outcome_of_partition(
-        clCreateSubDevices(env.device, partition->properties, announced, partition->devices, &partition->count)));
+        clCreateSubDevices(env.device, properties, announced, partition->devices, &partition->count)));
+    memset(properties, 0, partition->length * sizeof(property));
     if (partition->count != announced)
         return WRONG("%u sub-devices were announced and %u created", announced, partition->count);
     for (cl_uint i = 1; i < partition->count; i++) {
@@ -82,125 +64,8 @@ static struct test_outcome create(struct test_env env, struct partition *partiti
     return OUTCOME_OK;
 }
 
-static bool reports_partition(const struct partition *partition, const property *reported, size_t size)
-{
-    const property *asked = partition->properties;
-    /* No text says whether the answer includes the final 0. */
-    if (size != partition->length * sizeof(property) && size != (partition->length - 1) * sizeof(property))
-        return false;
-    if (asked[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN || asked[1] != CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE)
-        return memcmp(reported, asked, size) == 0;
-    property domain = reported[1];
-    return reported[0] == asked[0] && reported[2] == 0 && domain > 0 && domain < asked[1] && !(domain & (domain - 1));
-}
-
-static const char *properties_text(const property *properties, size_t count)
-{
-    const char *list = count ? token_text("cl_device_partition_property", (cl_ulong)properties[0]) : "nothing";
-    for (size_t i = 1; i < count && i < 8; i++)
-        list = text("%s, %lld", list, (long long)properties[i]);
-    return list;
-}
-
-/* Gives its compute units. */
-static cl_uint check_own_answers(struct test_env env, const struct partition *partition, cl_device_id part)
-{
-    cl_device_id parent = NULL;
-    cl_uint units = 0;
-    cl_uint most_parts = 0;
-    size_t size = 0;
-    size_t room = (partition->length + 8) * sizeof(property);
-    property *reported = scratch(room);
-    const char *doing = "asking a sub-device about itself";
-    if (succeeded(clGetDeviceInfo(part, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL), doing))
-        check_that(sub_device_answer, "CL_DEVICE_PARENT_DEVICE", parent == env.device, "the partitioned device",
-                   parent ? "another device" : "NULL");
-    if (succeeded(clGetDeviceInfo(part, CL_DEVICE_PARTITION_TYPE, room, reported, &size), doing))
-        check_that(sub_device_answer, "CL_DEVICE_PARTITION_TYPE", reports_partition(partition, reported, size),
-                   properties_text(partition->properties, partition->length),
-                   properties_text(reported, size / sizeof(property)));
-    if (succeeded(clGetDeviceInfo(part, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL), doing) &&
-        succeeded(clGetDeviceInfo(part, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof most_parts, &most_parts, NULL),
-                  doing))
-        check_that(sub_device_answer, "CL_DEVICE_PARTITION_MAX_SUB_DEVICES", most_parts <= units,
-                   text("at most its %u compute units", units), text("%u", most_parts));
-    return units;
-}
-
-/* The sub-devices may come in any order. */
-static void check_sub_devices(struct test_env env, const struct partition *partition)
-{
-    const property *asked = partition->properties;
-    bool by_affinity = asked[0] == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
-    cl_ulong total = 0;
-    bool each_fits = true;
-    for (cl_uint i = 0; i < partition->count; i++) {
-        cl_uint units = check_own_answers(env, partition, partition->devices[i]);
-        total += units;
-        each_fits &= units >= 1 && (by_affinity || (property)units == asked[1] || units == 1);
-    }
-    cl_ulong expected = asked[0] == CL_DEVICE_PARTITION_EQUALLY ? (cl_ulong)asked[1] * partition->count
-                                                                : (cl_ulong)asked[1] + partition->count - 1;
-    check_that(sub_device_answer, "CL_DEVICE_MAX_COMPUTE_UNITS",
-               each_fits && (by_affinity ? total <= device_compute_units(env.device) : total == expected),
-               text("the compute units of %s", properties_text(asked, partition->length)),
-               text("%llu in %u sub-devices", (unsigned long long)total, partition->count));
-}
-
-static bool may_differ(const struct query *query)
-{
-    /* The specification's exceptions, and what a part of the hardware cannot share with the whole. */
-    static const cl_uint exceptions[] = {
-        CL_DEVICE_GLOBAL_MEM_CACHE_SIZE,
-        CL_DEVICE_BUILT_IN_KERNELS,
-        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION,
-        CL_DEVICE_PARENT_DEVICE,
-        CL_DEVICE_PARTITION_TYPE,
-        CL_DEVICE_REFERENCE_COUNT,
-        CL_DEVICE_MAX_COMPUTE_UNITS,
-        CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
-        CL_DEVICE_PARTITION_PROPERTIES,
-        CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
-        CL_DEVICE_UUID_KHR,
-        CL_DEVICE_LUID_KHR,
-        CL_DEVICE_NODE_MASK_KHR,
-    };
-    return query->varies || !query->core_since ||
-           u32_list_has((struct u32_list){ exceptions, ARRAY_COUNT(exceptions) }, query->id);
-}
-
-static void check_like_parent(struct test_env env, cl_device_id part)
-{
-    const struct record *whole = device_record(env.device);
-    const struct record *own = device_record(part);
-    size_t count;
-    const struct query *queries = registry_queries(OF_DEVICE, &count);
-    for (const struct query *query = queries; query < queries + count; query++) {
-        if (may_differ(query) || record_requirement(whole, query->id) != REQUIRED ||
-            !record_has_answer(whole, query->id))
-            continue;
-        const char *expected = answer_text(whole, query->id);
-        const char *actual = record_has_answer(own, query->id) ? answer_text(own, query->id) : "no usable answer";
-        check_that(sub_device_like_parent, query->name, strcmp(expected, actual) == 0, expected, actual);
-    }
-}
-
-static struct test_outcome use_sub_device(cl_device_id parent, cl_device_id part)
-{
-    struct test_env env = { .device = part };
-    TRY(needs_own_context(&env));
-
-    struct context_answers answers = query_context(parent, env.context, "a context of a sub-device");
-    check_outcome(sub_device_answer, "CL_CONTEXT_DEVICES", "the sub-device", holds_devices(answers, &part, 1));
-    cl_device_id named = NULL;
-    TRY(clGetCommandQueueInfo(env.queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &named, NULL));
-    check_that(sub_device_answer, "CL_QUEUE_DEVICE", named == part, "the sub-device", "another device");
-
-    return pass_through_queue(env, NULL);
-}
-
-/* What all sub-devices have in common is checked with the first partition that works. Gives whether this one did. */
-static bool check_partition(struct test_env env, cl_uint claim, struct partition partition, bool *first)
+/* Gives whether it works, and then sets `any_works`. */
+static bool check_partition(struct test_env env, cl_uint claim, struct partition partition, bool *any_works)
 {
     const char *subject = claim_name(env, claim);
     partition.devices = scratch(device_compute_units(env.device) * sizeof(cl_device_id));
@@ -209,24 +74,22 @@ static bool check_partition(struct test_env env, cl_uint claim, struct partition
     cl_device_id last = partition.devices[partition.count - 1];
     if (step_begin(subject, text("the answers of %s", partition.step))) {
         check_sub_devices(env, &partition);
-        if (*first)
-            check_like_parent(env, last);
         step_end();
     }
     check_outcome(capability_works, subject, text("commands on one of %s", partition.step),
                   use_sub_device(env.device, last));
-    *first = false;
+    *any_works = true;
     return true;
 }
 
-static void check_counts(struct test_env env, cl_uint units, cl_uint most_parts, bool *first)
+static void check_counts(struct test_env env, cl_uint units, cl_uint most_parts, bool *any_works)
 {
-    bool works =
-        check_partition(env, CL_DEVICE_PARTITION_PROPERTIES,
-                        by_counts("two sub-devices by counts, of all compute units", 2, (property)units - 1), first);
+    bool works = check_partition(env, CL_DEVICE_PARTITION_PROPERTIES,
+                                 by_counts("two sub-devices by counts, of all compute units", 2, (property)units - 1),
+                                 any_works);
     if (most_parts > 2)
         check_partition(env, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
-                        by_counts("the most sub-devices by counts", most_parts, 1), first);
+                        by_counts("the most sub-devices by counts", most_parts, 1), any_works);
     /* Such counts are also values that are not valid, and a device that cannot be partitioned may say just that. */
     cl_int or_failed = works ? CL_SUCCESS : CL_DEVICE_PARTITION_FAILED;
     expect_error(partition_limit_enforced, "CL_DEVICE_MAX_COMPUTE_UNITS", "one compute unit too many",
@@ -241,7 +104,7 @@ static void check_counts(struct test_env env, cl_uint units, cl_uint most_parts,
                      CL_INVALID_VALUE, or_failed);
 }
 
-static void check_affinity(struct test_env env, bool *first)
+static void check_affinity(struct test_env env, bool *any_works)
 {
     cl_device_affinity_domain domains = device_fact(env.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
     for (cl_device_affinity_domain domain = 1; domain <= CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE; domain <<= 1) {
@@ -249,7 +112,7 @@ static void check_affinity(struct test_env env, bool *first)
             check_partition(env, CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
                             by_value(text("the sub-devices of %s", bits_text("cl_device_affinity_domain", domain)),
                                      CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)domain, 0),
-                            first);
+                            any_works);
     }
 }
 
@@ -326,47 +189,65 @@ TEST(partitions, .needs = "CL_VERSION_1_2", .cost = 1,
     cl_uint most_parts = (cl_uint)limit_within(test_env, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
                                                units < MOST_SUB_DEVICES ? units : MOST_SUB_DEVICES,
                                                "neither the compute units nor the test allow more");
-    bool first = true;
+    bool any_works = false;
 
     /* A device lists no scheme that gives fewer than two sub-devices, so one of those may be accepted. */
     if (!answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY) && units >= 2)
         refuse_scheme(test_env, by_value(NULL, CL_DEVICE_PARTITION_EQUALLY, (property)(units / 2), 0));
     else if (most_parts >= 2)
-        check_partition(test_env, CL_DEVICE_PARTITION_PROPERTIES, most_equal_parts(units, most_parts), &first);
+        check_partition(test_env, CL_DEVICE_PARTITION_PROPERTIES, most_equal_parts(units, most_parts), &any_works);
 
     if (!answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
         refuse_scheme(test_env, by_counts(NULL, 2, 1));
     else if (most_parts >= 2)
-        check_counts(test_env, units, most_parts, &first);
+        check_counts(test_env, units, most_parts, &any_works);
 
     if (answer_has(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
-        check_affinity(test_env, &first);
+        check_affinity(test_env, &any_works);
     else
         refuse_scheme(test_env, by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
                                          CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0));
-    if (!first && most_parts >= 2)
+    if (any_works && most_parts >= 2)
         check_second_level(test_env, schemes, units);
     return TEST_PASS;
 }
 
-cl_device_id find_part(struct test_env env)
+enum { SCHEMES = 3 };
+
+static size_t find_simple(struct test_env env, struct partition found[SCHEMES])
 {
     struct answer schemes;
     cl_uint units = device_compute_units(env.device);
     cl_ulong most_parts = device_fact(env.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
     if (most_parts < 2 || most_parts > units ||
         record_answer(device_record(env.device), CL_DEVICE_PARTITION_PROPERTIES, &schemes) != CL_SUCCESS)
-        return env.device;
+        return 0;
     cl_device_affinity_domain domains = device_fact(env.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
-    struct partition partition;
+    size_t count = 0;
     if (answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY))
-        partition = most_equal_parts(units, 2);
-    else if (answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
-        partition = by_counts(NULL, 2, 1);
-    else if (answer_has(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
-        partition = by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)(domains & (~domains + 1)), 0);
-    else
+        found[count++] = most_equal_parts(units, 2);
+    if (answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+        found[count++] = by_counts(NULL, 2, 1);
+    if (answer_has(schemes, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN))
+        found[count++] =
+            by_value(NULL, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, (property)(domains & (~domains + 1)), 0);
+    return count;
+}
+
+const property *const *simple_partitions(struct test_env env)
+{
+    struct partition found[SCHEMES];
+    const property **lists = scratch((SCHEMES + 1) * sizeof *lists);
+    for (size_t i = find_simple(env, found); i > 0; i--)
+        lists[i - 1] = found[i - 1].properties;
+    return lists;
+}
+
+cl_device_id find_part(struct test_env env)
+{
+    struct partition found[SCHEMES];
+    if (find_simple(env, found) == 0)
         return env.device;
-    partition.devices = scratch(units * sizeof(cl_device_id));
-    return create(env, &partition).seen ? env.device : partition.devices[partition.count - 1];
+    found->devices = scratch(device_compute_units(env.device) * sizeof(cl_device_id));
+    return create(env, found).seen ? env.device : found->devices[found->count - 1];
 }

@@ -13,6 +13,11 @@ const char *claim_name(struct test_env env, cl_uint query)
     return query_name(device_record(env.device), query);
 }
 
+const char *shape_name(struct test_env env, cl_uint query, const char *shape)
+{
+    return shape ? text("%s:%s", claim_name(env, query), shape) : claim_name(env, query);
+}
+
 struct test_outcome with_reported_value_(struct test_env env, cl_uint query, struct test_outcome outcome)
 {
     if (outcome.seen)
@@ -76,6 +81,26 @@ bool lacks_device_queues(struct test_env env)
         !record_has_answer(record, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES))
         return device_fact(env.device, CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES) == 0;
     return feature_support(record, DEVICE_QUEUES) == SUPPORT_ABSENT;
+}
+
+struct test_outcome largest_group(struct test_env env, cl_kernel kernel, size_t axis, size_t group[3])
+{
+    size_t items = 0;
+    struct answer widest;
+    TRY(clGetKernelWorkGroupInfo(kernel, env.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL));
+    TRY(record_answer(device_record(env.device), CL_DEVICE_MAX_WORK_ITEM_SIZES, &widest));
+    if (items == 0)
+        return WRONG("its CL_KERNEL_WORK_GROUP_SIZE is 0");
+    /* A kernel that claims more than its device is the matter of work_group_limits. */
+    const cl_ulong bounds[] = { MOST_GROUP_ITEMS, device_fact(env.device, CL_DEVICE_MAX_WORK_GROUP_SIZE) };
+    for (size_t i = 0; i < ARRAY_COUNT(bounds); i++)
+        items = bounds[i] && bounds[i] < items ? (size_t)bounds[i] : items;
+    for (size_t turn = 0; turn < 3; turn++, axis = (axis + 1) % 3) {
+        cl_ulong most = axis < widest.count ? answer_element(widest, axis) : 0;
+        group[axis] = most == 0 ? 1 : (size_t)(most < items ? most : items);
+        items /= group[axis];
+    }
+    return OUTCOME_OK;
 }
 
 size_t most_arguments(struct test_env env)

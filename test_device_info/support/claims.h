@@ -8,8 +8,11 @@ DECLARE_RULE(limit_holds);
 DECLARE_RULE(absent_capability_refused);
 
 /* check_outcome() for a numeric query, whose value the finding shows. */
-#define check_limit(env, query, step, result) \
-    check_outcome(limit_holds, claim_name(env, query), step, with_reported_value_(env, query, outcome_of(result)))
+#define check_limit(env, query, step, result) check_limit_in(env, query, NULL, step, result)
+/* The same for one of several shapes of the limit, whose name joins the subject. */
+#define check_limit_in(env, query, shape, step, result)             \
+    check_outcome(limit_holds, shape_name(env, query, shape), step, \
+                  with_reported_value_(env, query, outcome_of(result)))
 
 /* The least size that explains running out of resources. */
 size_t large_size(struct test_env env);
@@ -17,6 +20,10 @@ size_t large_size(struct test_env env);
 #define if_large(env, size, result) ((size) >= large_size(env) ? if_it_fits(result) : outcome_of(result))
 
 const char *claim_name(struct test_env env, cl_uint query);
+const char *shape_name(struct test_env env, cl_uint query, const char *shape);
+
+/* The largest NUM_ELEMENTS, which asks for the uses which keep the host's processor busy for seconds. */
+enum { THOROUGH_ELEMENTS = 1 << 26 };
 
 #define TOO_SLOW_TO_BUILD "a larger program takes too long to build"
 /* Gives the lesser of a limit and `room`, and logs `why` if the limit is then not reached. */
@@ -30,6 +37,10 @@ bool answer_has(struct answer numbers, cl_ulong number);
 
 /* It goes by the queue properties where the capabilities have no usable answer, so that no test is blocked. */
 bool lacks_device_queues(struct test_env env);
+
+enum { MOST_GROUP_ITEMS = 1 << 18 };
+/* The largest work-group that the kernel says it can have, as long as can be along `axis`. */
+struct test_outcome largest_group(struct test_env env, cl_kernel kernel, size_t axis, size_t group[3]);
 
 /* How many arguments that are pointers or objects fit one kernel. */
 size_t argument_room(struct test_env env);

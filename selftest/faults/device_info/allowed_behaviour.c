@@ -1,8 +1,6 @@
 /* Behaviour that the tests of limits and memory must allow, and faults close beside them. */
 #include <stdint.h>
 
-#include <string.h>
-
 #include "sources.h"
 
 /* The profile lowers only the answer, so a larger buffer is created. */
@@ -193,9 +191,9 @@ FAULT(nothing_maps, .tests = "memory_buffers",
 
 FAULT(local_memory_wraps_around, .tests = "kernel_limits", .expect = "limit_holds/CL_DEVICE_LOCAL_MEM_SIZE")
 {
-    replace_lines("arena[i]", "kept",
-                  "for (uint i = count - 1; i < count; i -= stride) kept += arena[i % 4096] == ~i;");
-    replace_lines("arena[i]", "~i", "for (uint i = count - 1; i < count; i -= stride) arena[i % 4096] = ~i;");
+    replace_lines("FILL(arena0", "", "for (uint i = out[0] - 1; i < out[0]; i -= out[1]) arena0[i % 4096] = ~i;");
+    replace_lines("COUNT_KEPT(arena0", "",
+                  "for (uint i = out[0] - 1; i < out[0]; i -= out[1]) kept += arena0[i % 4096] == ~i;");
 }
 
 static cl_int CL_API_CALL fail_to_partition(cl_device_id device, const cl_device_partition_property *properties,

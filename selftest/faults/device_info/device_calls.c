@@ -56,7 +56,10 @@ LEGAL(sub_device_count_is_stale, ON_TWO_UNITS, .expect = "sub_device_count_follo
     set_uint(DEVICES, CL_DEVICE_REFERENCE_COUNT, 1);
 }
 
-FAULT(unknown_partition_accepted, ON_TWO_UNITS, .expect = "partition_invalid_value/clCreateSubDevices")
+FAULT(unknown_partition_accepted, ON_TWO_UNITS,
+      .expect = "partition_invalid_value/clCreateSubDevices partition_invalid_value/clCreateSubDevices:no_properties "
+                "partition_invalid_value/clCreateSubDevices:empty_properties "
+                "partition_invalid_value/clCreateSubDevices:no_units")
 {
     change_error("clCreateSubDevices", CL_INVALID_VALUE, CL_SUCCESS);
 }

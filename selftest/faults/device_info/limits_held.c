@@ -89,7 +89,9 @@ static cl_int CL_API_CALL refuse_last_bytes(cl_kernel kernel, cl_uint index, siz
 }
 
 /* kpet/clvk#413. Fewer images keep their kernels under the true limit. */
-FAULT(parameter_bytes_not_all_usable, .tests = "kernel_limits", .expect = "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE")
+FAULT(parameter_bytes_not_all_usable, .tests = "kernel_limits",
+      .expect = "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE:structure "
+                "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE:vectors")
 {
     set_uint(DEVICES, CL_DEVICE_MAX_READ_IMAGE_ARGS, 8);
     set_uint(DEVICES, CL_DEVICE_MAX_WRITE_IMAGE_ARGS, 8);
@@ -112,7 +114,8 @@ static cl_int CL_API_CALL repeat_last_but_one(cl_kernel kernel, cl_uint index, s
 FAULT(last_argument_lost, .tests = "kernel_limits",
       .expect = "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE limit_holds/CL_DEVICE_MAX_CONSTANT_ARGS "
                 "limit_holds/CL_DEVICE_MAX_READ_IMAGE_ARGS limit_holds/CL_DEVICE_MAX_WRITE_IMAGE_ARGS "
-                "limit_holds/CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS limit_holds/CL_DEVICE_MAX_SAMPLERS")
+                "limit_holds/CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS limit_holds/CL_DEVICE_MAX_SAMPLERS "
+                "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE:vectors")
 {
     HOOK(clSetKernelArg, repeat_last_but_one);
 }
@@ -286,6 +289,18 @@ FAULT(sub_buffer_alignment_not_enforced, .tests = "memory_buffers",
     set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 32768);
 }
 
+FAULT(any_origin_accepted, .tests = "memory_buffers",
+      .expect = "sub_buffer_alignment_enforced/CL_DEVICE_MEM_BASE_ADDR_ALIGN")
+{
+    change_error("clCreateSubBuffer", CL_MISALIGNED_SUB_BUFFER_OFFSET, CL_SUCCESS);
+}
+
+FAULT(kernel_allows_no_sub_group, .on = "has_sub_groups", .tests = "work_group_limits",
+      .expect = "kernel_limit_within_device/CL_DEVICE_MAX_NUM_SUB_GROUPS")
+{
+    skip_call("clGetKernelSubGroupInfo");
+}
+
 static bool has_border_sampler;
 
 static cl_sampler CL_API_CALL note_border_sampler(cl_context context, cl_bool normalized, cl_addressing_mode mode,
@@ -328,7 +343,7 @@ static cl_int CL_API_CALL reject_source(cl_program program, cl_uint count, const
 FAULT(largest_variable_does_not_build, .on = "has_global_variables", .tests = "kernel_limits",
       .expect = "limit_holds/CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE")
 {
-    rejected_text = "global uint variable[";
+    rejected_text = "global uint variable0[";
     HOOK(clBuildProgram, reject_source);
 }
 
@@ -343,6 +358,12 @@ FAULT(small_kernels_do_not_build, .tests = "memory_buffers work_group_limits",
       .expect = "compiler_works/CL_DEVICE_COMPILER_AVAILABLE")
 {
     rejected_text = "kernel";
+    HOOK(clBuildProgram, reject_source);
+}
+
+FAULT(image_kernels_do_not_build, .tests = "image_limits", .expect = "capability_works/CL_DEVICE_IMAGE_SUPPORT")
+{
+    rejected_text = "image2d_t";
     HOOK(clBuildProgram, reject_source);
 }
 
@@ -373,4 +394,16 @@ FAULT(large_buffer_gets_the_wrong_error, .tests = "allocation_limits",
       .expect = "buffer_size_enforced/CL_DEVICE_MAX_MEM_ALLOC_SIZE:code")
 {
     HOOK(clCreateBuffer, misname_large_buffers);
+}
+
+#define SIZE_TESTS "large_* context_edges compiler_unloading partition_outputs"
+
+LEGAL(large_sizes_on_opencl_1_0, .on = "opencl_1_0", .tests = SIZE_TESTS)
+{
+    set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
+}
+
+LEGAL(large_sizes_on_a_custom_device, .on = "custom_device", .tests = SIZE_TESTS)
+{
+    set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024);
 }

@@ -1,4 +1,6 @@
 /* Drivers that accept what they say they lack, or refuse it wrongly, and that claim pipes or device queues in vain. */
+#include <stdio.h>
+
 #include "sources.h"
 
 #define REFUSED(subject) "absent_capability_refused/" subject " "
@@ -54,6 +56,19 @@ FAULT(absent_functions_succeed, .tests = "refusals program_refusals",
     ALWAYS_SUCCEED(clGetProgramInfo);
     ALWAYS_SUCCEED(clGetProgramBuildInfo);
     ALWAYS_SUCCEED(clSetProgramReleaseCallback);
+}
+
+FAULT(absent_objects_misreported, .tests = "refusals program_refusals", .on = "has_sub_groups",
+      .expect = REFUSED("CL_MEM_USES_SVM_POINTER") REFUSED("clCreatePipe:code") REFUSED("clCreateImage:code")
+          REFUSED("clCreateImageWithProperties:code") REFUSED("CL_KERNEL_COMPILE_NUM_SUB_GROUPS") REFUSED("clSVMAlloc")
+              REFUSED("clEnqueueSVM*") REFUSED("clSetKernel*"))
+{
+    set_ulong(DEVICES, CL_DEVICE_SVM_CAPABILITIES, 0);
+    set_uint(OBJECTS, CL_MEM_USES_SVM_POINTER, CL_TRUE);
+    skip_call("clSVMFree");
+    skip_call("clEnqueueSVM*");
+    skip_call("clGetKernelSubGroupInfo");
+    change_error("clCreate[PI][im]*", CL_INVALID_OPERATION, CL_INVALID_VALUE);
 }
 
 static cl_program CL_API_CALL call_il_invalid(cl_context context, const void *il, size_t size, cl_int *error)
@@ -202,4 +217,61 @@ FAULT(replaceable_default_queue_only_claimed, .on = "device_queues_without_compi
       .expect = "capability_works/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES")
 {
     change_bits(DEVICES, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT, 0);
+}
+
+#define DEVICE_QUEUES "capability_works/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"
+
+FAULT(device_queues_only_claimed, .on = "has_device_queues", .tests = "device_queues", .expect = DEVICE_QUEUES)
+{
+    fail_call("clCreateCommandQueueWithProperties", CL_OUT_OF_RESOURCES);
+}
+
+static void forget_default(struct api_call *call)
+{
+    call_below(call);
+    default_queue = NULL;
+}
+
+FAULT(default_queue_is_forgotten, .on = "device_queues_without_compiler", .tests = "device_queues",
+      .expect = DEVICE_QUEUES)
+{
+    intercept_calls("clCreateCommandQueueWithProperties", forget_default);
+}
+
+static void refuse_after_default(struct api_call *call)
+{
+    if (default_queue)
+        call->error = CL_INVALID_OPERATION;
+    else
+        call_below(call);
+}
+
+FAULT(only_one_device_queue_and_it_is_replaceable, .on = "device_queues_without_compiler", .tests = "device_queues",
+      .expect = "limit_holds/CL_DEVICE_MAX_ON_DEVICE_QUEUES " REFUSED("clSetDefaultDeviceCommandQueue"))
+{
+    set_uint(DEVICES, CL_DEVICE_MAX_ON_DEVICE_QUEUES, 2);
+    intercept_calls("clCreateCommandQueueWithProperties", refuse_after_default);
+    skip_call("clSetDefaultDeviceCommandQueue");
+}
+
+/* The kernel that stands in for one with a child holds only so many events. */
+static void hold_events(const char *count)
+{
+    static char source[200];
+    snprintf(source, sizeof source, "kernel void test(global uint *out) { out[2] = out[0] = %s; }\n#if 0", count);
+    replace_lines("kernel void test", "", source);
+    replace_lines("release_event", "", "#endif\nvoid rest(void) { {");
+    HOOK(clCreateCommandQueueWithProperties, create_device_queue);
+    HOOK(clGetCommandQueueInfo, describe_device_queue);
+}
+
+FAULT(kernels_get_no_event, .on = "has_device_queues", .tests = "device_queues", .expect = DEVICE_QUEUES)
+{
+    hold_events("0");
+}
+
+FAULT(kernels_get_few_events, .on = "has_device_queues", .tests = "device_queues",
+      .expect = "limit_holds/CL_DEVICE_MAX_ON_DEVICE_EVENTS")
+{
+    hold_events("min(out[0], 512u)");
 }

@@ -41,3 +41,11 @@ LEGAL(no_room_for_large_buffers, .on = "no_room_for_a_few_megabytes", .tests = "
     most_bytes = 16 << 20;
     set_ulong(DEVICES, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, 1 << 16);
 }
+
+LEGAL(no_room_for_large_ranges, .tests = "large_offsets large_sizes",
+      .expect = "claim_unproven/clCreateBuffer claim_unproven/clEnqueueFillBuffer:size "
+                "claim_unproven/clEnqueueMapBuffer:size claim_unproven/clCreateSubBuffer:size")
+{
+    most_bytes = 1 << 30;
+    intercept_calls("clCreateBuffer", refuse_larger_buffers);
+}
