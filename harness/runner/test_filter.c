@@ -195,7 +195,7 @@ struct load {
     size_t count;
 };
 
-/* The dear tests even out the time, and the cheap ones then even out the count. */
+/* The expensive tests even out the time, as far as even counts allow. */
 static bool has_more_room(struct load left, struct load right, const struct test *test)
 {
     if (weight(test) && left.weight != right.weight)
@@ -212,14 +212,17 @@ void keep_shard(test_list *tests, struct shard shard)
     qsort((void *)tests->items, tests->count, sizeof(void *), compare_by_weight);
 
     size_t kept = 0;
+    size_t share = tests->count / used;
+    size_t spare = tests->count % used; /* so many shards take one more */
     for (size_t i = 0; i < tests->count; i++) {
         const struct test *test = tests->items[i];
-        size_t chosen = 0;
-        for (size_t other = 1; other < used; other++)
-            if (has_more_room(loads[other], loads[chosen], test))
+        size_t chosen = used;
+        for (size_t other = 0; other < used; other++)
+            if (loads[other].count < share + (spare != 0) &&
+                (chosen == used || has_more_room(loads[other], loads[chosen], test)))
                 chosen = other;
         loads[chosen].weight += weight(test);
-        loads[chosen].count++;
+        spare -= loads[chosen].count++ == share;
         if (chosen + 1 == shard.index)
             tests->items[kept++] = test;
     }
