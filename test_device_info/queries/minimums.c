@@ -83,8 +83,8 @@ static const struct minimum {
 };
 
 /* Below `required` is an error, and from there to below `advised` a warning. */
-static void check_limit(const struct record *record, cl_uint query, enum feature with, cl_ulong required,
-                        cl_ulong advised)
+static void check_minimum(const struct record *record, cl_uint query, enum feature with, cl_ulong required,
+                          cl_ulong advised)
 {
     cl_ulong value;
     if (advised == 0 || !required_number(record, query, &value))
@@ -114,7 +114,7 @@ static void check_table(const struct record *record)
             feature_support(record, row->with) != SUPPORT_PRESENT)
             continue;
         cl_ulong minimum = embedded ? row->embedded : row->full;
-        check_limit(record, row->query, row->with, least_without_error(record, row, minimum), minimum);
+        check_minimum(record, row->query, row->with, least_without_error(record, row, minimum), minimum);
     }
 }
 
@@ -135,8 +135,8 @@ static void check_allocation_size(const struct record *record)
     bool embedded = record_is_embedded(record);
     cl_ulong today = larger(global / 4 < GIB ? global / 4 : GIB, 32 * MIB);
     cl_ulong in_opencl_1 = larger(global / 4, embedded ? MIB : 128 * MIB);
-    check_limit(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, EVERY_DEVICE, embedded ? MIB : today,
-                record_version(record) < OPENCL_VERSION(2, 0) ? in_opencl_1 : today);
+    check_minimum(record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, EVERY_DEVICE, embedded ? MIB : today,
+                  record_version(record) < OPENCL_VERSION(2, 0) ? in_opencl_1 : today);
     check_value(allocation_within_global_memory, record, CL_DEVICE_MAX_MEM_ALLOC_SIZE, largest <= global,
                 text("at most the %" PRIu64 " of CL_DEVICE_GLOBAL_MEM_SIZE", (uint64_t)global));
 }
@@ -147,10 +147,10 @@ static void check_alignments(const struct record *record)
         return;
     bool has_long = !record_is_embedded(record) || record_has_extension(record, "cles_khr_int64");
     cl_ulong bytes = has_long ? sizeof(cl_long16) : sizeof(cl_int16);
-    check_limit(record, CL_DEVICE_MEM_BASE_ADDR_ALIGN, EVERY_DEVICE, 8 * bytes, 8 * bytes);
+    check_minimum(record, CL_DEVICE_MEM_BASE_ADDR_ALIGN, EVERY_DEVICE, 8 * bytes, 8 * bytes);
     /* The texts of OpenCL 1.2 to 2.2 left this deprecated query, and its minimum, out of their tables. */
     bool left_out = record_version(record) == OPENCL_VERSION(1, 2) || is_opencl_2(record);
-    check_limit(record, CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, EVERY_DEVICE, left_out ? 0 : bytes, bytes);
+    check_minimum(record, CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, EVERY_DEVICE, left_out ? 0 : bytes, bytes);
 }
 
 static void check_work_item_sizes(const struct record *record)
@@ -177,7 +177,7 @@ TEST(limits, .queries_only = true, .summary = "Each limit reaches the minimum fo
     /* Appendix H makes read-write images optional, while the embedded profile's table still asks for them. */
     if (record_is_embedded(record) && feature_support(record, IMAGES) == SUPPORT_PRESENT &&
         feature_support(record, READ_WRITE_IMAGES) == SUPPORT_ABSENT)
-        check_limit(record, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, IMAGES, 0, 8);
+        check_minimum(record, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, IMAGES, 0, 8);
     return TEST_PASS;
 }
 

@@ -1,8 +1,6 @@
 /* Versions and profiles: their formats, and how a device's relate to its platform's. */
 #include "versions.h"
 
-#include <string.h>
-
 #include "support/required.h"
 
 SHARED_RULE(version_exists, .level = MUST, .spec = "api#CL_DEVICE_VERSION",
@@ -53,13 +51,12 @@ static cl_version check_version(const struct record *record, cl_uint query, cl_u
     return check_version_string(record, query, "OpenCL", numeric_query);
 }
 
+/* Gives whether it is the embedded one. For any string but the two, the harness has the finding and ends the test. */
 static bool check_profile(const struct record *record, cl_uint query)
 {
-    const char *expected = record_is_embedded(record) ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
-    const char *profile;
-    return required_string(record, query, &profile) &&
-           check_value(profile_known, record, query, strcmp(profile, expected) == 0,
-                       "\"FULL_PROFILE\" or \"EMBEDDED_PROFILE\"");
+    bool is_embedded = record_is_embedded(record);
+    check_passed(&rule_profile_known, query_name(record, query));
+    return is_embedded;
 }
 
 PLATFORM_TEST(platform_version, .queries_only = true, .summary = "The platform's version, as text and as a number")
@@ -88,8 +85,9 @@ PLATFORM_TEST(platform_profile, .queries_only = true, .summary = "The platform's
 TEST(device_profile, .queries_only = true, .summary = "The device's profile, and that its platform can have it")
 {
     const struct record *record = device_record(device);
-    if (check_profile(record, CL_DEVICE_PROFILE) && record_is_embedded(platform_record(record->platform)))
-        check_value(device_profile_within_platform, record, CL_DEVICE_PROFILE,
-                    record_is_embedded(record) || is_custom(record), "\"EMBEDDED_PROFILE\", as the platform is");
+    bool is_embedded = check_profile(record, CL_DEVICE_PROFILE);
+    if (record_is_embedded(platform_record(record->platform)))
+        check_value(device_profile_within_platform, record, CL_DEVICE_PROFILE, is_embedded || is_custom(record),
+                    "\"EMBEDDED_PROFILE\", as the platform is");
     return TEST_PASS;
 }

@@ -114,6 +114,14 @@ DEVICE_IDS_FAULT(two_default_devices, .environment = TWO_DEVICES, .expect = BAD_
     return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_ALL);
 }
 
+DEVICE_IDS_FAULT(default_device_is_another_handle, .expect = BAD_DEFAULT)
+{
+    cl_int error = pass_on(call);
+    if (error == CL_SUCCESS && call.type == CL_DEVICE_TYPE_DEFAULT && call.devices)
+        call.devices[0] = (cl_device_id)call.platform;
+    return error;
+}
+
 DEVICE_IDS_FAULT(custom_default_device, .on = "custom_and_cpu", .expect = BAD_DEFAULT)
 {
     return as_type(call, CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_CUSTOM);
@@ -199,6 +207,32 @@ FAULT(platform_count_is_the_capacity, .expect = "platform_ids_listed/clGetPlatfo
 {
     HOOK(clGetPlatformIDs, echo_capacity);
 }
+
+enum listing_flaw { REFUSES_SPARE_ROOM, STORES_NOTHING, STORES_ANOTHER_HANDLE };
+static enum listing_flaw listing_flaw;
+
+static cl_int CL_API_CALL list_with_a_flaw(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
+{
+    FIRED(clGetPlatformIDs);
+    cl_int error = below.clGetPlatformIDs(capacity, platforms, count);
+    bool has_spare_room = error == CL_SUCCESS && platforms && count && capacity == *count + 1;
+    if (listing_flaw == STORES_ANOTHER_HANDLE && has_spare_room)
+        platforms[0] = (cl_platform_id)platforms;
+    if (listing_flaw == STORES_NOTHING && has_spare_room)
+        platforms[0] = NULL;
+    return listing_flaw == REFUSES_SPARE_ROOM && has_spare_room ? CL_INVALID_VALUE : error;
+}
+
+#define LISTING_FAULT(name, flaw)                                                          \
+    FAULT(name, .tests = "platform_ids", .expect = "platform_ids_listed/clGetPlatformIDs") \
+    {                                                                                      \
+        listing_flaw = flaw;                                                               \
+        HOOK(clGetPlatformIDs, list_with_a_flaw);                                          \
+    }
+
+LISTING_FAULT(platform_list_with_spare_room_refused, REFUSES_SPARE_ROOM)
+LISTING_FAULT(platform_list_left_empty, STORES_NOTHING)
+LISTING_FAULT(platform_list_has_another_handle, STORES_ANOTHER_HANDLE)
 
 static cl_int CL_API_CALL zero_context_answers(cl_context context, cl_context_info query, size_t value_size,
                                                void *value, size_t *size_ret)
