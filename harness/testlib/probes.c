@@ -252,7 +252,10 @@ static void settle_suspects(struct search *search, struct probe_set suspects, co
         if (together.items[0]->outcome == PROBE_NOT_BUILT && fails_widely(search, together, log))
             doubt(search, suspects, together.items[0], true);
         excuse_doubtful(search, suspects);
-        settle(search, together);
+        /* Some logs name only one. To search its family by itself is cheaper than to build the rest each time. */
+        bool may_have_more = together.count == 1 && together.items[0]->outcome == PROBE_NOT_BUILT;
+        settle(search,
+               may_have_more && together.items[0]->family ? of_family(search->all, together.items[0]) : together);
         excuse_doubtful(search, suspects);
     }
 }

@@ -236,11 +236,11 @@ static const struct colour {
                   "uint4 c = convert_uint4(convert_float4(v) * 255.0f + 0.5f)" },
   /* These intensities come within a tenth of whole sRGB values, so any permitted rounding gives the same bytes. */
     srgb_colour = { "f",
-                    "cl_khr_srgb_image_writes",
+                    "",
                     { CL_sRGBA, CL_UNORM_INT8 },
                     { 128, 0, 255, 51 },
                     "(float4)(0.2158605f, 0.0f, 1.0f, 0.2f)",
-                    NULL },
+                    "uint4 c = convert_uint4(v * 255.0f + 0.5f); c.x = fabs(v.x - 0.2158605f) < 0.002f ? 128 : c.x" },
   /* This depth, near a quarter, has the same bytes in either order. */
     depth_colour = { "f",
                      "",
@@ -352,9 +352,11 @@ static void add_pixel_use(struct line_list *lines, struct test_env env, const st
         statements =
             text("%sif (get_group_id(0) == 0) write_image%s(%s, %s, %s%s);", statements, use.colour->suffix,
                  image->name, coordinates(use.type, written_place), writes_level ? "1, " : "", use.colour->written);
-    struct line *line = add_image_line(
-        lines, env, batch, image, text("%s %s", use.colour->needs, writes_level ? "cl_khr_mipmap_image_writes" : ""),
-        text("%s_image%s", writes ? "write" : "read", use.colour->suffix), statements);
+    struct line *line =
+        add_image_line(lines, env, batch, image,
+                       text("%s %s %s", use.colour->needs, writes_level ? "cl_khr_mipmap_image_writes" : "",
+                            writes && use.colour == &srgb_colour ? "cl_khr_srgb_image_writes" : ""),
+                       text("%s_image%s", writes ? "write" : "read", use.colour->suffix), statements);
     if (!line)
         return;
     if (reads)
@@ -396,6 +398,7 @@ void add_image_lines(struct line_list *lines, struct test_env env, const struct 
         { &depth_2d_array, &read_only, &depth_colour, OWN_MEMORY },
         { &depth_2d_array, &write_only, &depth_colour, OWN_MEMORY },
         { &image_2d_array, &write_only, &srgb_colour, OWN_MEMORY },
+        { &image_2d, &read_only, &srgb_colour, OWN_MEMORY },
     };
     add_queries(lines, env, batch, in_buffers);
     if (in_buffers) {

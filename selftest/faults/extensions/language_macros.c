@@ -33,7 +33,7 @@ MACRO_FAULT(c_version_option_ignored, "predefined_macro/__OPENCL_C_VERSION__:opt
             "#undef cl_khr_depth_images\n#endif\n")
 
 /* Before OpenCL C 3.0 a feature's macro means nothing, and a later version may raise its value. */
-LEGAL(macro_liberties, .tests = "language_macros")
+LEGAL(macros_left_open, .tests = "language_macros")
 {
     add_prologue("#if __OPENCL_C_VERSION__ < 300\n#define __opencl_c_pipes 1\n#endif\n"
                  "#undef __opencl_c_images\n#define __opencl_c_images 2\n"

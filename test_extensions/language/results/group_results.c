@@ -19,9 +19,9 @@ static const struct row divergent_rows[] = {
     "]; want = " neighbour " + 7; barrier(CLK_LOCAL_MEM_FENCE);"
 
 static const struct row sub_group_statements[] = {
-    { "SUB_GROUPS: <sub_group_barrier:$N> " HAND_OVER("sub_group_barrier(CLK_LOCAL_MEM_FENCE$X);",
-                                                      "(group * most + lane) % 128",
-                                                      "(group * most + (lane + 1) % size) % 128"),
+    { "SUB_GROUPS: <sub_group_barrier:$N> " HAND_OVER(
+          "sub_group_barrier(CLK_LOCAL_MEM_FENCE$X);", "(group * most + lane) % 128",
+          "(group * most + (lane + 1) % min(size, (uint)get_local_size(0) - group * most)) % 128"),
       "N,X=flags,|flags-scope,~ memory_scope_sub_group;" },
 };
 

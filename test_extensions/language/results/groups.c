@@ -54,7 +54,7 @@ static unsigned field_of(const struct call *call, size_t item, enum field field)
     return output_at(&call->operands[0], item, 0) >> 8 * field & 0xFF;
 }
 
-/* Only the line of the function that is at fault fails for a division that cannot be. */
+/* Only the line of the function that is at fault fails for a group that cannot be. The others pass it over. */
 static struct test_outcome impossible(const struct call *call, const char *function, const char *seen)
 {
     if (strcmp(call->signature.function, function) == 0)
@@ -103,11 +103,13 @@ struct test_outcome judge_each_group(const struct call *call, group_judge *judge
         if (end == first)
             return WRONG("work-group %u stored nothing", group.round);
         for (group.id = 0; group.id < group.count; group.id++) {
-            TRY(find_members(call, first, end, &group));
-            struct test_outcome outcome = judge(call, &group);
+            struct test_outcome outcome = find_members(call, first, end, &group);
+            if (outcome.kind == OUTCOME_SUCCEEDED)
+                outcome = judge(call, &group);
             if (outcome.kind == OUTCOME_FAILED)
                 return outcome;
-            verdict = outcome.kind == OUTCOME_SUCCEEDED ? outcome : verdict;
+            if (outcome.kind != OUTCOME_SKIPPED && verdict.kind != OUTCOME_SUCCEEDED)
+                verdict = outcome;
         }
     }
     return verdict;

@@ -43,6 +43,13 @@ static const struct row statements[] = {
       "want = 234234;",
       "" },
 
+    /* The low half comes first. A clock may stand still or wrap around, but it does not wrap twice in three readings.
+     */
+    { "__opencl_c_kernel_clock_scope_$S $V: <clock_read_hilo_$S> uint2 a = clock_read_hilo_$S(); "
+      "uint2 b = clock_read_hilo_$S(); uint2 c = clock_read_hilo_$S(); "
+      "got = (a.y == b.y ? a.x <= b.x : a.y < b.y) || (b.y == c.y ? b.x <= c.x : b.y < c.y); want = 1;",
+      "S,V=device,|work_group,|sub_group,cl_khr_subgroups;" },
+
     { GLOBALS "<variable:zeroed> [global uint4 zeroed;] got = ((volatile global uint *)&zeroed)[3 - zero]; want = 0;",
       "" },
     { GLOBALS "<variable:$T> [global $T first_$T = 3, second_$T = 5, *global chosen_$T = &second_$T;] "
@@ -56,7 +63,7 @@ static const struct row statements[] = {
 static void add_solo_extensions(struct name_set *extensions)
 {
     add_claimed_extensions(extensions, "cles_khr_int64", "cl_khr_extended_async_copies");
-    add_claimed_extensions(extensions, "cl_khr_global_int32_base_atomics", "cl_ext_float_atomics");
+    add_claimed_extensions(extensions, "cl_khr_kernel_clock", "cl_ext_float_atomics");
 }
 
 TEST(language_results, .setup = needs_compiler, .cost = 4, .exercises = add_solo_extensions,
