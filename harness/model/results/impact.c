@@ -25,15 +25,19 @@ enum impact impact_of(const struct finding *finding, const struct test *test)
         return IMPACT_MISLEADS;
     if (begins_with_error(finding->expected) && !strstr(finding->expected, "CL_SUCCESS"))
         return IMPACT_MISUSE;
+    if (RULE_IS("query_null_value_ignored"))
+        return IMPACT_MISUSE;
+    if (starts_with(finding->expected, "CL_SUCCESS") && begins_with_error(finding->actual))
+        return IMPACT_BREAKS;
     if (RULE_IS("*_refused", "*_enforced", "*_errors", "*_invalid_*", "*_bad_*", "*_short_buffer", "*_not_offered",
-                "*_refused_is_null", "query_null_value_ignored"))
+                "*refused_*", "*_one_handle", "*_one_export_type", "*_needs_handle", "*_needs_sync_fd"))
         return IMPACT_MISUSE;
     if (begins_with_error(finding->actual) || RULE_IS("*_in_bounds", "*_function_present"))
         return IMPACT_BREAKS;
     bool is_about_an_answer =
         RULE_IS("*query*", "*_info", "*_info_*", "*_value", "*_protocol", "*_answer*", "*macro*", "*_names_*",
                 "*_count*", "*_listed", "*_agree", "*_kept", "*_required", "*_within_*", "*_like_*", "*_covered",
-                "*_immutable", "*_times_*", "context_of_type", "*_payload_reset");
+                "*_outputs", "*_handle_size", "*_immutable", "*_times_*", "context_of_type", "*_payload_reset");
     return is_about_an_answer || (test && test->queries_only) ? IMPACT_MISLEADS : IMPACT_BREAKS;
 }
 
