@@ -49,7 +49,7 @@ static struct test_outcome has_properties(struct test_env env, struct answer ans
     bool is_exact = api_version(env.device) >= OPENCL_VERSION(3, 0);
     if (!given && answer.count > 0 && (is_exact || answer.count > 1 || reported[0] != 0))
         return WRONG("a list of %zu bytes", answer.size);
-    for (size_t i = 0; i < count; i += 2) {
+    for (size_t i = 0; given && i < count; i += 2) {
         if (!has_pair(reported, answer.count, given + i))
             return WRONG("a list without the property 0x%X and its value", (cl_uint)given[i]);
     }

@@ -58,10 +58,8 @@ static struct test_outcome set_callbacks(cl_context context, struct callback_log
     expect_error(context_destructor_order, SET_CALLBACK, "a NULL callback",
                  clSetContextDestructorCallback(context, NULL, NULL), CL_INVALID_VALUE);
     REFUSES_NULL(clSetContextDestructorCallback, (NULL, note_destruction, new_callback_log()), CL_INVALID_CONTEXT);
-    for (size_t i = 0; i < CALLBACKS; i++) {
-        logs[i] = new_callback_log();
+    for (size_t i = 0; i < CALLBACKS; i++)
         TRY(clSetContextDestructorCallback(context, note_destruction, logs[i]));
-    }
     return outcome_of(clSetContextDestructorCallback(context, ignore_destruction, NULL));
 }
 
@@ -109,7 +107,7 @@ TEST(context_lifetime, .cost = 1, .summary = "A context lasts until its last rel
     cl_int error;
     cl_context own = clCreateContext(context_properties(device, 0, 0), 1, &device, NULL, NULL, &error);
     test_error(error, "creating a context");
-    struct callback_log *logs[CALLBACKS];
+    struct callback_log *logs[CALLBACKS] = { new_callback_log(), new_callback_log() };
     bool has_callbacks = device_version(device) >= OPENCL_VERSION(3, 0) &&
                          succeeded(set_callbacks(own, logs), "setting a destructor callback");
     check_context_count(device, own);
