@@ -303,17 +303,13 @@ TEST(command_buffer_lifecycle_errors, BASE_TEST,
     if (revision_before(test_env, RUNS_ON_UNLIKE_QUEUES))
         check_unsuitable_queues(test_env);
 
-    const char *null = "a NULL command buffer";
+    const cl_int invalid = CL_INVALID_COMMAND_BUFFER_KHR;
     cl_uint count;
-    expect_error(command_buffer_errors, "clRetainCommandBufferKHR:null", null, clRetainCommandBufferKHR(NULL),
-                 CL_INVALID_COMMAND_BUFFER_KHR);
-    expect_error(command_buffer_errors, "clReleaseCommandBufferKHR:null", null, clReleaseCommandBufferKHR(NULL),
-                 CL_INVALID_COMMAND_BUFFER_KHR);
-    expect_error(command_buffer_errors, "clFinalizeCommandBufferKHR:null", null, clFinalizeCommandBufferKHR(NULL),
-                 CL_INVALID_COMMAND_BUFFER_KHR);
-    expect_error(command_buffer_errors, "clGetCommandBufferInfoKHR:null", null,
-                 clGetCommandBufferInfoKHR(NULL, CL_COMMAND_BUFFER_NUM_QUEUES_KHR, sizeof count, &count, NULL),
-                 CL_INVALID_COMMAND_BUFFER_KHR);
+    EXPECT_NULL_REFUSED(command_buffer_errors, clRetainCommandBufferKHR, (NULL), invalid);
+    EXPECT_NULL_REFUSED(command_buffer_errors, clReleaseCommandBufferKHR, (NULL), invalid);
+    EXPECT_NULL_REFUSED(command_buffer_errors, clFinalizeCommandBufferKHR, (NULL), invalid);
+    EXPECT_NULL_REFUSED(command_buffer_errors, clGetCommandBufferInfoKHR,
+                        (NULL, CL_COMMAND_BUFFER_NUM_QUEUES_KHR, sizeof count, &count, NULL), invalid);
 
     struct command command;
     cl_command_buffer_khr buffer = NULL;
