@@ -59,7 +59,7 @@ math(EXPR workers "2 * ${cores}")
 set(pytest -m pytest --numprocesses ${workers} --dist loadscope --durations=10)
 
 # These expect exact findings on top of faults/support/fixed.c, which knows one release.
-set(exact baselines cts_habits explain html isolation language repeat result_file)
+set(exact baselines cts_habits explain html isolation language repeat reproduce result_file trace wrappers)
 list(TRANSFORM exact REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_\\0.py")
 list(TRANSFORM exact PREPEND --ignore= OUTPUT_VARIABLE without_exact)
 add_python_test(python ${pytest} ${without_exact})
@@ -74,6 +74,8 @@ set_tests_properties(python python_on_pocl_3_1 faults replayed_faults PROPERTIES
 set_tests_properties(python_on_pocl_3_1 faults PROPERTIES LABELS pocl-3.1)
 
 if(NOT CLCONFORM_SANITIZE)
+    add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=70)
+    set_tests_properties(reproducers PROPERTIES PROCESSORS ${cores} LABELS pocl-3.1)
     add_python_test(forget_check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py --clear)
     add_python_test(check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py)
     set_tests_properties(forget_check_sites PROPERTIES FIXTURES_SETUP record)

@@ -48,10 +48,15 @@ def trouble_with(fault, bases, folder):
     complaints = reproducers.compile_in(folder)
     if complaints:
         return f"{finding}: it does not compile: {complaints}"
-    with_fault = reproducers.run_in(folder, env=faulty, expects_hang=support.rule_of(finding) in ("timeout", "output_flood"))
+    never_ends = support.rule_of(finding) in ("timeout", "output_flood")
+    with_fault = reproducers.run_in(folder, env=faulty, expects_hang=never_ends)
     if with_fault in (0, 2):
         return f"{finding}: with the fault it exits {with_fault}"
-    without = reproducers.run_in(folder, env={**faulty, "CLCONFORM_FAULT": ",".join([BASE, *bases])})
+    sound = {**faulty, "CLCONFORM_FAULT": ",".join([BASE, *bases])}
+    without = reproducers.run_in(folder, env=sound)
+    # A variant is legal only for the tests that it names, so it may have this finding too.
+    if without != 0 and bases and finding in support.run(*fault.setup.arguments, env=sound).finding_ids:
+        without = reproducers.run_in(folder, env={**faulty, "CLCONFORM_FAULT": BASE})
     return f"{finding}: without the fault it gives {without}" if without != 0 else None
 
 

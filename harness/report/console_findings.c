@@ -36,6 +36,7 @@ static void show_finding(struct console *console, const struct run *run, const s
     print_safely(stream, "    expected  %s\n    got       %s\n", finding->expected, finding->actual);
     show_lines(stream, "also", &finding->also, is_brief, false);
     show_lines(stream, "calls", &finding->calls, is_brief, true);
+    show_lines(stream, "stack", &finding->backtrace, is_brief, false);
     if (finding->mismatch.entry)
         print_safely(stream, "    pin       %s accepts another failure\n    was       %s\n    now       %s\n",
                      finding->mismatch.entry, finding->mismatch.was, finding->mismatch.now);

@@ -51,6 +51,12 @@ static void write_fact(FILE *stream, const char *name, const char *value)
         print_markup(stream, "<dt>%s</dt><dd>%s</dd>", name, value);
 }
 
+static void write_folded(FILE *stream, const char *name, const char *text)
+{
+    if (text && *text)
+        print_markup(stream, "<dt>%s</dt><dd><details><summary>Show</summary><pre>%s</pre></details></dd>", name, text);
+}
+
 static void write_occurrence(FILE *stream, const struct run *run, const struct occurrence *occurrence)
 {
     const struct finding *finding = occurrence->finding;
@@ -65,6 +71,10 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
         write_fact(stream, "Also", *message);
     FOR_EACH (char *const, call, finding->calls)
         write_fact(stream, "Call", *call);
+    FOR_EACH (char *const, frame, finding->backtrace)
+        write_fact(stream, "Frame", *frame);
+    write_folded(stream, "Kernel", finding->kernel);
+    write_folded(stream, "Build log", finding->build_log);
     write_fact(stream, "Pin", finding->mismatch.entry);
     write_fact(stream, "Was", finding->mismatch.was);
     write_fact(stream, "Now", finding->mismatch.now);

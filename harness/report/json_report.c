@@ -68,6 +68,12 @@ static json_t *finding_value(const struct finding *finding, json_t *command)
         set(object, "also", strings_value(&finding->also));
     if (finding->calls.count)
         set(object, "calls", strings_value(&finding->calls));
+    if (finding->backtrace.count)
+        set(object, "backtrace", strings_value(&finding->backtrace));
+    if (finding->kernel && *finding->kernel)
+        set(object, "kernel", json_string(finding->kernel));
+    if (finding->build_log && *finding->build_log)
+        set(object, "build_log", json_string(finding->build_log));
     if (finding->further.count)
         set(object, "further", strings_value(&finding->further));
     const struct pin_mismatch *mismatch = &finding->mismatch;

@@ -1,6 +1,7 @@
 #include "c_arguments.h"
 
 #include "call_text.h"
+#include "handed_on.h"
 #include "matching.h"
 #include "values.h"
 
@@ -33,6 +34,28 @@ static const char *handle(struct input input, uint64_t address)
     return c_string(input.program, "%s%s", fits ? "" : "(void *)", pointer(input, address));
 }
 
+static const char *descriptor(struct input input)
+{
+    size_t source = source_of(&input.program->symptoms->recording->notes, input.index);
+    return source == SIZE_MAX ? NULL : c_string(input.program, "dup(*(int *)%s)", input.program->outputs[source]);
+}
+
+/* Asked for anew, since the driver that runs the reproducer may make another binary. */
+static const char *binaries(struct input input)
+{
+    const note_list *notes = &input.program->symptoms->recording->notes;
+    size_t source = source_of(notes, input.index);
+    bool is_lengths = strings_equal(input.parameter->name, "lengths");
+    if (source != SIZE_MAX && is_lengths)
+        return c_string(input.program, "(size_t *)%s", input.program->outputs[source]);
+    if (source != SIZE_MAX)
+        return c_string(input.program, "binaries_of(%s)",
+                        c_object(input.program, notes->items[source].call->arguments[0].value, source));
+    if (is_lengths || !input.size || !value_number(input.bytes, sizeof(void *)))
+        return NULL;
+    return "(const unsigned char **)room_for_binaries() /* which hold no program */";
+}
+
 static const char *callback(struct input input)
 {
     const char *parameters = strrchr(input.parameter->type, '(');
@@ -40,7 +63,7 @@ static const char *callback(struct input input)
     bool counts = strstr(parameters, "user_data") && copied_value(input.note->call, "user_data");
     buffer_printf(&input.program->top, "static void CL_CALLBACK %s%s\n{\n%s}\n\n", name,
                   strstr(parameters, "user_data") ? parameters : "(void *data)",
-                  counts ? "    ++*(volatile int *)user_data;\n" : "");
+                  counts ? "    count_call(user_data);\n" : "");
     return name;
 }
 
@@ -48,7 +71,7 @@ static const char *user_data(struct input input, uint64_t address)
 {
     struct object *object = object_given(&input.program->symptoms->objects, address, input.index);
     const char *name = c_new_name(input.program, "calls");
-    c_line(input.program, "static volatile int %s[1];", name);
+    c_line(input.program, "static volatile int %s[2];", name);
     if (object && object->class_ == COUNTER)
         snprintf(object->name, sizeof object->name, "%s", name);
     return c_string(input.program, "(void *)%s", name);
@@ -59,6 +82,8 @@ static const char *value(struct input input, uint64_t number)
     const struct parameter *parameter = input.parameter;
     switch (parameter->kind) {
     case KIND_SIGNED:
+        if (descriptor(input))
+            return descriptor(input);
         return c_string(input.program, "%d", (int)(cl_int)number);
     case KIND_BITS:
         return c_bits(input.program, parameter->element_type, number);
@@ -87,6 +112,8 @@ static void add_properties(struct input input, struct buffer *items, const char 
         const char *item = c_object(input.program, word, input.index);
         if (item)
             item = c_string(input.program, "(%s)(size_t)%s", type, item);
+        else if (!at_name && takes_a_descriptor(name) && descriptor(input))
+            item = descriptor(input);
         else if (!at_name && name == CL_QUEUE_PROPERTIES)
             item = c_bits(input.program, "cl_command_queue_properties", word);
         else if (word >= 0x1000 && (at_name || name != CL_QUEUE_SIZE))
@@ -174,6 +201,9 @@ const char *c_input(struct c_program *program, size_t index, size_t number)
         return value(input, argument->value);
     if (!argument->value)
         return "NULL";
+    bool is_of_binary = strings_equal(parameter->name, "binaries") || strings_equal(parameter->name, "lengths");
+    if (is_of_binary && note_calls(note, "clCreateProgramWithBinary") && binaries(input))
+        return binaries(input);
     if (argument->is_cut &&
         (parameter->kind == KIND_STRING || parameter->kind == KIND_CHARACTER || strings_equal(parameter->name, "il")))
         c_obstacle(program, "a source is too large for the recording, or is NULL");

@@ -3,6 +3,7 @@
 #include "c_arguments.h"
 #include "c_compare.h"
 #include "call_text.h"
+#include "handed_on.h"
 #include "matching.h"
 #include "values.h"
 
@@ -58,6 +59,10 @@ static const char *declare_output(struct c_program *program, size_t index, size_
     const char *name = c_new_name(program, gives_objects && !is_list ? noun_of(parameter->element_type) : noun);
     uint64_t count = is_list ? note->call->arguments[parameter->count].value : 1;
     if (parameter->kind == KIND_BYTE)
+        program->outputs[index] = name;
+    if (parameter->kind == KIND_BYTE && asks_for_binaries(note))
+        c_line(program, "unsigned char **%s = room_for_binaries();", name);
+    else if (parameter->kind == KIND_BYTE)
         c_line(program, "unsigned char *%s = unset(%s);", name, c_number(program, count < INT32_MAX ? count : 0));
     else if (is_list)
         c_line(program, "%s *%s = calloc(%s + 1024, sizeof *%s);", type, name,
@@ -91,11 +96,15 @@ static void compare_outputs(struct c_program *program, size_t index, const char 
         const char *what = is_value && query ? query
                            : query           ? c_string(program, "The size of %s", query)
                                              : parameter->name;
-        if (argument->size)
+        bool differs_by_run = is_value && (asks_for_binaries(note) || note_calls(note, "clGetSemaphoreHandle*"));
+        if (argument->size && !differs_by_run)
             c_compare_bytes(program, what, expressions[i], argument_bytes(note, i), argument->size, index + 1);
         if (is_value && note->spoilt_before)
             c_line(program, "compare(\"It wrote in front of the buffer\", %s[-%zu] != 0xA5, 1);", expressions[i],
                    note->spoilt_before);
+        if (!is_value && parameter->extent == COUNTED && note->spoilt_behind)
+            c_line(program, "compare(\"It wrote behind the list\", *(cl_uint *)&%s[%zu] != 0, 1);", expressions[i],
+                   (size_t)note->call->arguments[parameter->count].value);
         if (is_value && note->spoilt_behind)
             c_line(program, "compare(\"It wrote behind the buffer\", %s[%zu] != 0xA5, 1);", expressions[i],
                    (size_t)note->call->arguments[parameter->count].value + note->spoilt_behind - 1);
@@ -114,16 +123,17 @@ static void judge_code(struct c_program *program, const struct note *note)
                c_code(program, note_code(note)));
 }
 
-static void look_for_obstacles(struct c_program *program, const struct note *note)
+static void wait_on_a_thread(struct c_program *program, size_t index)
 {
-    const char *query = query_asked(note);
-    if (note_calls(note, "clCreateProgramWithBinary") || (query && strings_equal(query, "CL_PROGRAM_BINARIES")))
-        c_obstacle(program, "it passes a program's binary from one call to another");
-    if (note_calls(note, "clUpdateMutableCommandsKHR") || note_calls(note, "clEnqueueNativeKernel"))
-        c_obstacle(program, c_string(program, "the arguments of %s hold pointers that were not followed",
-                                     note_function(note)->name));
-    if (note_calls(note, "clReImport*"))
-        c_obstacle(program, "it passes a file descriptor from one call to another");
+    const struct note *note = &program->symptoms->recording->notes.items[index];
+    const char *first = c_input(program, index, 0);
+    const char *wait = note_calls(note, "clFinish")
+                           ? c_string(program, "%s, 0, NULL", first)
+                           : c_string(program, "NULL, %s, %s", first, c_input(program, index, 1));
+    if (program->symptoms->roles[index] == OBSERVED)
+        c_line(program, "compare(\"%s has returned\", returns_soon(%s), 1);", note_function(note)->name, wait);
+    else
+        c_line(program, "returns_soon(%s);", wait);
 }
 
 void c_call(struct c_program *program, size_t index)
@@ -131,7 +141,15 @@ void c_call(struct c_program *program, size_t index)
     const struct note *note = &program->symptoms->recording->notes.items[index];
     const struct function *function = note_function(note);
     enum role role = program->symptoms->roles[index];
-    look_for_obstacles(program, note);
+    if (note_calls(note, "clUpdateMutableCommandsKHR") ||
+        (note_calls(note, "clEnqueueNativeKernel") &&
+         (role != WRONG_CODE || copied_value(note->call, "num_mem_objects"))))
+        c_obstacle(program,
+                   c_string(program, "the arguments of %s hold pointers that were not followed", function->name));
+    if (waits_on_a_thread(note) && role != WRONG_CODE) {
+        wait_on_a_thread(program, index);
+        return;
+    }
     declare_function(program, note);
 
     const char *expressions[MOST_PARAMETERS] = { 0 };
@@ -170,6 +188,8 @@ void c_call(struct c_program *program, size_t index)
     }
     if (role == WRONG_CODE)
         judge_code(program, note);
-    else if (role == OBSERVED)
+    /* Such as "CL_SUCCESS with no device". */
+    if (role == OBSERVED || (role == WRONG_CODE && note_calls(note, "clGet*") &&
+                             starts_with(program->symptoms->finding->actual, "CL_SUCCESS ")))
         compare_outputs(program, index, expressions, result);
 }

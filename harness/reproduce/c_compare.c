@@ -150,7 +150,12 @@ void c_compare_note(struct c_program *program, size_t index)
                note->number != 0);
     } else if (note->kind == NOTE_CALLBACKS) {
         c_line(program, "let_it_run();");
-        c_line(program, "compare(\"Calls of the callback\", *%s, %d);", place, (int)note->number);
+        c_line(program, "compare(\"Calls of the callback\", %s[0], %d);", place, (int)note->number);
+        if (program->last_callback && note->number)
+            c_line(program, "compare(\"It ran before the last\", %s[1] < %s[1], %d);", place, program->last_callback,
+                   note->size < program->last_callback_order);
+        program->last_callback = place;
+        program->last_callback_order = note->size;
     } else if (note->kind == NOTE_WRONG_BYTES) {
         c_line(program, "unsigned char *right = calloc(%zu, 1);", note->bytes.size);
         c_fill(program, "right", bytes, note->bytes.size, true);

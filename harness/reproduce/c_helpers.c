@@ -112,11 +112,61 @@ static const struct helper {
       "    for (size_t i = 0; i < count; i++)\n"
       "        memcpy(bytes + 4 * i, &(cl_uint){ first + (cl_uint)i * step }, 4);\n"
       "}\n" },
+    { "room_for_binaries(",
+      "static unsigned char **room_for_binaries(void)\n"
+      "{\n"
+      "    unsigned char **binaries = calloc(1024, sizeof *binaries);\n"
+      "    for (int i = 0; i < 8; i++)\n"
+      "        binaries[i] = calloc(64 << 20, 1);\n"
+      "    return binaries;\n"
+      "}\n" },
+    { "binaries_of(",
+      "static const unsigned char **binaries_of(cl_program program)\n"
+      "{\n"
+      "    unsigned char **binaries = room_for_binaries();\n"
+      "    cl_uint count = 0;\n"
+      "    clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL);\n"
+      "    need(clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL), \"binaries\");\n"
+      "    return (const unsigned char **)binaries;\n"
+      "}\n" },
+    { "count_call(",
+      "/* How often a callback ran, and as which of all. */\n"
+      "static void count_call(volatile int *calls)\n"
+      "{\n"
+      "    static _Atomic int all;\n"
+      "    if (calls && calls[0]++ == 0)\n"
+      "        calls[1] = ++all;\n"
+      "}\n" },
     { "let_it_run(",
       "/* Time for the driver to run whatever nothing holds back. */\n"
       "static void let_it_run(void)\n"
       "{\n"
       "    nanosleep(&(struct timespec){ 0, 300000000 }, NULL);\n"
+      "}\n" },
+    { "returns_soon(",
+      "struct wait {\n"
+      "    cl_command_queue queue;\n"
+      "    cl_uint count;\n"
+      "    const cl_event *events;\n"
+      "    _Atomic int has_returned;\n"
+      "};\n"
+      "\n"
+      "static void *do_wait(void *argument)\n"
+      "{\n"
+      "    struct wait *wait = argument;\n"
+      "    wait->queue ? clFinish(wait->queue) : clWaitForEvents(wait->count, wait->events);\n"
+      "    wait->has_returned = 1;\n"
+      "    return NULL;\n"
+      "}\n"
+      "\n"
+      "/* clFinish or clWaitForEvents on a thread of its own, since it may wait for ever. */\n"
+      "static int returns_soon(cl_command_queue queue, cl_uint count, const cl_event *events)\n"
+      "{\n"
+      "    struct wait *wait = memcpy(malloc(sizeof *wait), &(struct wait){ queue, count, events }, sizeof *wait);\n"
+      "    pthread_create(&(pthread_t){ 0 }, NULL, do_wait, wait);\n"
+      "    for (int i = 0; i < 3 && !wait->has_returned; i++)\n"
+      "        let_it_run();\n"
+      "    return wait->has_returned;\n"
       "}\n" },
     { "compare(",
       "static void compare(const char *what, long long now, long long with_the_fault)\n"

@@ -20,10 +20,12 @@ static const char opening[] =
     "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n"
     "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS\n"
     "#include <CL/cl.h>\n"
+    "#include <pthread.h>\n"
     "#include <stdio.h>\n"
     "#include <stdlib.h>\n"
     "#include <string.h>\n"
     "#include <time.h>\n"
+    "#include <unistd.h>\n"
     "\n"
     "static int faulty = 1;\n"
     "\n"
@@ -74,7 +76,8 @@ static void declare_roots(struct c_program *program, const char *platform_name)
     const struct symptoms *symptoms = program->symptoms;
     struct place place = note_of(program, symptoms->job)->place;
     struct object *own = root_at(program, place);
-    bool any = false;
+    /* A loader does nothing before its first list of platforms. */
+    bool any = *note_of(program, symptoms->job)->name;
     FOR_EACH (const struct object, object, symptoms->objects.list)
         any |= object->class_ == ROOT && object->is_needed;
     for (size_t i = 0; own && i < symptoms->recording->notes.count; i++)
@@ -228,16 +231,19 @@ char *write_c_program(struct buffer *out, struct symptoms *symptoms, const char 
 {
     if (!symptoms->recording->notes.count)
         return copy_string("no call was recorded for it");
-    struct c_program program = { .symptoms = symptoms };
+    struct c_program program = { .symptoms = symptoms,
+                                 .outputs = allocate(symptoms->recording->notes.count * sizeof(const char *)) };
     look_for_obstacles(&program);
     write_main(&program, platform_name);
 
     /* With commands held back, a sound driver too may hang in its clean-up. */
     bool is_about_exit = strings_equal(finding_subject(symptoms->finding), "exit");
     buffer_printf(out, "%s    %s(status);\n}\n\n", opening, is_about_exit ? "exit" : "_Exit");
-    add_helpers_for(out, buffer_string(&program.body));
-    buffer_printf(out, "%sint main(void)\n{\n%s}\n", buffer_string(&program.top), buffer_string(&program.body));
+    buffer_printf(&program.top, "int main(void)\n{\n%s}\n", buffer_string(&program.body));
+    add_helpers_for(out, program.top.data);
+    buffer_add_string(out, program.top.data);
 
+    free((void *)program.outputs);
     buffer_free(&program.top);
     buffer_free(&program.body);
     string_map_free(&program.counts);

@@ -15,6 +15,9 @@ struct c_program {
     string_list strings; /* what c_string() gave */
     char *obstacle;      /* the first reason why the program cannot work */
     const char *platform;
+    const char **outputs;      /* for each note: the name of the answer or the handle that it stored */
+    const char *last_callback; /* the counter that was compared last, and its place among the callbacks */
+    uint64_t last_callback_order;
     const char *last_time; /* the expression for the latest timestamp that was compared, and its value */
     uint64_t last_time_value;
 };

@@ -52,6 +52,8 @@ static void describe_finding(struct buffer *out, const struct run *run, const st
     add_field(out, "got", finding->actual);
     FOR_EACH (char *const, message, finding->also)
         add_field(out, "also", *message);
+    FOR_EACH (char *const, frame, finding->backtrace)
+        add_field(out, "stack", *frame);
     add_field(out, "spec", finding->spec);
     add_field(out, "on", target_title(target));
     add_field(out, "version", answer_of(target, target->platform ? "CL_DRIVER_VERSION" : "CL_PLATFORM_VERSION"));

@@ -42,16 +42,19 @@ static bool take_call(struct note *note)
     return note->call->function < function_count;
 }
 
-static void forget_call_of(note_list *in_progress, int64_t thread)
+/* Gives the number of notes that there were when it began. */
+static size_t forget_call_of(note_list *in_progress, int64_t thread)
 {
     size_t after = in_progress->count;
     while (after && in_progress->items[after - 1].number != thread)
         after--;
     if (!after)
-        return;
+        return SIZE_MAX;
+    size_t began = (size_t)in_progress->items[after - 1].size;
     note_free(&in_progress->items[after - 1]);
     memmove(in_progress->items + after - 1, in_progress->items + after,
             (in_progress->count-- - after) * sizeof(struct note));
+    return began;
 }
 
 /* Only the first round of a guarded query stays, whose fill a reproducer uses too. */
@@ -82,16 +85,21 @@ static void take_note(struct recording *recording, const struct message *event)
     bool is_idle = note.kind == NOTE_CHECK && notes->count && notes->items[notes->count - 1].kind == NOTE_CHECK;
     if (note.kind == NOTE_GUARDED)
         fold_rounds(notes, &note);
-    if (note.kind == NOTE_CALLED)
-        forget_call_of(&recording->in_progress, note.number);
+    size_t began = note.kind == NOTE_CALLED ? forget_call_of(&recording->in_progress, note.number) : SIZE_MAX;
     if (is_idle || note.kind == NOTE_GUARDED ||
         ((note.kind == NOTE_CALLING || note.kind == NOTE_CALLED) && !take_call(&note))) {
         note_free(&note);
     } else if (note.kind == NOTE_CALLING) {
+        note.size = notes->count;
         array_push(recording->in_progress, note);
     } else {
         array_push(*notes, note);
         recording->size += sizeof note + event->size;
+        /* What it sets free on other threads may return before it does. */
+        if (note_calls(&note, "clSetUserEventStatus") && began < notes->count) {
+            memmove(notes->items + began + 1, notes->items + began, (notes->count - 1 - began) * sizeof note);
+            notes->items[began] = note;
+        }
     }
 }
 
@@ -131,8 +139,10 @@ void recording_take_loss(struct recording *recording, const char *rule, const ch
 {
     if (recording->is_complete)
         return;
-    FOR_EACH (struct note, note, recording->in_progress)
+    FOR_EACH (struct note, note, recording->in_progress) {
+        note->size = 0;
         array_push(recording->notes, *note);
+    }
     array_free(recording->in_progress);
     recording->is_complete = recording->ends_in_loss = is_wanted(recording, rule, subject);
     if (!recording->is_complete) {

@@ -1,5 +1,6 @@
 #include "slice.h"
 
+#include "handed_on.h"
 #include "matching.h"
 #include "values.h"
 
@@ -102,6 +103,9 @@ static bool grow(const struct slice *slice, bool *is_followed)
             continue;
         grew = is_followed[i] = true;
         any_input(&symptoms->objects, i, need);
+        size_t source = source_of(&symptoms->recording->notes, i);
+        if (source != SIZE_MAX && symptoms->roles[source] == UNUSED)
+            symptoms->roles[source] = PREPARES;
         if (symptoms->roles[i] == OBSERVED || symptoms->roles[i] == PREMISE)
             need_answers(symptoms, i);
     }

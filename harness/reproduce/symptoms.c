@@ -60,6 +60,12 @@ const char *query_asked(const struct note *note)
     return query ? query->name : token ? token->name : NULL;
 }
 
+bool waits_on_a_thread(const struct note *note)
+{
+    return note->kind == NOTE_CALLED && note->number != 1 &&
+           (note_calls(note, "clFinish") || note_calls(note, "clWaitForEvents"));
+}
+
 static const struct note *note_at(const struct symptoms *symptoms, size_t index)
 {
     return &symptoms->recording->notes.items[index];
@@ -192,6 +198,47 @@ static size_t open_step(const struct symptoms *symptoms)
     return NONE;
 }
 
+/* Where a test builds one source in several ways, the finding says with which options. */
+static size_t step_with_named_options(const struct symptoms *symptoms)
+{
+    size_t step = NONE;
+    size_t found = NONE;
+    FOR_EACH_OWN(i, symptoms, symptoms->job, symptoms->recording->notes.count)
+    {
+        const struct note *note = note_at(symptoms, i);
+        const struct copied_argument *options = note->call ? copied_argument(note->call, "options") : NULL;
+        step = note->kind == NOTE_STEP_BEGIN ? i : step;
+        char *words = options ? copy_bytes(buffer_string(&note->bytes) + options->offset, options->size) : NULL;
+        if (words && finding_names(symptoms->finding, words))
+            found = step;
+        free(words);
+    }
+    return found;
+}
+
+static bool acts_outside_steps(const struct symptoms *symptoms, size_t from)
+{
+    size_t step_ends = 0;
+    FOR_EACH_OWN(i, symptoms, from, symptoms->recording->notes.count)
+    {
+        if (i >= step_ends && note_at(symptoms, i)->kind == NOTE_STEP_BEGIN)
+            step_ends = end_of_step(symptoms, i);
+        if (i >= step_ends && is_action(note_at(symptoms, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool asks_named_query(const struct symptoms *symptoms, const struct note *note)
+{
+    const char *query = query_asked(note);
+    /* A finding about the order of commands speaks of what completed. */
+    bool is_about_status = query && strstr(query, "EXECUTION_STATUS") &&
+                           strstr(symptoms->finding->actual, "complete") &&
+                           !strstr(symptoms->finding->actual, "kernel");
+    return is_about_status || finding_names(symptoms->finding, query);
+}
+
 static void find_window(struct symptoms *symptoms)
 {
     bool are_judged = true;
@@ -201,11 +248,15 @@ static void find_window(struct symptoms *symptoms)
         return;
     }
     size_t step = step_about_subject(symptoms);
+    step = step == NONE ? step_with_named_options(symptoms) : step;
     if (step == NONE)
         return;
     size_t end = end_of_step(symptoms, step);
     bool only_step_has_code = call_with_wrong_code(symptoms, step, end) != NONE &&
                               call_with_wrong_code(symptoms, symptoms->from, symptoms->to) == NONE;
+    are_judged &= !acts_outside_steps(symptoms, end - 1);
+    FOR_EACH_OWN(i, symptoms, symptoms->from, symptoms->from >= end ? symptoms->to : 0)
+    are_judged &= !asks_named_query(symptoms, note_at(symptoms, i));
     if (are_judged || only_step_has_code || end == symptoms->to || symptoms->recording->origin != FROM_TEST) {
         symptoms->from = step;
         symptoms->to = end;
@@ -219,16 +270,6 @@ static bool has_outputs(const struct note *note)
     /* A log holds times and the names of temporary files. */
     const char *query = query_asked(note);
     return (note_calls(note, "clGet*") && !(query && strstr(query, "BUILD_LOG"))) || note_code(note) != CL_SUCCESS;
-}
-
-static bool asks_named_query(const struct symptoms *symptoms, const struct note *note)
-{
-    const char *query = query_asked(note);
-    /* A finding about the order of commands speaks of what completed. */
-    bool is_about_status = query && strstr(query, "EXECUTION_STATUS") &&
-                           strstr(symptoms->finding->actual, "complete") &&
-                           !strstr(symptoms->finding->actual, "kernel");
-    return is_about_status || finding_names(symptoms->finding, query);
 }
 
 /* Beside the queries that a finding names, only a failure, a callback, or data that it may be about counts. */
@@ -249,9 +290,11 @@ static bool is_same_question(const struct note *left, const struct note *right)
            left->call->arguments[1].value == right->call->arguments[1].value;
 }
 
-static bool is_any(MAYBE_UNUSED struct object *object)
+static bool is_within_one_object(const struct symptoms *symptoms, size_t index)
 {
-    return true;
+    const struct note *note = note_at(symptoms, index);
+    const struct object *object = object_at(&symptoms->objects, note->address, index);
+    return object && note->bytes.size && note->address + note->bytes.size <= object->address + object->size;
 }
 
 /* A test may ask first, and judge the answer only after other checks. */
@@ -280,7 +323,7 @@ static void find_observations(struct symptoms *symptoms)
     FOR_EACH_OWN(i, symptoms, symptoms->from, symptoms->to)
     {
         const struct note *note = note_at(symptoms, i);
-        if (note->kind == NOTE_WRONG_BYTES && note->bytes.size && any_input(&symptoms->objects, i, is_any))
+        if (note->kind == NOTE_WRONG_BYTES && is_within_one_object(symptoms, i))
             wrong_bytes = i;
         any_named |= has_outputs(note) && asks_named_query(symptoms, note);
         last_call = note->call && !note_calls(note, "clRelease*") ? i : last_call;
@@ -296,6 +339,8 @@ static void find_observations(struct symptoms *symptoms)
         const struct note *note = note_at(symptoms, i);
         if (note->call && !has_outputs(note))
             previous = NONE;
+        if (waits_on_a_thread(note) && finding_names(symptoms->finding, "returned"))
+            symptoms->roles[i] = OBSERVED;
         if (!has_outputs(note) || (any_named && !counts_beside_named(symptoms, note)))
             continue;
         if (previous != NONE && is_same_question(note_at(symptoms, previous), note))
@@ -368,10 +413,11 @@ static bool has_other_symptom(const struct symptoms *symptoms)
 static void add_premises(struct symptoms *symptoms, size_t from, size_t to, bool only_named, size_t *count)
 {
     bool is_beside_calls = has_other_symptom(symptoms);
+    bool drops_routine = is_beside_calls && !strstr(symptoms->finding->expected, "-cl-std");
     for (size_t i = to; i-- > from && *count < (is_beside_calls ? MOST_PREMISES / 2 : MOST_PREMISES);) {
         const char *name = premise_name(symptoms, i);
         bool is_new =
-            name && (finding_names(symptoms->finding, name) || !(only_named || (is_beside_calls && is_routine(name))));
+            name && (finding_names(symptoms->finding, name) || !(only_named || (drops_routine && is_routine(name))));
         for (size_t other = symptoms->job; is_new && other < symptoms->recording->notes.count; other++)
             is_new = symptoms->roles[other] != PREMISE ||
                      note_at(symptoms, other)->address != note_at(symptoms, i)->address ||
@@ -402,6 +448,20 @@ static void find_premises(struct symptoms *symptoms)
     add_premises(symptoms, symptoms->job, first_check, false, &count);
 }
 
+/* Some calls fail only when they are repeated. */
+static void keep_first_time(struct symptoms *symptoms, size_t call)
+{
+    const struct finding *finding = symptoms->finding;
+    bool is_repeat =
+        finding_names(finding, "again") || finding_names(finding, "twice") || finding_names(finding, "second");
+    for (size_t i = call; is_repeat && i-- > symptoms->job;) {
+        if (note_calls(note_at(symptoms, i), note_function(note_at(symptoms, call))->name)) {
+            symptoms->roles[i] = PREPARES;
+            return;
+        }
+    }
+}
+
 struct symptoms symptoms_for(const struct recording *recording, const struct finding *finding)
 {
     const note_list *notes = &recording->notes;
@@ -423,6 +483,8 @@ struct symptoms symptoms_for(const struct recording *recording, const struct fin
         symptoms.roles[wrong_code] = WRONG_CODE;
     else
         find_observations(&symptoms);
+    if (!recording->ends_in_loss && wrong_code != NONE)
+        keep_first_time(&symptoms, wrong_code);
     find_premises(&symptoms);
     return symptoms;
 }

@@ -30,6 +30,8 @@ void symptoms_free(struct symptoms *symptoms);
 
 /* The name of the query that a call asks, or NULL. */
 const char *query_asked(const struct note *note);
+/* A test waits on a thread of its own where the call may never return. */
+bool waits_on_a_thread(const struct note *note);
 /* Whether the finding's subject or text has this word. */
 bool finding_names(const struct finding *finding, const char *word);
 

@@ -180,8 +180,11 @@ struct filed_loss record_loss(struct run *run, struct result *result, struct pla
         result_add_blocker(result, id, holder->target);
     struct finding *finding = result_finding(holder, id);
     free(id);
-    if (finding && !finding->calls.count && !run->replay)
+    if (finding && !finding->calls.count && !run->replay) {
         finding->calls = last_calls_in(&loss->trail);
+        string_list_free(&finding->backtrace);
+        finding->backtrace = backtrace_in(&loss->trail);
+    }
     return (struct filed_loss){ holder, account.subject };
 }
 

@@ -2,6 +2,8 @@
 
 #include "call_text.h"
 #include "escape.h"
+#include "matching.h"
+#include "text_file.h"
 
 #include <string.h>
 
@@ -67,4 +69,15 @@ string_list last_calls_in(struct trail *trail)
     }
     object_names_free(&names);
     return calls;
+}
+
+string_list backtrace_in(struct trail *trail)
+{
+    string_list frames = { 0 };
+    trail->backtrace[sizeof trail->backtrace - 1] = '\0';
+    char *text = trail->backtrace;
+    for (char *line = next_line(&text); line; line = next_line(&text))
+        if (*line)
+            array_push(frames, copy_escaped(line, SIZE_MAX, ESCAPE_CONTROLS));
+    return frames;
 }

@@ -23,5 +23,6 @@ void trace_worker_end(struct worker_trace *trace, FILE *file);
 
 /* Oldest first, with every call that is in progress. */
 string_list last_calls_in(struct trail *trail);
+string_list backtrace_in(struct trail *trail);
 
 #endif

@@ -38,7 +38,7 @@ struct callback_calls callback_calls(const struct callback_log *log)
     worker_lock();
     struct callback_calls calls = log->calls;
     worker_unlock();
-    NOTE(NOTE_CALLBACKS, .address = log, .number = calls.count);
+    NOTE(NOTE_CALLBACKS, .address = log, .number = calls.count, .size = calls.order);
     return calls;
 }
 

@@ -1,6 +1,10 @@
 #include "probe_program.h"
 
 #include "buffer.h"
+#include "early_end.h"
+#include "notes.h"
+#include "scratch.h"
+#include "state.h"
 #include "steps.h"
 
 #include <ctype.h>
@@ -241,7 +245,14 @@ static struct probe_result kernel_not_created(cl_int error)
                                   error };
 }
 
-struct probe_result probe_program_try(const struct probe_bench *bench, struct probe_set set)
+struct probe_program {
+    const char *source;
+    const struct probe_set *kernels; /* the shared ones */
+    size_t kernel_count;
+    size_t unrun_kernels;
+};
+
+static struct probe_program program_of(const struct probe_bench *bench, struct probe_set set)
 {
     size_t kernel_count;
     const struct probe_set *kernels = shared_kernels(bench, set, &kernel_count);
@@ -251,18 +262,43 @@ struct probe_result probe_program_try(const struct probe_bench *bench, struct pr
     size_t unrun_kernels = add_unrun_kernels(&source, bench, set);
     for (size_t i = 0; i < kernel_count; i++)
         add_shared_kernel(&source, bench, kernels[i], i);
-    struct build build = build_source(bench->context, bench->device, buffer_string(&source), bench->batch.options);
-    buffer_free(&source);
+    return (struct probe_program){ kept_until_test_ends(&source), kernels, kernel_count, unrun_kernels };
+}
+
+void probe_failed_(const struct rule *rule, const char *subject, const char *expected, const char *actual,
+                   const struct probe *probe, const char *file, int line)
+{
+    struct probe alone = *probe;
+    const char *kernel = NULL;
+    if (probe->bench)
+        kernel = text("// %s\n%.*s", or_empty(probe->bench->batch.options), LONGEST_MESSAGE_STRING,
+                      program_of(probe->bench, (struct probe_set){ &(struct probe *){ &alone }, 1 }).source);
+    end_test_if_cut_short();
+    count_check();
+    report_failure_of_kernel(&(struct failure){ rule, subject, expected, actual, file, line }, (struct filing){ 0 },
+                             kernel, probe->log);
+    NOTE(NOTE_CHECK);
+}
+
+struct probe_result probe_program_try(const struct probe_bench *bench, struct probe_set set)
+{
+    struct probe_program program = program_of(bench, set);
+    struct build build = build_source(bench->context, bench->device, program.source, bench->batch.options);
+    const struct probe_bench *lasting = memcpy(scratch(sizeof *bench), bench, sizeof *bench);
+    for (size_t i = 0; i < set.count; i++) {
+        set.items[i]->bench = lasting;
+        set.items[i]->log = build.log;
+    }
     if (build.error != CL_SUCCESS)
         return (struct probe_result){ PROBE_NOT_BUILT, build_failure_text(build), build.log, build.error };
 
-    cl_int error = create_unrun_kernels(build.program, unrun_kernels);
+    cl_int error = create_unrun_kernels(build.program, program.unrun_kernels);
     if (error != CL_SUCCESS)
         return kernel_not_created(error);
     struct probe_result result = { PROBE_DONE, NULL, "", CL_SUCCESS };
-    for (size_t i = 0; result.outcome == PROBE_DONE && i < kernel_count; i++) {
+    for (size_t i = 0; result.outcome == PROBE_DONE && i < program.kernel_count; i++) {
         cl_kernel kernel = clCreateKernel(build.program, text(SHARED_KERNEL, i), &error);
-        result = error == CL_SUCCESS ? run_set(bench, kernels[i], kernel, false) : kernel_not_created(error);
+        result = error == CL_SUCCESS ? run_set(bench, program.kernels[i], kernel, false) : kernel_not_created(error);
         note_progress();
     }
     for (size_t i = 0; result.outcome == PROBE_DONE && i < set.count; i++)

@@ -1,6 +1,7 @@
 """--trace, and the id and the calls in the finding of a lost worker."""
 
 import ast
+import platform
 import re
 
 import pytest
@@ -95,3 +96,12 @@ def test_a_hang_keeps_its_call_however_many_follow():
     [finding] = run.findings
     assert finding["calls"][0] == "on thread 2: clFinish(command_queue=queue1) did not return"
     assert len(finding["calls"]) == 9
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs backtrace()")
+def test_a_crash_has_the_drivers_frames():
+    run = support.run(IN_STEPS, program=support.PROBE, faults=["dies_making_user_events"])
+    [finding] = run.findings
+    assert any(frame.startswith(support.FAULT_LAYER.name + "+0x") for frame in finding["backtrace"][:3])
+    assert not any(frame.startswith(support.PROBE.name) for frame in finding["backtrace"])
+    assert finding["backtrace"][0] in run.stdout

@@ -205,3 +205,25 @@ TEST(hangs_on_a_thread, .summary = "Makes many calls while one waits for ever")
             return TEST_FAIL;
     }
 }
+
+TEST(copies_data, .summary = "Makes objects that it does not need, and then judges a copy")
+{
+    struct test_env env = { device, context, queue };
+    const unsigned char *bytes = new_pattern(4096, 7);
+    cl_mem buffers[3];
+    for (size_t i = 0; i < ARRAY_COUNT(buffers); i++)
+        test_error(new_buffer(env, 4096, bytes, &buffers[i]).error, "creating a buffer");
+    clCreateUserEvent(context, NULL);
+    test_error(clEnqueueCopyBuffer(queue, buffers[0], buffers[2], 4000, 0, 16, 0, NULL, NULL), "copying");
+    struct test_outcome copied = buffer_holds(env, buffers[2], 0, bytes + 4000, 16);
+    check_that(probe_call, "clEnqueueCopyBuffer", copied.kind == OUTCOME_SUCCEEDED, "the bytes at the offset",
+               copied.seen);
+    return TEST_PASS;
+}
+
+TEST(builds_nonsense, .summary = "Builds what no compiler takes")
+{
+    struct build build = build_source(context, device, "kernel void k(void) { nonsense; } /* ?\?/ \" */\n", "-w");
+    check_that(probe_call, "clBuildProgram", build.program, "a program", build_failure_text(build));
+    return TEST_PASS;
+}

@@ -133,8 +133,8 @@ static void report(const char *subject, struct tally tally, enum stage stage)
         seen = text("%s (%zu more fail)", seen, tally.failed - 1);
     if (tally.unchecked > 0)
         seen = text("%s (%zu more went unchecked)", seen, tally.unchecked);
-    check_rule(rule, subject, tally.failed == 0,
-               stage == BUILDING ? text("this builds: %s", line->probe.name) : line->expected, seen);
+    check_probe_failed(rule, subject, stage == BUILDING ? text("this builds: %s", line->probe.name) : line->expected,
+                       seen, &line->probe);
 }
 
 static const char *with_part(const char *subject, const char *part)

@@ -39,7 +39,7 @@ void children_wait(struct child *const *children, size_t count, double seconds);
 /* In the child: gives the shared memory, or NULL if child_start() did not start this process. What is printed
    from then on is passed on at once, since a driver's last line before a crash is its most useful. */
 void *parent_attach(size_t shared_size);
-/* It is called on the thread that crashes, if the driver leaves that to the system. It may only store to memory. */
+/* It is called on the thread that crashes, if the driver leaves that to the system. It must not allocate or lock. */
 void parent_on_crash(void (*note)(void));
 bool parent_send(const void *bytes, size_t size);
 size_t parent_read(void *bytes, size_t capacity); /* waits; 0 once the parent is gone */

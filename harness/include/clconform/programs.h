@@ -98,6 +98,8 @@ struct probe {
     cl_int error;         /* of the call that failed, if one did */
     const cl_uint *words; /* after the kernel */
     cl_program program;   /* that holds its declarations */
+    const char *log;      /* of its last build, if that failed */
+    const struct probe_bench *bench;
 
     /* The probes of a family, such as a function's overloads, tend to fail together. Without one, a probe that fails
        excuses the rest of its subject. With one, the search goes on, within the two limits below. */
@@ -140,5 +142,11 @@ void run_probes(cl_device_id device, cl_context context, cl_command_queue queue,
 
 /* Whether the outcome is the probe's own: PROBE_NOT_BUILT, PROBE_NOT_RUN or PROBE_DONE. */
 bool probe_was_judged(const struct probe *probe);
+
+/* A failed check whose finding carries the probe as a program of its own, and its build log. */
+#define check_probe_failed(rule, subject, expected, actual, probe) \
+    probe_failed_(rule, subject, expected, actual, probe, __FILE__, __LINE__)
+void probe_failed_(const struct rule *rule, const char *subject, const char *expected, const char *actual,
+                   const struct probe *probe, const char *file, int line);
 
 #endif

@@ -79,6 +79,9 @@ static void read_finding(const struct fields *fields, void *data)
         replace_string(&finding.known_reason, NULL);
     take_strings(fields, "also", &finding.also);
     take_strings(fields, "calls", &finding.calls);
+    take_strings(fields, "backtrace", &finding.backtrace);
+    finding.kernel = take_string(fields, "kernel", "");
+    finding.build_log = take_string(fields, "build_log", "");
     take_strings(fields, "further", &finding.further);
     take_nested(fields, "pin", read_mismatch, &finding.mismatch);
     finding.runs = take_count(fields, "runs", 0);

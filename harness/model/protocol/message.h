@@ -38,9 +38,10 @@ enum message_kind {
     JOB_LINGER,   /* number: the milliseconds for which it does nothing */
     JOB_FINISH,
 
-    EVENT_TARGET,    /* place; number: 1 for a default device, or for a platform whose devices are not known */
-    EVENT_ANSWER,    /* place; number: the query; bytes */
-    EVENT_REFUSAL,   /* place; number: the query; text: why there is no answer */
+    EVENT_TARGET,  /* place; number: 1 for a default device, or for a platform whose devices are not known */
+    EVENT_ANSWER,  /* place; number: the query; bytes */
+    EVENT_REFUSAL, /* place; number: the query; text: why there is no answer */
+    /* A finding may have bytes: a kernel that shows it; and then text: its build log. */
     EVENT_FINDING,   /* name: the rule; subject, expected, actual, source; place and origin, unless it is the test's own
                       */
     EVENT_BLOCKED,   /* name and subject: the finding that keeps the test from a check; place: where that is filed */

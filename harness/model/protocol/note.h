@@ -21,7 +21,7 @@ enum note_kind {
     NOTE_HOST_WROTE,  /* address, bytes: the test stored them where the driver can see */
     NOTE_HOST_SAW,    /* address, bytes: the driver had stored them when the last call returned */
     NOTE_WRONG_BYTES, /* address; bytes: what should be there */
-    NOTE_CALLBACKS,   /* address: user data; number: how often its callback had run when the test looked */
+    NOTE_CALLBACKS,   /* address: user data; number: how often its callback had run; size: as which of all */
     NOTE_PAUSE,
     NOTE_UNSEEN, /* name: something that the test used, and that no note can tell of */
     NOTE_KIND_COUNT,

@@ -49,6 +49,7 @@ struct trail {
     double progress_at;           /* os_seconds() of the latest note_progress() */
     uint64_t checks;              /* of the current test */
     struct trail_step isolated;
+    char backtrace[2048];                          /* of a crash, in lines */
     struct captured_call captured;                 /* in progress, while a capture is made */
     struct trail_call calls[TRAIL_THREADS];        /* the latest of each thread */
     struct recent_call recent[TRAIL_RECENT_CALLS]; /* in no order */

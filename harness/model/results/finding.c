@@ -7,7 +7,13 @@
 #include <string.h>
 
 /* What one finding may hold, whatever the driver does. */
-enum { MOST_SHOWN_MESSAGES = 16, MOST_FURTHER_MESSAGES = 240, LONGEST_SUBJECT = 200, LONGEST_FIELD = 1000 };
+enum {
+    MOST_SHOWN_MESSAGES = 16,
+    MOST_FURTHER_MESSAGES = 240,
+    LONGEST_SUBJECT = 200,
+    LONGEST_FIELD = 1000,
+    LONGEST_PROGRAM = 8192
+};
 
 bool finding_is_flaky(const struct finding *finding)
 {
@@ -36,6 +42,12 @@ struct finding finding_from(const struct rule *rule, const struct message *event
         .spec = spec_url(rule->spec),
         .source = copy_escaped(event->source, LONGEST_SUBJECT, ESCAPE_INVALID),
     };
+    if (event->size) {
+        char *kernel = copy_bytes(event->bytes, event->size);
+        finding.kernel = copy_escaped(kernel, LONGEST_PROGRAM, ESCAPE_INVALID);
+        finding.build_log = *event->text ? copy_escaped(event->text, LONGEST_PROGRAM, ESCAPE_INVALID) : NULL;
+        free(kernel);
+    }
     const char *subject = finding_subject(&finding);
     finding.message = expects_rule
                           ? format_string("%s: %s", subject, finding.actual)
@@ -97,6 +109,9 @@ void finding_free(struct finding *finding)
     string_list_free(&finding->also);
     string_list_free(&finding->further);
     string_list_free(&finding->calls);
+    string_list_free(&finding->backtrace);
+    free(finding->kernel);
+    free(finding->build_log);
     pin_mismatch_free(&finding->mismatch);
     json_decref(finding->extra);
 }

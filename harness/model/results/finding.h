@@ -24,11 +24,14 @@ struct finding {
     char *actual;
     char *spec;
     char *source;
-    string_list also;    /* the messages of further checks that failed with this id */
-    string_list further; /* those past the first few, which only pins and `diff` need */
-    string_list calls;   /* of a lost worker: its last, with their arguments */
-    size_t seen;         /* with --repeat: in so many of the runs */
-    size_t runs;         /* 0 without --repeat */
+    string_list also;      /* the messages of further checks that failed with this id */
+    string_list further;   /* those past the first few, which only pins and `diff` need */
+    string_list calls;     /* of a lost worker: its last, with their arguments */
+    string_list backtrace; /* of a crash, innermost first */
+    char *kernel;          /* of a finding about the language: a program that shows it; else NULL or "" */
+    char *build_log;       /* likewise */
+    size_t seen;           /* with --repeat: in so many of the runs */
+    size_t runs;           /* 0 without --repeat */
     bool seen_now;
     bool varies;        /* a later run gave a message that the first did not */
     char *known_reason; /* from the baseline; NULL if the finding is new */

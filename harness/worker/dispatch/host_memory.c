@@ -4,6 +4,7 @@
 #include "clconform/registry.h"
 #include "matching.h"
 #include "notes.h"
+#include "os_threads.h"
 #include "scratch.h"
 #include "string_map.h"
 
@@ -11,7 +12,7 @@
 #include <string.h>
 
 /* Of memory whose end is not known, a test of an error may pass less than it states. */
-enum { LARGEST_UNKNOWN_BLOCK = 4096, FILL_COLOUR_SIZE = 16 };
+enum { LARGEST_UNKNOWN_BLOCK = 4096, FILL_COLOUR_SIZE = 16, MOST_WATCHED_ITEMS = 16 };
 
 enum sharing {
     FOR_ONE_COMMAND,
@@ -169,8 +170,36 @@ static void note_block(const struct call_copy *call, struct call_data data, cons
         drop_region(regions.count - 1);
 }
 
+/* The word behind a list that the call fills; NULL if there is none, or if another output lies there. */
+static const unsigned char *behind_list(const struct call_copy *call)
+{
+    const struct function *function = &function_table[call->function];
+    uint64_t behind = 0;
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        const struct parameter *list = &function->parameters[i];
+        if (list->is_output && list->extent == COUNTED && list->kind != KIND_BYTE && call->arguments[i].value)
+            behind = call->arguments[list->count].value > MOST_WATCHED_ITEMS
+                         ? 0
+                         : call->arguments[i].value + call->arguments[list->count].value * list->element_size;
+        else if (call->arguments[i].value == behind)
+            behind = 0;
+    }
+    return (const unsigned char *)(uintptr_t)behind;
+}
+
+static bool has_changed_behind_list(const struct call_copy *call)
+{
+    static THREAD_LOCAL unsigned char last[sizeof(cl_uint)];
+    unsigned char now[sizeof last] = { 0 };
+    copy_unchecked(now, behind_list(call), behind_list(call) ? sizeof now : 0);
+    bool has_changed = memcmp(now, last, sizeof now) != 0;
+    memcpy(last, now, sizeof now);
+    return has_changed && behind_list(call);
+}
+
 void host_memory_before(const struct call_copy *call, struct call_data data)
 {
+    has_changed_behind_list(call);
     const struct function *function = &function_table[call->function];
     bool unmaps = is_named(call, "*Unmap*");
     bool frees = is_named(call, "*Free*");
@@ -228,6 +257,8 @@ void host_memory_after(const struct call_copy *call, bool succeeded)
 {
     bool has_waited = succeeded && (is_named(call, "clFinish") || is_named(call, "clWaitForEvents") ||
                                     copied_value(call, "blocking*"));
+    if (has_changed_behind_list(call))
+        NOTE(NOTE_GUARDED, .number = 1, .size = 1);
     bool enqueues = is_named(call, "clEnqueue*");
     commands_may_run = (commands_may_run || (enqueues && succeeded)) && !has_waited;
     for (size_t i = regions.count; i-- > 0;) {

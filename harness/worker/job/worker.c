@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "backtrace.h"
 #include "capture_job.h"
 #include "capturing.h"
 #include "cases.h"
@@ -171,6 +172,7 @@ int worker_main(void)
         return 2;
     }
     worker_begin(trail, deliver_to_parent, NULL);
+    backtrace_prepare();
     parent_on_crash(trail_mark_crash);
 
     struct buffer commands = { 0 };

@@ -101,7 +101,8 @@ void log_failed_site(const char *file, int line)
     }
 }
 
-void report_failure(const struct failure *failure, struct filing filing)
+void report_failure_of_kernel(const struct failure *failure, struct filing filing, const char *kernel,
+                              const char *build_log)
 {
     char source[256];
     snprintf(source, sizeof source, "%s:%d", failure->file, failure->line);
@@ -113,13 +114,21 @@ void report_failure(const struct failure *failure, struct filing filing)
                              .subject = failure->subject,
                              .expected = failure->expected,
                              .actual = failure->actual,
-                             .source = source };
+                             .source = source,
+                             .text = build_log,
+                             .bytes = kernel,
+                             .size = kernel ? strlen(kernel) : 0 };
     worker_lock();
     if (filing.origin == FROM_TEST)
         worker.job.has_error |= failure->rule->level == MUST;
     if (filing.origin == FROM_TEST || is_news(&event))
         event_send(&event);
     worker_unlock();
+}
+
+void report_failure(const struct failure *failure, struct filing filing)
+{
+    report_failure_of_kernel(failure, filing, NULL, NULL);
 }
 
 void report_blocked(const char *rule, const char *subject, struct place filed_at)

@@ -63,6 +63,9 @@ struct failure {
 void report_pass(const struct rule *rule, const char *subject, struct filing filing);
 /* For selftest/check_sites.py, since a result keeps only the first source of each finding. */
 void log_failed_site(const char *file, int line);
+/* `kernel` and `build_log` may be NULL. */
+void report_failure_of_kernel(const struct failure *failure, struct filing filing, const char *kernel,
+                              const char *build_log);
 void report_failure(const struct failure *failure, struct filing filing);
 /* The running test cannot make a check because of a finding that has been reported. */
 void report_blocked(const char *rule, const char *subject, struct place filed_at);

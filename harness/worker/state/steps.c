@@ -1,6 +1,7 @@
 #include "steps.h"
 
 #include "allocate.h"
+#include "backtrace.h"
 #include "catalog.h"
 #include "clconform/calls.h"
 #include "early_end.h"
@@ -57,6 +58,7 @@ void trail_mark_call(const char *function, const char *subject)
 void trail_mark_crash(void)
 {
     worker.trail->crashed_in_own_call = own_call && own_call->in_progress;
+    backtrace_write(worker.trail->backtrace, sizeof worker.trail->backtrace);
 }
 
 void call_enter_for(const char *function, const char *subject)

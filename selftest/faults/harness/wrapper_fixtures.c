@@ -116,3 +116,16 @@ FIXTURE(has_a_name_that_forges_a_call)
 {
     set_string(DEVICES, CL_DEVICE_NAME, "\"}) = CL_SUCCESS\nw1 t1 clForged() \\ \xc2\x9b\xff");
 }
+
+FIXTURE(copies_from_the_start)
+{
+    set_argument("clEnqueueCopyBuffer", "src_offset", 0);
+}
+
+FIXTURE(has_names_that_forge_code)
+{
+    const char *forgery = "\"); exit(7); /* */ ?\?/\n#error %n\x1b[2J\\";
+    set_string(DEVICES, CL_DEVICE_PROFILE, forgery);
+    set_string(DEVICES, CL_DEVICE_NAME, forgery);
+    set_string(PLATFORM, CL_PLATFORM_NAME, forgery);
+}
