@@ -114,8 +114,10 @@ TEST(large_offsets, .setup = needs_own_context, .cost = 1, .alone = true,
     if (size_within_limit(test_env, CL_ULONG_MAX) < 2 * END_SIZE)
         return skip_test("the device has no large allocation");
     check_offsets(test_env, IN_BUFFER);
-    if (memory_kind_is_claimed(device, MEMORY_SVM_COARSE_COPIED))
+    if (has_large_svm(test_env))
         check_offsets(test_env, IN_SVM);
+    else if (memory_kind_is_claimed(device, MEMORY_SVM_COARSE_COPIED))
+        log_info("large SVM is tried only on a CPU: too much of it can hang another device");
     return TEST_PASS;
 }
 

@@ -145,12 +145,18 @@ const struct range_command range_commands[] = {
 };
 const size_t range_command_count = ARRAY_COUNT(range_commands);
 
+bool has_large_svm(struct test_env env)
+{
+    return (device_type(env.device) & CL_DEVICE_TYPE_CPU) &&
+           memory_kind_is_claimed(env.device, MEMORY_SVM_COARSE_COPIED);
+}
+
 bool has_range_command(struct test_env env, const struct range_command *command)
 {
     if (command->needs && !record_meets(device_record(env.device), command->needs))
         return false;
     if (command->to == IN_SVM || command->from == IN_SVM)
-        return memory_kind_is_claimed(env.device, MEMORY_SVM_COARSE_COPIED);
+        return has_large_svm(env);
     return command->enqueue != write_to_sub_buffer || memory_kind_is_claimed(env.device, MEMORY_SUB_BUFFER);
 }
 
