@@ -54,3 +54,9 @@ struct test_outcome buffer_holds(struct test_env env, cl_mem buffer, size_t offs
     TRY(clEnqueueReadBuffer(env.queue, buffer, CL_TRUE, offset, size, seen, 0, NULL, NULL));
     return same_bytes(expected, seen, size, "the buffer");
 }
+
+size_t largest_type_size(struct test_env env)
+{
+    bool has_longs = !device_is_embedded(env.device) || device_has_extension(env.device, "cles_khr_int64");
+    return has_longs ? sizeof(cl_long16) : sizeof(cl_int16);
+}

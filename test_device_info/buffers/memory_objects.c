@@ -76,12 +76,6 @@ size_t sub_buffer_alignment(struct test_env env)
     return bytes < sizeof(cl_long16) ? (bytes ? bytes : 1) * sizeof(cl_long16) : bytes;
 }
 
-size_t largest_type_size(struct test_env env)
-{
-    bool has_longs = !device_is_embedded(env.device) || device_has_extension(env.device, "cles_khr_int64");
-    return has_longs ? sizeof(cl_long16) : sizeof(cl_int16);
-}
-
 unsigned char *new_host_memory(size_t size, cl_uint seed)
 {
     unsigned char *memory = aligned_scratch(size, sizeof(cl_long16));

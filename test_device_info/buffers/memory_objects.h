@@ -28,7 +28,6 @@ struct test_outcome creation_outcome(const void *object, cl_int error);
 struct test_outcome is_an_object(const void *object);
 
 size_t sub_buffer_alignment(struct test_env env); /* in bytes */
-size_t largest_type_size(struct test_env env);
 /* Aligned for any type, and holding a pattern. */
 unsigned char *new_host_memory(size_t size, cl_uint seed);
 /* It gets host memory if the flags ask for some. `host` may be NULL. */

@@ -12,6 +12,9 @@ void *scratch_copy(const void *bytes, size_t size);
 /* `what` names the data in a finding, such as "the pixels read back". */
 struct test_outcome same_bytes(const void *expected, const void *actual, size_t size, const char *what);
 
+/* Of the built-in data types that the device has, in bytes. */
+size_t largest_type_size(struct test_env env);
+
 /* A buffer for reading and writing that holds a copy of `contents`, unless that is NULL. */
 struct test_outcome new_buffer(struct test_env env, size_t size, const void *contents, cl_mem *buffer);
 /* Reads a part of a buffer, behind the queue's earlier commands, and compares it. */

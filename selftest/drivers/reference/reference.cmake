@@ -14,7 +14,7 @@ set_target_properties(dma_heap_stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY stan
 target_compile_options(dma_heap_stand_in PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(dma_heap_stand_in PRIVATE -fno-sanitize=all)
 
-file(GLOB reference_sources CONFIGURE_DEPENDS ${reference}/*.c)
+file(GLOB reference_sources CONFIGURE_DEPENDS ${reference}/*.c ${reference}/extensions/*.c)
 target_sources(fault_objects PRIVATE ${reference_sources})
 target_include_directories(fault_objects PRIVATE ${reference})
 target_compile_definitions(fault_objects PRIVATE VULKAN_STAND_IN="$<TARGET_SONAME_FILE:vulkan_stand_in>")

@@ -64,8 +64,18 @@ static void wait_by_barrier(struct api_call *call)
                                               ARGUMENT(call, cl_command_queue, "command_queue"), count, events, NULL);
 }
 
+/* PoCL gives a size for any name. */
+static void check_profiling_name(struct api_call *call)
+{
+    cl_uint name = ARGUMENT(call, cl_uint, "param_name");
+    call_below(call);
+    if (call->error == CL_SUCCESS && (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_COMPLETE))
+        call->error = CL_INVALID_VALUE;
+}
+
 void fix_fatal_calls(void)
 {
+    intercept_calls("clGetEventProfilingInfo", check_profiling_name);
     intercept_calls("clCreateProgramWith[BS]*", check_program_lists);
     intercept_calls("clBuildProgram", check_program_lists);
     intercept_calls("clCompileProgram", check_program_lists);
