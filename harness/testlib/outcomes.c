@@ -16,11 +16,6 @@ struct test_outcome outcome_of_code_(cl_int code)
     return outcome;
 }
 
-struct test_outcome same_outcome_(struct test_outcome outcome)
-{
-    return outcome;
-}
-
 struct test_outcome excuse_lack_of_resources_(struct test_outcome outcome)
 {
     if (outcome.kind == OUTCOME_FAILED && is_out_of_resources(outcome.error))

@@ -44,9 +44,9 @@ struct test_outcome {
 
 /* From here on, test_error() and succeeded() take an outcome as well as a code. */
 #undef succeeded
-#define succeeded(result, doing)                   \
-    _Generic((result), struct test_outcome         \
-             : check_prerequisite_outcome, default \
+#define succeeded(result, doing)           \
+    _Generic((result), struct test_outcome \
+             : outcome_succeeded_, default \
              : check_prerequisite)(result, doing, __FILE__, __LINE__)
 
 /* For a use that is large enough to explain "out of resources", which then only leaves the claim unproven. */

@@ -17,10 +17,21 @@ struct refusal_ {
 
 bool check_prerequisite_outcome(struct test_outcome outcome, const char *doing, const char *file, int line);
 struct test_outcome outcome_of_code_(cl_int code);
-struct test_outcome same_outcome_(struct test_outcome outcome);
 struct test_outcome excuse_lack_of_resources_(struct test_outcome outcome);
 bool end_outcome_step_(const struct rule *rule, const char *subject, const char *step, struct test_outcome outcome,
                        const char *file, int line);
+
+/* These two are inline so that compilers and analyzers see that no failure goes on to use a helper's output. */
+static inline struct test_outcome same_outcome_(struct test_outcome outcome)
+{
+    return outcome;
+}
+
+static inline bool outcome_succeeded_(struct test_outcome outcome, const char *doing, const char *file, int line)
+{
+    check_prerequisite_outcome(outcome, doing, file, line);
+    return outcome.kind == OUTCOME_SUCCEEDED;
+}
 
 struct refusal_ refusal_of_code_(cl_int code);
 struct refusal_ same_refusal_(struct refusal_ refusal);
