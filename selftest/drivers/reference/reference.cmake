@@ -20,3 +20,6 @@ target_include_directories(fault_objects PRIVATE ${reference})
 target_compile_definitions(fault_objects PRIVATE VULKAN_STAND_IN="$<TARGET_SONAME_FILE:vulkan_stand_in>")
 target_link_libraries(fault_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(fault_objects vulkan_stand_in)
+
+file(GLOB command_buffer_sources CONFIGURE_DEPENDS ${reference}/command_buffers/*.c)
+target_sources(fault_objects PRIVATE ${command_buffer_sources})

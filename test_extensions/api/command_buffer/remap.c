@@ -36,6 +36,14 @@ static struct test_outcome copy_outlives_original(struct test_env env, struct te
     return command_has_run(env, &command);
 }
 
+static struct test_outcome needs_no_errcode(struct test_env env, struct test_env to)
+{
+    struct recording original;
+    TRY(start_recording(env, 0, &original));
+    return clRemapCommandBufferKHR(original.buffer, CL_FALSE, 1, &to.queue, 0, NULL, NULL, NULL) ? OUTCOME_OK
+                                                                                                 : WRONG("NULL");
+}
+
 static struct test_outcome records_on_its_own(struct test_env env, struct test_env to)
 {
     struct command before = plain_command(COPY_BUFFER);
@@ -177,6 +185,7 @@ TEST(command_buffer_remap, MULTI_DEVICE_TEST, .shares_builds = true,
     if (platform_has(test_env, CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR))
         check_outcome(command_buffer_remaps, REMAP ":automatic", "a copy whose queues the driver assigns",
                       copy_outlives_original(test_env, to, COPY_BUFFER, CL_TRUE));
+    check_outcome(command_buffer_remaps, REMAP ":null_errcode", "NULL for errcode_ret", needs_no_errcode(test_env, to));
     check_outcome(command_buffer_remaps, REMAP ":recording", "a copy that goes on recording by itself",
                   records_on_its_own(test_env, to));
     check_outcome(command_buffer_remaps, REMAP ":sync_points", "a copy whose commands keep their order",
