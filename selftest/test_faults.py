@@ -20,11 +20,15 @@ def layer_faults():
     rows = {row[0]: row for row in (line.split("\t") for line in listing.stdout.decode().splitlines())}
 
     def environment_of(name):
-        *_, bases, _, _, own = rows[name]
+        *_, bases, _, _, own, _ = rows[name]
         inherited = [setting for base in bases.split() for setting in environment_of(base)]
         return inherited + [tuple(setting.split("=", 1)) for setting in own.split(";") if setting]
 
-    for name, legal, exit_status, expect, _, tests, arguments, _ in rows.values():
+    def control_of(name):
+        *_, bases, _, _, _, own = rows[name]
+        return [each for base in bases.split() for each in control_of(base)] + own.split()
+
+    for name, legal, exit_status, expect, _, tests, arguments, *_ in rows.values():
         command = tuple(tests.split()) or (*replaying.query_tests(), *BASIC_TESTS), tuple(arguments.split())
         settings = (*dict(environment_of(name)).items(), ("OPENCL_LAYERS", support.FAULT_LAYER))
         yield fault_runner.Fault(
@@ -32,7 +36,7 @@ def layer_faults():
             legal=legal == "1",
             expect=frozenset(expect.split()),
             setup=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", f"{BASE},{name}"))),
-            control=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", BASE))),
+            control=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", ",".join([BASE, *control_of(name)])))),
             exit_status=int(exit_status),
         )
 

@@ -27,6 +27,7 @@ struct fault {
     const char *tests;     /* the tests to run; without it, those that only query, and BASIC_TESTS of test_faults.py */
     const char *arguments; /* more for the command line */
     const char *environment; /* NAME=VALUE settings, with semicolons between them */
+    const char *control;     /* applied in the control run alone, to hide the bugs of a part that `on` replaces */
     int exit_status;         /* only where it is not 1 for an error and 0 otherwise */
 };
 

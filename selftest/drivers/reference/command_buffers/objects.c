@@ -287,7 +287,13 @@ static cl_command_buffer_khr CL_API_CALL remap(cl_command_buffer_khr buffer, cl_
     return copy;
 }
 
-LEGAL(command_buffers, .tests = "extensions.command_buffer_* extensions.mutable_*")
+FIXTURE(without_command_buffers)
+{
+    remove_extension(PLATFORM | DEVICES, BASE_EXTENSION);
+}
+
+LEGAL(command_buffers, .control = "without_command_buffers",
+      .tests = "extensions.command_buffer_* extensions.mutable_*")
 {
     add_extension(PLATFORM | DEVICES, BASE_EXTENSION, VERSION(0, 9, 8));
     add_extension(PLATFORM | DEVICES, MUTABLE_EXTENSION, VERSION(0, 9, 5));

@@ -1,6 +1,7 @@
 /* clEnqueueCommandBufferKHR. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "command_buffers.h"
 
@@ -17,14 +18,28 @@ static cl_int enqueue_kernel(cl_command_queue queue, const recorded_command *com
                                          state->local[0] ? state->local : NULL, 1, after, event);
 }
 
+/* PoCL crashes in some copies of a sub-buffer, so they use its parent. */
+static cl_mem whole_object(const recorded_command *command, size_t side, size_t origin[3])
+{
+    cl_mem parent = NULL;
+    size_t offset = 0;
+    if (command->objects[side]) {
+        driver.clGetMemObjectInfo(command->objects[side], CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
+        driver.clGetMemObjectInfo(command->objects[side], CL_MEM_OFFSET, sizeof offset, &offset, NULL);
+    }
+    memcpy(origin, command->origins[side], sizeof command->origins[side]);
+    origin[0] += parent ? offset : 0;
+    return parent ? parent : command->objects[side];
+}
+
 static cl_int enqueue_command(cl_command_queue queue, const recorded_command *command, const cl_event *after,
                               cl_event *event)
 {
 #define ENQUEUE(function, ...) driver.function(queue, __VA_ARGS__, 1, after, event)
-    cl_mem from = command->objects[0];
-    cl_mem to = command->objects[1];
-    const size_t *from_origin = command->origins[0];
-    const size_t *to_origin = command->origins[1];
+    size_t from_origin[3];
+    size_t to_origin[3];
+    cl_mem from = whole_object(command, 0, from_origin);
+    cl_mem to = whole_object(command, 1, to_origin);
     const size_t *region = command->region;
     switch (command->type) {
     case CL_COMMAND_COPY_BUFFER:

@@ -57,9 +57,9 @@ FAULT(pending_buffer_is_enqueued_again, .on = "command_buffers_0_9_7", .tests = 
     change_error("clEnqueueCommandBufferKHR", CL_INVALID_OPERATION, CL_SUCCESS);
 }
 
-BUFFER_FAULT(command_buffer_calls_give_wrong_codes,
-             .tests = "command_buffer_lifecycle_errors command_buffer_two_queues",
-             .expect = "command_buffer_creation_errors/*:code command_buffer_errors/*:code")
+BUFFER_FAULT(
+    command_buffer_calls_give_wrong_codes, .tests = "command_buffer_lifecycle_errors command_buffer_two_queues",
+    .expect = "command_buffer_creation_errors/*:code command_buffer_errors/*:code command_buffer_info_protocol/*")
 {
     give_wrong_codes("clCreateCommandBufferKHR clRetainCommandBufferKHR clReleaseCommandBufferKHR "
                      "clFinalizeCommandBufferKHR clGetCommandBufferInfoKHR");
@@ -80,6 +80,13 @@ BUFFER_FAULT(command_buffer_needs_its_options, .tests = "command_buffer_info com
 {
     intercept_calls("clCreateCommandBufferKHR", refuse_empty_list);
     require_errcode("clCreateCommandBufferKHR");
+}
+
+BUFFER_FAULT(unfinalized_buffer_is_not_released, .tests = "command_buffer_lifetime",
+             .expect = "command_buffer_created/clReleaseCommandBufferKHR:recording")
+{
+    change_error("clReleaseCommandBufferKHR", CL_SUCCESS, CL_INVALID_OPERATION);
+    only_call(2);
 }
 
 BUFFER_SWITCH(command_buffer_leaks_memory_objects, .tests = "command_buffer_lifetime",

@@ -46,9 +46,8 @@ static void fill_at_once_too(struct api_call *call)
                                    ARGUMENT(call, size_t, "size"), 0, NULL, NULL);
 }
 
-BUFFER_FAULT(recorded_fill_runs_at_once, .tests = "command_buffer_buffers command_buffer_lifetime",
-             .expect = "recorded_command_works/clCommandFillBufferKHR:early "
-                       "command_buffer_created/clReleaseCommandBufferKHR:recording")
+BUFFER_FAULT(recorded_fill_runs_at_once, .tests = "command_buffer_buffers",
+             .expect = "recorded_command_works/clCommandFillBufferKHR:early")
 {
     intercept_calls("clCommandFillBufferKHR", fill_at_once_too);
 }
@@ -72,6 +71,12 @@ BUFFER_FAULT(recorded_kernel_ignores_offset, .tests = "command_buffer_kernel_sta
              .expect = "recorded_kernel_works/clCommandNDRangeKernelKHR")
 {
     set_argument("clCommandNDRangeKernelKHR", "global_work_offset", 0);
+}
+
+BUFFER_FAULT(kernels_for_command_buffers_do_not_build, .tests = "command_buffer_kernel_state",
+             .expect = "compiler_works/CL_DEVICE_COMPILER_AVAILABLE")
+{
+    fail_call("clBuildProgram", CL_BUILD_PROGRAM_FAILURE);
 }
 
 BUFFER_FAULT(recorded_printf_is_refused, .tests = "command_buffer_printf",
