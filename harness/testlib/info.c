@@ -139,7 +139,8 @@ static bool check_answer_of_row(struct info_query *query)
         FAILS_HERE(check_failed(rule_of_wrong_answer(query), value_subject(query), expectation(query),
                                 actual_info_text(query->row, query->answer), query->file, query->line));
     /* A step of its own, so that a crash there does not hide the value. */
-    if (reading == READ_WELL && step_begin(query->name, text("other calls for %s", query->source->situation))) {
+    if (reading == READ_WELL && !query->row->only_value &&
+        step_begin(query->name, text("other calls for %s", query->source->situation))) {
         check_protocol(query);
         step_end();
     }

@@ -29,22 +29,27 @@ cl_context_properties *context_properties(cl_device_id device, cl_context_proper
     return scratch_copy(list, sizeof list);
 }
 
-struct context_answers query_context(cl_device_id device, cl_context context, const char *situation)
+struct context_answers query_context_as(cl_device_id device, cl_context context, const char *situation, bool only_value)
 {
     struct context_answers answers;
     struct answer count;
-    check_info(
-        context_info_source(device, context, situation),
-        INFO_ROWS({ CL_CONTEXT_REFERENCE_COUNT, EXPECT_ANY(cl_uint), .varies = true },
-                  { CL_CONTEXT_DEVICES, EXPECT_ANY_ARRAY(cl_device_id), .into = &answers.devices },
-                  { CL_CONTEXT_PROPERTIES, EXPECT_ANY_ARRAY(cl_context_properties), .into = &answers.properties },
-                  { CL_CONTEXT_NUM_DEVICES, EXPECT_ANY(cl_uint), .into = &count,
-                    .left_out = api_version(device) < OPENCL_VERSION(1, 1) }));
+    check_info(context_info_source(device, context, situation),
+               INFO_ROWS({ CL_CONTEXT_REFERENCE_COUNT, EXPECT_ANY(cl_uint), .varies = true },
+                         { CL_CONTEXT_DEVICES, EXPECT_ANY_ARRAY(cl_device_id), .into = &answers.devices },
+                         { CL_CONTEXT_PROPERTIES, EXPECT_ANY_ARRAY(cl_context_properties), .into = &answers.properties,
+                           .only_value = only_value },
+                         { CL_CONTEXT_NUM_DEVICES, EXPECT_ANY(cl_uint), .into = &count,
+                           .left_out = api_version(device) < OPENCL_VERSION(1, 1) }));
     if (count.bytes && answers.devices.bytes)
         check_that(context_names_device, "CL_CONTEXT_NUM_DEVICES", answer_element(count, 0) == answers.devices.count,
                    text("%zu, as in CL_CONTEXT_DEVICES, for %s", answers.devices.count, situation),
                    text("%u", (cl_uint)answer_element(count, 0)));
     return answers;
+}
+
+struct context_answers query_context(cl_device_id device, cl_context context, const char *situation)
+{
+    return query_context_as(device, context, situation, false);
 }
 
 struct test_outcome holds_devices(struct context_answers answers, const cl_device_id *devices, size_t count)

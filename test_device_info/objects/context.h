@@ -11,6 +11,9 @@ struct context_answers {
 
 /* Checks the calling protocol of every query. The caller judges what depends on how the context was made. */
 struct context_answers query_context(cl_device_id device, cl_context context, const char *situation);
+/* Without the calls that check the protocol of CL_CONTEXT_PROPERTIES, if `only_value`. */
+struct context_answers query_context_as(cl_device_id device, cl_context context, const char *situation,
+                                        bool only_value);
 /* In any order. */
 struct test_outcome holds_devices(struct context_answers answers, const cl_device_id *devices, size_t count);
 

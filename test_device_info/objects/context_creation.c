@@ -82,7 +82,7 @@ static cl_int create_with(struct test_env env, const property *given, size_t cou
 static struct test_outcome describes_itself(struct test_env env, cl_context context, const char *situation,
                                             const property *given, size_t count)
 {
-    struct context_answers answers = query_context(env.device, context, situation);
+    struct context_answers answers = query_context_as(env.device, context, situation, given == NULL);
     check_outcome(context_names_device, "CL_CONTEXT_DEVICES", text("the one device of %s", situation),
                   holds_devices(answers, &env.device, 1));
     return has_properties(env, answers.properties, given, count);
@@ -205,6 +205,9 @@ static struct test_outcome hold_two_devices(cl_device_id device)
 TEST(context_edges, .cost = 1,
      .summary = "Contexts are made of an empty list of properties, of two devices, of the default and of all devices")
 {
+    cl_context plain;
+    if (create_with(test_env, NULL, 0, 1, &plain) == CL_SUCCESS) /* context_creation judges a failure, and the values */
+        query_context(device, plain, "a context without properties");
     check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES:empty_list",
                   "no properties in a context made with an empty list",
                   keep_no_properties(test_env, (const property[]){ 0 }));

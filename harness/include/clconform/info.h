@@ -79,6 +79,7 @@ struct info_row {
     const char *since;   /* a dependency expression, without which the row is left out */
     bool left_out;       /* for any other condition */
     bool varies;         /* may differ between two calls */
+    bool only_value;     /* another test makes the other calls for it */
     bool unclear;        /* the text leaves room for another answer, so that is a warning */
     cl_int or_error;     /* a refusal that is legal too */
     const char *name;    /* where the registry's `name_type` lacks the query, or has several names for it */
