@@ -4,7 +4,8 @@
 #include <string.h>
 
 RULE(kernels_created, .level = MUST, .spec = "api#clCreateKernelsInProgram",
-     .text = "clCreateKernelsInProgram gives each kernel of a program once, in any array that is large enough, and "
+     .text = "Each kernel of a program can be created. clCreateKernelsInProgram gives each once, in any array that is "
+             "large enough, and "
              "their number.");
 RULE(argument_info_value, .level = MUST, .spec = "api#kernel-argument-info-table", .binds = "OpenCL 1.2 and later",
      .text = "With -cl-kernel-arg-info, each argument reports its name, its type's name without white space or "
@@ -18,7 +19,6 @@ RULE(argument_info_protocol, .level = MUST, .spec = "api#clGetKernelArgInfo", .b
 
 static const struct kernel_state kernels[] = {
     { "a kernel with each kind of argument", "arguments", "report", REPORT_ARGUMENTS, "", .also_without_device = true },
-    { "a kernel without arguments", "no_arguments", "report_nothing", 0, .attributes = "" },
     { "a kernel with two attributes", "attributes", "attributed", 1,
       "reqd_work_group_size(1,1,1) vec_type_hint(float4)", .required_size = { 1, 1, 1 } },
     { "a kernel with a hint of its size", "hint", "hinted", 1, .attributes = "work_group_size_hint(1,1,1)" },
@@ -79,6 +79,27 @@ TEST(kernel_info, .setup = needs_compiler, .cost = 2, .shares_builds = true,
     if (check_that(kernel_errors, "clCreateKernel:no_errcode", kernel, "a kernel, with NULL for errcode_ret", "NULL"))
         check_reference_count(kernel_info_source(device, kernel, "a new kernel"), CL_KERNEL_REFERENCE_COUNT,
                               clRetainKernel(kernel), clReleaseKernel(kernel));
+    return TEST_PASS;
+}
+
+static struct test_outcome build_empty_kernel(struct test_env env, cl_program *program, cl_kernel *kernel)
+{
+    const char *options = device_version(env.device) >= OPENCL_VERSION(1, 2) ? "-cl-kernel-arg-info" : NULL;
+    struct build build = build_source(env.context, env.device, "kernel void empty(void) {}", options);
+    *program = build.program;
+    return kernel_of_build(build, "empty", kernel);
+}
+
+/* In a program of its own, since some compilers fail on it. */
+TEST(kernel_without_arguments, .setup = needs_compiler, .cost = 1,
+     .summary = "A kernel without arguments builds, and says that it has none")
+{
+    cl_program program = NULL;
+    cl_kernel kernel = NULL;
+    if (check_outcome(kernels_created, "no_arguments", "a kernel without arguments, built with argument information",
+                      build_empty_kernel(test_env, &program, &kernel)))
+        check_kernel(test_env, program, kernel, "a kernel without arguments", "no_arguments", "empty", 0,
+                     .attributes = "");
     return TEST_PASS;
 }
 

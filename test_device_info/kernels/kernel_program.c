@@ -28,7 +28,6 @@ static const char fixed_source[] =
     "    out[6] = get_work_dim();\n"
     "    for (uint i = 0; i < 3; i++) { out[7 + i] = get_global_id(i); out[10 + i] = get_global_size(i); }\n"
     "}\n"
-    "kernel void report_nothing(void) {}\n"
     "kernel __attribute__((reqd_work_group_size(1,1,1))) __attribute__((vec_type_hint(float4)))\n"
     "void attributed(global uint *out) { *out = 1; }\n"
     "kernel __attribute__((work_group_size_hint(1,1,1))) void hinted(global uint *out) { *out = 1; }\n"

@@ -30,7 +30,7 @@ FAULT(work_group_answers_have_size_0, ON_INFO,
     intercept(OBJECTS, CL_KERNEL_LOCAL_MEM_SIZE, give_no_size);
 }
 
-FAULT(kernel_answers_are_wrong, ON_INFO,
+FAULT(kernel_answers_are_wrong, .tests = "kernel_info kernel_without_arguments",
       .expect = "kernel_info_value/CL_KERNEL_ATTRIBUTES:* work_group_info_value/CL_KERNEL_WORK_GROUP_SIZE:above_device "
                 "work_group_info_value/CL_KERNEL_LOCAL_MEM_SIZE:* work_group_info_unclear/CL_KERNEL_PREFERRED_* "
                 "kernel_info_unclear/CL_KERNEL_REFERENCE_COUNT kernel_info_protocol/CL_KERNEL_NUM_ARGS:size")
@@ -41,6 +41,12 @@ FAULT(kernel_answers_are_wrong, ON_INFO,
     set_size(OBJECTS, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, 0);
     set_uint(OBJECTS, CL_KERNEL_REFERENCE_COUNT, 1);
     resize(OBJECTS, CL_KERNEL_NUM_ARGS, sizeof(size_t));
+}
+
+FAULT(kernel_without_arguments_does_not_build, .tests = "kernel_without_arguments",
+      .expect = "kernels_created/no_arguments")
+{
+    replace_lines("kernel", "(void)", "#error a kernel needs an argument");
 }
 
 FAULT(kernel_needs_errcode, ON_INFO, .expect = "kernel_errors/clCreateKernel:no_errcode")
