@@ -152,12 +152,13 @@ static void check_requests(struct test_env env, enum usm_kind kind)
     }
 
     cl_int error;
-    const struct usm_request overaligned = { ODD_SIZE, .alignment = 1 << 24 };
-    expect_error(usm_unclear, allocator_subject(kind, "large_alignment"), "an alignment of 16 MiB",
+    const struct usm_request overaligned = { ODD_SIZE, .alignment = 1 << 16 };
+    expect_error(usm_unclear, allocator_subject(kind, "large_alignment"), "an alignment of 64 KiB",
                  CREATING(usm_allocate(env, kind, overaligned, &error), error), CL_INVALID_VALUE);
     cl_ulong most = device_fact(env.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     const struct usm_request oversized = { .size = (size_t)most + 1 };
-    if (most < SIZE_MAX)
+    /* Elsewhere, a driver that wrongly takes so much paged memory may hang the device for all its users. */
+    if (most < SIZE_MAX && device_type(env.device) & CL_DEVICE_TYPE_CPU)
         expect_error(usm_errors, allocator_subject(kind, "too_large"), "a byte more than CL_DEVICE_MAX_MEM_ALLOC_SIZE",
                      TOO_LARGE(CREATING(usm_allocate(env, kind, oversized, &error), error)), CL_INVALID_BUFFER_SIZE);
 }
