@@ -1,5 +1,5 @@
-/* The limits on what one kernel may take: a kernel for each, all in one program. Every argument reaches the result.
-   The shorter kernels run as the largest work-group that each reports for itself. */
+/* The limits on what one kernel may take: a kernel for each, in one program for each test. Every argument reaches the
+   result. The shorter kernels run as the largest work-group that each reports for itself. */
 #include <string.h>
 
 #include "support/claims.h"
@@ -510,25 +510,35 @@ static void check_kernel_limit(const struct kernel_limit *limit, const struct pr
                       text("%s, in the largest work-group that it reports", limit->step), in_group);
 }
 
-TEST(kernel_limits, .setup = needs_compiler, .cost = 8,
-     .summary = "Kernels run with the most parameter bytes, arguments, images, samplers and local memory")
+static int check_kernel_limits(struct test_env env, bool in_shapes)
 {
-    unsigned has = ONE_ITEM | (has_images(test_env) ? IMAGES : 0U) |
-                   (device_newest_c_version(device) >= OPENCL_VERSION(2, 0) ? C_2_0 : 0U);
+    unsigned has = ONE_ITEM | (has_images(env) ? IMAGES : 0U) |
+                   (device_newest_c_version(env.device) >= OPENCL_VERSION(2, 0) ? C_2_0 : 0U);
     size_t counts[ARRAY_COUNT(limits)] = { 0 };
     struct probe probes[ARRAY_COUNT(limits)] = { { 0 } };
     for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
         const struct kernel_limit *limit = &limits[i];
-        counts[i] = limit->needs & ~has ? 0 : limit->count(test_env, limit->query);
-        probes[i].subject = shape_name(test_env, limit->query, limit->shape);
-        probes[i].declarations = counts[i] ? limit->source(test_env, counts[i]) : NULL;
+        counts[i] = (limit->shape != NULL) != in_shapes || (limit->needs & ~has) ? 0 : limit->count(env, limit->query);
+        probes[i].subject = shape_name(env, limit->query, limit->shape);
+        probes[i].declarations = counts[i] ? limit->source(env, counts[i]) : NULL;
     }
-    build_together(test_env, "clBuildProgram", macros, probes, ARRAY_COUNT(probes));
+    build_together(env, "clBuildProgram", macros, probes, ARRAY_COUNT(probes));
 
     for (size_t i = 0; i < ARRAY_COUNT(limits); i++) {
         if (counts[i])
-            check_kernel_limit(&limits[i], &probes[i],
-                               (struct use){ .env = test_env, .count = counts[i], .axis = i % 3 });
+            check_kernel_limit(&limits[i], &probes[i], (struct use){ .env = env, .count = counts[i], .axis = i % 3 });
     }
     return TEST_PASS;
+}
+
+TEST(kernel_limits, .setup = needs_compiler, .cost = 6,
+     .summary = "Kernels run with the most parameter bytes, arguments, images, samplers and local memory")
+{
+    return check_kernel_limits(test_env, false);
+}
+
+TEST(kernel_limit_shapes, .setup = needs_compiler, .cost = 3,
+     .summary = "Kernels run with the most parameter bytes as vectors or a structure, and local memory as variables")
+{
+    return check_kernel_limits(test_env, true);
 }

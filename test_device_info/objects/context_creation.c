@@ -114,7 +114,7 @@ static bool check_properties(struct test_env env)
 }
 
 /* `given` is NULL or an empty list. */
-static struct test_outcome keep_no_properties(struct test_env env, const property *given)
+static struct test_outcome keep_no_properties(struct test_env env, const property *given, bool with_every_call)
 {
     cl_context context;
     cl_int error = create_with(env, given, 0, 1, &context);
@@ -122,7 +122,14 @@ static struct test_outcome keep_no_properties(struct test_env env, const propert
     if (error == CL_INVALID_PLATFORM || error == CL_INVALID_DEVICE)
         return SKIPPED("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));
     TRY(error);
-    return describes_itself(env, context, "a context without properties", given, 0);
+    if (with_every_call)
+        return describes_itself(env, context, "a context without properties", given, 0);
+    enum { ROOM = 64 * sizeof(property) };
+    void *reported = new_pattern(ROOM, 1);
+    size_t size = ROOM;
+    TRY(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, ROOM, reported, &size));
+    return has_properties(env, (struct answer){ reported, size, (size + sizeof(property) - 1) / sizeof(property) },
+                          NULL, 0);
 }
 
 static struct test_outcome create_with_repeat(struct test_env env)
@@ -183,7 +190,7 @@ TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and fro
 {
     if (check_properties(test_env))
         check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", "no properties in a context made without any",
-                      keep_no_properties(test_env, NULL));
+                      keep_no_properties(test_env, NULL, false));
     check_outcome(context_ignores_repeated_device, CREATE, "one device, where it is given twice",
                   create_with_repeat(test_env));
     cl_device_type type = own_type(test_env);
@@ -210,7 +217,9 @@ TEST(context_edges, .cost = 1,
         query_context(device, plain, "a context without properties");
     check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES:empty_list",
                   "no properties in a context made with an empty list",
-                  keep_no_properties(test_env, (const property[]){ 0 }));
+                  keep_no_properties(test_env, (const property[]){ 0 }, true));
+    check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", "no properties in a context made without any",
+                  keep_no_properties(test_env, NULL, true));
     check_outcome(context_names_device, CREATE ":no_errcode_ret", "a context of the device, without errcode_ret",
                   create_without_code(test_env, 0));
     check_outcome(context_names_device, "CL_CONTEXT_DEVICES:two_devices", "both devices of a context",

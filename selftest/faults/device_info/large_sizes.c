@@ -165,7 +165,7 @@ static void count_the_twin_too(struct reply *reply)
 }
 
 /* As rusticl 22.3 does. */
-FAULT(local_memory_counted_by_program, .on = "no_images", .tests = "kernel_limits",
+FAULT(local_memory_counted_by_program, .on = "no_images", .tests = "kernel_limit_shapes",
       .expect = "kernel_limit_within_device/CL_DEVICE_LOCAL_MEM_SIZE")
 {
     edit_reply(OBJECTS, CL_KERNEL_LOCAL_MEM_SIZE, count_the_twin_too);
@@ -181,7 +181,8 @@ static void run_out_in_some_kernels(struct api_call *call)
         call_below(call);
 }
 
-FAULT(kernels_within_their_limits_run_out, .on = "local_memory_counted_by_program", .tests = "kernel_limits",
+FAULT(kernels_within_their_limits_run_out, .on = "local_memory_counted_by_program",
+      .tests = "kernel_limits kernel_limit_shapes",
       .expect = "limit_holds/CL_DEVICE_LOCAL_MEM_SIZE:variable limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE "
                 "limit_holds/CL_KERNEL_WORK_GROUP_SIZE:local_mixture")
 {

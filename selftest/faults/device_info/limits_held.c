@@ -89,7 +89,7 @@ static cl_int CL_API_CALL refuse_last_bytes(cl_kernel kernel, cl_uint index, siz
 }
 
 /* kpet/clvk#413. Fewer images keep their kernels under the true limit. */
-FAULT(parameter_bytes_not_all_usable, .tests = "kernel_limits",
+FAULT(parameter_bytes_not_all_usable, .tests = "kernel_limits kernel_limit_shapes",
       .expect = "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE:structure "
                 "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE:vectors")
 {
@@ -111,7 +111,7 @@ static cl_int CL_API_CALL repeat_last_but_one(cl_kernel kernel, cl_uint index, s
     return below.clSetKernelArg(kernel, index, size, value);
 }
 
-FAULT(last_argument_lost, .tests = "kernel_limits",
+FAULT(last_argument_lost, .tests = "kernel_limits kernel_limit_shapes",
       .expect = "limit_holds/CL_DEVICE_MAX_PARAMETER_SIZE limit_holds/CL_DEVICE_MAX_CONSTANT_ARGS "
                 "limit_holds/CL_DEVICE_MAX_READ_IMAGE_ARGS limit_holds/CL_DEVICE_MAX_WRITE_IMAGE_ARGS "
                 "limit_holds/CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS limit_holds/CL_DEVICE_MAX_SAMPLERS "
@@ -149,13 +149,13 @@ static cl_int CL_API_CALL report_kernel_needs(cl_kernel kernel, cl_device_id dev
     return error;
 }
 
-LEGAL(local_memory_kept_openly, .on = "local_memory_kept_in_secret", .tests = "kernel_limits")
+LEGAL(local_memory_kept_openly, .on = "local_memory_kept_in_secret", .tests = "kernel_limits kernel_limit_shapes")
 {
     HOOK(clGetKernelWorkGroupInfo, report_kernel_needs);
 }
 
 /* The last bytes go in a structure, since there may be only 255 arguments. */
-LEGAL(many_parameter_bytes, .tests = "kernel_limits")
+LEGAL(many_parameter_bytes, .tests = "kernel_limits kernel_limit_shapes")
 {
     set_size(DEVICES, CL_DEVICE_MAX_PARAMETER_SIZE, 4100);
 }

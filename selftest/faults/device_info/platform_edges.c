@@ -92,7 +92,7 @@ FAULT(contexts_keep_the_callers_list, .tests = "context_creation",
 static void refuse_the_unusual(struct api_call *call)
 {
     const cl_context_properties *properties = ARGUMENT(call, const cl_context_properties *, "properties");
-    if (!*argument(call, "errcode_ret") || !properties[0] ||
+    if (!*argument(call, "errcode_ret") || !properties || !properties[0] ||
         (has_argument(call, "device_type") && ARGUMENT(call, cl_device_type, "device_type") == CL_DEVICE_TYPE_DEFAULT))
         call->error = CL_INVALID_VALUE;
     else
@@ -102,6 +102,7 @@ static void refuse_the_unusual(struct api_call *call)
 FAULT(
     unusual_contexts_are_refused, .tests = "context_edges",
     .expect =
+        "context_properties_kept/CL_CONTEXT_PROPERTIES "
         "context_properties_kept/CL_CONTEXT_PROPERTIES:empty_list context_names_device/clCreateContext:no_errcode_ret "
         "context_of_type/clCreateContextFromType:all context_of_type/clCreateContextFromType:default")
 {
