@@ -74,6 +74,9 @@ static struct test_outcome transfer_far_out(struct test_env env, const struct ra
             continue;
         struct test_outcome outcome =
             transfer_at(env, command, (struct place){ memory, (size_t)places[i].offset }, writes);
+        /* No text says whether the unused rest of a row or a slice counts as out of bounds. */
+        if (outcome.error == CL_INVALID_VALUE && overhangs(command, (size_t)places[i].offset, size))
+            continue;
         if (outcome.seen) {
             outcome.seen = text("%s, %s", outcome.seen, places[i].name);
             return outcome;

@@ -60,6 +60,13 @@ static struct corner corner_at(const struct range_command *command, size_t offse
     return (struct corner){ { 0, 0, 1 }, size, offset };
 }
 
+bool overhangs(const struct range_command *command, size_t offset, size_t size)
+{
+    struct corner corner = corner_at(command, offset, END_SIZE);
+    size_t pitch = corner.slice_pitch ? corner.slice_pitch : corner.row_pitch;
+    return size - offset / pitch * pitch < pitch;
+}
+
 static cl_int move_rectangle(const struct range_command *command, struct place to, struct place from, size_t size)
 {
     cl_command_queue queue = to.memory.queue;

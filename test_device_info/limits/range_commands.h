@@ -32,6 +32,8 @@ extern const size_t range_command_count;
 /* Only on a CPU. Elsewhere SVM may be paged between host and device, and too much of it can hang the device for all. */
 bool has_large_svm(struct test_env env);
 bool has_range_command(struct test_env env, const struct range_command *command);
+/* Whether the row or the slice in which a small rectangle lies reaches past the end of a buffer of `size` bytes. */
+bool overhangs(const struct range_command *command, size_t offset, size_t size);
 /* With `pages`, a buffer or the host's storage lies there. */
 struct test_outcome new_storage(struct test_env env, enum storage storage, size_t size, void *pages,
                                 struct memory *memory);

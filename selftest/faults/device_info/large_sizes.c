@@ -99,6 +99,21 @@ FAULT(reads_and_writes_have_31_bits, .tests = "large_offsets", .expect = LARGE("
     intercept_calls("clEnqueueWriteBuffer", drop_high_bits);
 }
 
+static void need_whole_slices(struct api_call *call)
+{
+    size_t size = 0;
+    layer_dispatch.clGetMemObjectInfo(ARGUMENT(call, cl_mem, "buffer"), CL_MEM_SIZE, sizeof size, &size, NULL);
+    if ((ARGUMENT(call, const size_t *, "buffer_origin")[2] + 1) * ARGUMENT(call, size_t, "buffer_slice_pitch") > size)
+        call->error = CL_INVALID_VALUE;
+    else
+        call_below(call);
+}
+
+LEGAL(large_rectangles_need_whole_slices, .tests = "large_offsets")
+{
+    intercept_calls("clEnqueueReadBufferRect", need_whole_slices);
+}
+
 /* Images */
 
 static void drop_high_rows(struct api_call *call)
