@@ -167,10 +167,9 @@ TEST(buffer_own_host_memory, .cost = 1, .summary = "A buffer can be read into, a
         host.kind = (struct store_kind){ .class = HOST_MEMORY };
         host.object = NULL;
         bool writes = types[i] == CL_COMMAND_WRITE_BUFFER;
-        if (writes) {
-            host.expected = new_pattern(host.size, 0);
+        host.expected = new_pattern(host.size, 0);
+        if (writes)
             memcpy(host.address, host.expected, host.size);
-        }
         struct transfer *transfer =
             transfer_between(test_env, command_of_type(types[i]), writes ? &host : buffer, writes ? buffer : &host);
         cover_store(transfer);

@@ -211,7 +211,10 @@ static void check_format(struct test_env env, struct image_case made)
     source.variant = text("%s:%s", token_text("cl_channel_order", format.image_channel_order),
                           token_text("cl_channel_type", format.image_channel_data_type));
     check_info(source, INFO_ROWS({ CL_IMAGE_FORMAT, EXPECT(cl_image_format, format) },
-                                 { CL_IMAGE_ELEMENT_SIZE, EXPECT(size_t, pixel_size), .left_out = !pixel_size }));
+                                 { CL_IMAGE_ELEMENT_SIZE, EXPECT(size_t, pixel_size), .left_out = !pixel_size },
+                                 { CL_IMAGE_ROW_PITCH,
+                                   EXPECT_AT_LEAST(size_t, made.request.description.image_width * pixel_size),
+                                   .left_out = !pixel_size || !HAS_VERSION(env, 3, 0) }));
 }
 
 TEST(image_format_info, .setup = needs_images, .cost = 1,
@@ -238,11 +241,7 @@ static void check_images_of_buffers(struct test_env env, cl_mem_object_type type
         { CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS },
         { CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR | CL_MEM_HOST_WRITE_ONLY, CL_MEM_READ_ONLY },
     };
-    /* A multiple of every alignment that a buffer behind an image must have. */
-    size_t origin = sub_buffer_alignment(env);
-    size_t base = (size_t)device_fact(env.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT) * LARGEST_PIXEL_SIZE;
-    if (base > origin)
-        origin = base;
+    size_t origin = image_buffer_alignment(env);
     size_t size = BUFFER_SIZE + 8 * row_pitch;
     for (size_t i = 0; i < ARRAY_COUNT(pairs); i++) {
         struct image_case made = { small_image_request(env, type), .parent_flags = pairs[i].parent };

@@ -1,5 +1,8 @@
 #include "image_requests.h"
 
+/* In pixels. It keeps a wild answer from costing much memory. */
+enum { LARGEST_ALIGNMENT = 1 << 14 };
+
 struct image_shape small_image_shape(cl_mem_object_type type)
 {
     size_t axes = image_axes(type);
@@ -66,9 +69,15 @@ size_t give_host_memory(struct image_request *request, bool padded)
     return size;
 }
 
+size_t image_buffer_alignment(struct test_env env)
+{
+    cl_ulong pixels = device_fact(env.device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+    size_t bytes = pixels <= LARGEST_ALIGNMENT ? (size_t)pixels * LARGEST_PIXEL_SIZE : 0;
+    return bytes > sub_buffer_alignment(env) ? bytes : sub_buffer_alignment(env);
+}
+
 size_t pitch_in_buffer(struct test_env env, size_t row_size)
 {
-    enum { LARGEST_ALIGNMENT = 4096 };
     cl_ulong pixels = device_fact(env.device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
     if (pixels == 0 || pixels > LARGEST_ALIGNMENT)
         return 0;

@@ -34,6 +34,8 @@ bool has_image_function(struct test_env env, enum image_function function, cl_me
 
 /* Gives it host memory whose rows and slices are padded or not, and returns the size of that. */
 size_t give_host_memory(struct image_request *request, bool padded);
+/* What suits the host memory of a buffer behind an image, and the origin of a sub-buffer behind one. */
+size_t image_buffer_alignment(struct test_env env);
 /* A row pitch that suits a 2D image of a buffer with these rows; 0 if the device has no such images. */
 size_t pitch_in_buffer(struct test_env env, size_t row_size);
 

@@ -161,6 +161,41 @@ TEST(migration, .needs = "CL_VERSION_1_2", .cost = 1,
     return TEST_PASS;
 }
 
+static struct test_outcome hand_over(const struct test_env pair[2], struct store *store, bool migrates)
+{
+    for (size_t from = 0; from < 2; from++) {
+        TRY(rewrite_store(pair[from], store));
+        if (migrates)
+            TRY(clEnqueueMigrateMemObjects(pair[!from].queue, 1, &store->object, 0, 0, NULL, NULL));
+        TRY(store_is_right(pair[!from], store, "the object, as the other device reads it"));
+    }
+    return OUTCOME_OK;
+}
+
+TEST(migration_between_devices, .needs = "CL_VERSION_1_2", .cost = 1,
+     .summary = "What one device of a context writes, another reads, with and without a migration")
+{
+    const struct store_kind kinds[] = { two_buffers[0], two_buffers[1], SUB_BUFFER_KIND,
+                                        image_kind(CL_MEM_OBJECT_IMAGE2D) };
+    struct test_env pair[2];
+    test_error(in_two_device_context(device, NULL, pair), "making a context of two devices");
+    if (!HAS_VERSION(pair[1], 1, 2) || sub_buffer_alignment(pair[0]) % sub_buffer_alignment(pair[1]) != 0)
+        return skip_test("the second device is older, or needs a larger alignment");
+    for (size_t i = 0; i < 2 * ARRAY_COUNT(kinds); i++) {
+        bool migrates = i % 2;
+        /* A context lists the formats of all its devices together, and only a custom device may lack this one. */
+        if (kinds[i / 2].class == IMAGE &&
+            (!has_images(pair[1]) || (device_type(pair[1].device) & CL_DEVICE_TYPE_CUSTOM)))
+            continue;
+        struct store *store = new_store(pair[0], kinds[i / 2]);
+        if (store)
+            check_outcome(migration_works, migrates ? "clEnqueueMigrateMemObjects:other_device" : "other_device",
+                          text("%s that goes to another device and back", store_text(store->kind)),
+                          hand_over(pair, store, migrates));
+    }
+    return TEST_PASS;
+}
+
 TEST(migration_calls, .needs = "CL_VERSION_1_2", .cost = 1,
      .summary = "A migration has its event, follows its wait list, and refuses bad arguments")
 {

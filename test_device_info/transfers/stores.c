@@ -107,16 +107,17 @@ static void keep_or_clear(struct store *store, unsigned char *host, size_t size)
         memset(host, 0, size);
 }
 
-static unsigned char *host_copy(const unsigned char *contents, size_t size, size_t shift)
+static unsigned char *host_copy(const unsigned char *contents, size_t size, size_t alignment, size_t shift)
 {
-    unsigned char *start = aligned_scratch(size + 2 * MARGIN, sizeof(cl_long16));
-    return memcpy(start + MARGIN + shift, contents, size);
+    unsigned char *start = aligned_scratch(alignment + size + MARGIN, alignment);
+    return memcpy(start + alignment + shift, contents, size);
 }
 
 static struct test_outcome create_buffer(struct test_env env, struct store *store, const unsigned char *contents,
                                          size_t size, cl_mem *buffer)
 {
-    unsigned char *host = host_copy(contents, size, store->kind.unaligned ? sizeof(cl_uint) : 0);
+    size_t alignment = store->kind.class == IMAGE ? image_buffer_alignment(env) : MARGIN;
+    unsigned char *host = host_copy(contents, size, alignment, store->kind.unaligned ? sizeof(cl_uint) : 0);
     cl_int error;
     TRY(CREATED(*buffer, clCreateBuffer(env.context, creation_flags(store->kind), size, host, &error), error));
     keep_or_clear(store, host, size);
@@ -126,7 +127,7 @@ static struct test_outcome create_buffer(struct test_env env, struct store *stor
 /* The parent reaches past the store, and begins before it if there is a sub-buffer between them. */
 static struct test_outcome create_parent(struct test_env env, struct store *store, bool with_sub_buffer, cl_mem *holder)
 {
-    size_t alignment = sub_buffer_alignment(env);
+    size_t alignment = store->kind.class == IMAGE ? image_buffer_alignment(env) : sub_buffer_alignment(env);
     cl_buffer_region region = { with_sub_buffer ? alignment : 0, store->size };
     store->parent_size = 3 * alignment + 2 * store->size;
     store->parent_expected = new_pattern(store->parent_size, next_seed());
@@ -175,7 +176,7 @@ static struct test_outcome create_store(struct test_env env, struct store *store
     if (kind.class == BUFFER)
         return create_buffer(env, store, store->expected, store->size, &store->object);
     if (kind.class == HOST_MEMORY || kind.from_system) {
-        store->address = host_copy(store->expected, store->size, 0);
+        store->address = host_copy(store->expected, store->size, MARGIN, 0);
         return OUTCOME_OK;
     }
     store->address = clSVMAlloc(env.context, kind.flags | CL_MEM_READ_WRITE, store->size, 0);

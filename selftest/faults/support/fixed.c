@@ -123,6 +123,7 @@ LEGAL(fixed)
     HOOK(clCreateCommandQueueWithProperties, fix_device_queue);
     HOOK(clGetDeviceIDs, fix_device_ids);
     fix_fatal_calls();
+    refuse_fatal_transfers();
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
     edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
