@@ -276,7 +276,11 @@ static struct test_outcome shares_pixels(struct test_env env, cl_mem original, c
     const unsigned char pixel[] = { 0x3f, 0x10, 0x20, 0x3e };
     unsigned char seen[sizeof pixel] = { 0 };
     cl_mem view;
-    TRY(new_image(request, &view));
+    struct test_outcome created = new_image(request, &view);
+    /* OpenCL 3.0 made 2D images of buffers optional, and does not say if images of images went with them. */
+    if (created.error == CL_INVALID_OPERATION && !pitch_in_buffer(env, 1))
+        return UNPROVEN("%s", created.seen);
+    TRY(created);
     TRY(write_pixels(env, original, origin, 1, pixel));
     TRY(read_pixels(env, view, origin, 1, seen));
     return same_bytes(pixel, seen, sizeof pixel, "a pixel that was written to the first image");

@@ -311,17 +311,26 @@ static void for_each_image_type(struct test_env env, check_end *check_one)
         for_each_end(env, kind_of(IMAGE, every_image_type[i]), check_one);
 }
 
+/* A bad region or object that a device accepts may fault there, which can leave its context unusable. */
+static struct test_outcome needs_images_in_own_context(struct test_env *env)
+{
+    TRY(needs_plain_images(env));
+    return needs_own_context(env);
+}
+
 #define SOME_BUFFER kind_of(BUFFER, 0)
 #define SOME_IMAGE kind_of(IMAGE, CL_MEM_OBJECT_IMAGE2D)
 
-TEST(buffer_command_objects, .cost = 1, .summary = "The commands of buffers refuse NULL, foreign and other objects")
+TEST(buffer_command_objects, .setup = needs_own_context, .cost = 1,
+     .summary = "The commands of buffers refuse NULL, foreign and other objects")
 {
     for_each_end(test_env, SOME_BUFFER, refuse_null_store);
     for_each_end(test_env, SOME_BUFFER, refuse_other_objects);
     return TEST_PASS;
 }
 
-TEST(buffer_command_bounds, .cost = 1, .summary = "The commands of buffers refuse a range that is out of bounds")
+TEST(buffer_command_bounds, .setup = needs_own_context, .cost = 1,
+     .summary = "The commands of buffers refuse a range that is out of bounds")
 {
     for_each_end(test_env, SOME_BUFFER, refuse_bounds);
     for_each_end(test_env, SUB_BUFFER_KIND, refuse_bounds);
@@ -336,7 +345,7 @@ TEST(buffer_command_values, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(image_command_objects, .setup = needs_plain_images, .cost = 1,
+TEST(image_command_objects, .setup = needs_images_in_own_context, .cost = 1,
      .summary = "The commands of images refuse NULL, foreign and other objects")
 {
     for_each_end(test_env, SOME_IMAGE, refuse_null_store);
@@ -345,7 +354,7 @@ TEST(image_command_objects, .setup = needs_plain_images, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(image_command_bounds, .setup = needs_plain_images, .cost = 1,
+TEST(image_command_bounds, .setup = needs_images_in_own_context, .cost = 1,
      .summary = "The commands of images refuse a region that is out of bounds, for each type")
 {
     for_each_image_type(test_env, refuse_bounds);

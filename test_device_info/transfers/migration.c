@@ -1,6 +1,4 @@
 /* Migrating memory objects and SVM. Where they lie cannot be seen, only that they keep their contents. */
-#include <string.h>
-
 #include "transfers.h"
 
 RULE(migration_works, .level = MUST, .spec = "api#clEnqueueMigrateMemObjects", .binds = "OpenCL 1.2 and later",
@@ -68,20 +66,15 @@ static cl_int enqueue_migration(const struct work *work, cl_event *event)
                                       migration->flags, work->wait_count, work->wait_list, event);
 }
 
-/* The command waits for a gate while the caller clears its arrays. */
+/* Nothing says that the caller may reuse the arrays before the command has run. */
 static struct test_outcome migrate(struct test_env env, const struct migration *migration)
 {
     for (size_t i = 0; i < migration->count; i++)
         TRY(rewrite_store(env, migration->stores[i]));
     struct migration *given = scratch_copy(migration, sizeof *migration);
     struct work work = { .queue = env.queue, .enqueue = enqueue_migration, .data = given };
-    cl_event gate;
-    TRY(hold_back(env, BY_EVENT_LIST, &work, &gate));
-    struct background *held = enqueue_in_background((struct background){ .work = work });
-    if (is_enqueued(held))
-        memset(given, 0, sizeof *given);
-    TRY(open_gate(gate));
-    TRY(finish_background(held));
+    TRY(enqueue_migration(&work, NULL));
+    TRY(clFinish(env.queue));
     for (size_t i = 0; i < migration->count; i++) {
         struct store *store = migration->stores[i];
         /* The parent of what was given up has nothing to compare either. */

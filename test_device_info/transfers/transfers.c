@@ -213,9 +213,11 @@ struct test_outcome use_mapping(struct transfer *transfer)
     size_t start = start_of_box(transfer, FROM);
     struct strides strides;
     TRY(mapped_strides(transfer, &strides));
-    if (store->address && mapped != store->address + start)
+    /* An image of a buffer was given no host memory itself. */
+    bool lies_on_host = store->address && !(store->kind.class == IMAGE && store->parent);
+    if (lies_on_host && mapped != store->address + start)
         return WRONG("a pointer that is not the place of the region in the object's host memory");
-    if (store->address &&
+    if (lies_on_host &&
         ((box[1] > 1 && strides.row != store->strides.row) || (box[2] > 1 && strides.slice != store->strides.slice)))
         return WRONG("other pitches than those of the image's host memory");
     if (transfer->map_flags != CL_MAP_WRITE_INVALIDATE_REGION && !transfer->host_cannot_read)
