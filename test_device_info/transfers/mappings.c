@@ -118,6 +118,8 @@ enum bad_unmap { NULL_OBJECT, FOREIGN_QUEUE, NULL_POINTER, OTHER_OBJECT, INNER_P
 /* Each call has a mapping of its own, since a driver that accepts it may end that. */
 static cl_int unmap_wrongly(struct test_env env, struct store_kind kind, enum bad_unmap bad)
 {
+    if (!succeeded(use_new_queue(&env, 0), "creating a queue"))
+        return CL_BLOCKED;
     const struct transfer *usual = new_mapping(env, kind);
     struct store *other = new_store(env, kind);
     struct test_env used = env;

@@ -102,6 +102,8 @@ static void check_flags(struct test_env env, struct migration migration, const c
 
 static cl_int try_migration(struct test_env env, struct migration migration)
 {
+    if (!succeeded(use_new_queue(&env, 0), "creating a queue"))
+        return CL_BLOCKED;
     struct work work = { env.queue, enqueue_migration, .data = scratch_copy(&migration, sizeof migration) };
     cl_int error = enqueue_migration(&work, NULL);
     clFinish(env.queue);

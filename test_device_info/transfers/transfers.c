@@ -350,12 +350,18 @@ struct transfer *new_transfer(struct test_env env, const struct transfer_command
  */
 static void *try_transfer(struct test_env env, struct transfer *transfer, cl_int *error)
 {
+    /* Some drivers fail every command of a queue after one has failed. */
+    if (!succeeded(use_new_queue(&env, 0), "creating a queue")) {
+        *error = CL_BLOCKED;
+        return NULL;
+    }
     struct work work = work_of(env, transfer);
     *error = enqueue_transfer(&work, NULL);
     if (*error == CL_SUCCESS && transfer->mapping.address)
         enqueue_unmap(&work, NULL);
     if (*error == CL_SUCCESS)
         clFinish(env.queue);
+    clReleaseCommandQueue(env.queue);
     return transfer->mapping.address;
 }
 
