@@ -1,6 +1,8 @@
 /* Command buffers of several queues, of one device or of two. */
 #include "support/recorded_commands.h"
 
+#include <string.h>
+
 RULE(multi_queue_works, .level = MUST, .spec = "api#_command_buffers_and_multiple_devices",
      .text = "Where the device or the platform reports that it can, a command buffer runs commands on several queues, "
              "ordered by their sync points.");
@@ -66,6 +68,53 @@ static struct test_outcome runs_on_substitutes(struct two_queues *two)
     return chain_runs(two, queues);
 }
 
+struct late_source {
+    cl_command_buffer_khr buffer;
+    cl_command_queue filling;
+    struct command copy;
+};
+
+static cl_int enqueue_after_late_fill(const struct work *work, cl_event *event)
+{
+    const struct late_source *late = work->data;
+    cl_event filled = NULL;
+    cl_int error = clEnqueueFillBuffer(late->filling, late->copy.from.memory.buffer, late->copy.pattern, 1, 0,
+                                       STORAGE_SIZE, work->wait_count, work->wait_list, &filled);
+    if (error == CL_SUCCESS)
+        error = clFlush(late->filling);
+    return error == CL_SUCCESS ? clEnqueueCommandBufferKHR(0, NULL, late->buffer, 1, &filled, event) : error;
+}
+
+/* The only command is on the second queue, and copies what a command in the wait list writes. */
+static struct test_outcome second_queue_waits(const struct two_queues *two)
+{
+    const cl_command_queue queues[] = { two->envs[0].queue, two->envs[1].queue };
+    struct test_env env = two->envs[0];
+    struct late_source *late = scratch(sizeof *late);
+    struct recording to;
+    struct work pacer;
+    cl_event gate;
+    late->copy = plain_command(COPY_BUFFER);
+    TRY(new_pacer(two->envs[1], &pacer));
+    TRY(use_new_queue(&env, 0));
+    TRY(prepare_command(env, &late->copy));
+    TRY(start_recording_on(queues, 2, two->flags, &to));
+    to.queue = queues[1];
+    TRY(record_command(to, &late->copy));
+    TRY(clFinalizeCommandBufferKHR(to.buffer));
+    late->buffer = to.buffer;
+    late->filling = env.queue;
+    memset(late->copy.from.expected, late->copy.pattern[0], STORAGE_SIZE);
+
+    struct work work = { queues[1], enqueue_after_late_fill, .data = late };
+    TRY(hold_back(env, BY_EVENT_LIST, &work, &gate));
+    struct background *held = enqueue_in_background((struct background){ .work = work });
+    let_device_run(pacer);
+    TRY(open_gate(gate));
+    TRY(finish_background(held));
+    return command_has_run(env, &late->copy);
+}
+
 static void check_two_queues(struct two_queues *two)
 {
     struct test_env env = two->envs[0];
@@ -86,6 +135,8 @@ static void check_two_queues(struct two_queues *two)
                                  { CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, CL_COMMAND_COMMAND_BUFFER_KHR) }));
     check_outcome(multi_queue_works, text("%s:substitutes", two->name), "a run on two other queues",
                   runs_on_substitutes(two));
+    check_outcome(multi_queue_works, text("%s:wait_list", two->name), "a wait list that holds back both queues",
+                  second_queue_waits(two));
     expect_error(command_buffer_enqueue_errors, "clEnqueueCommandBufferKHR:too_few_queues",
                  "one queue for a command buffer of two",
                  clEnqueueCommandBufferKHR(1, queues, two->buffer, 0, NULL, NULL), CL_INVALID_VALUE);

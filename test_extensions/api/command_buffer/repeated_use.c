@@ -113,6 +113,28 @@ static int check_pending_is_refused(struct test_env env)
     return TEST_PASS;
 }
 
+/* A driver that is late only now and then passes, so that the finding does not come and go. */
+static struct test_outcome is_ready_after_wait(struct test_env env)
+{
+    struct recording to;
+    cl_mem slow_buffer = NULL;
+    TRY(start_recording(env, 0, &to));
+    TRY(record_slow_command(env, to, &slow_buffer));
+    TRY(clFinalizeCommandBufferKHR(to.buffer));
+    for (int round = 0; round < 8; round++) {
+        cl_event event = NULL;
+        TRY(clEnqueueCommandBufferKHR(0, NULL, to.buffer, 0, NULL, &event));
+        TRY(clWaitForEvents(1, &event));
+        cl_int error = clEnqueueCommandBufferKHR(0, NULL, to.buffer, 0, NULL, &event);
+        if (error != CL_INVALID_OPERATION) {
+            TRY(error);
+            return outcome_of(clWaitForEvents(1, &event));
+        }
+        TRY(becomes_executable(env, to.buffer));
+    }
+    return WRONG("CL_INVALID_OPERATION each time: it is still pending when its event is complete");
+}
+
 static void check_repeats(struct test_env env, cl_command_buffer_flags_khr flags, const char *part)
 {
     for (int changes_queue = 0; changes_queue < 2; changes_queue++)
@@ -124,6 +146,8 @@ TEST(
     command_buffer_repeated_use, BASE_TEST,
     .summary = "A command buffer can be enqueued again before it completes, where its revision or its flags allow that")
 {
+    check_outcome(command_buffer_runs, "clEnqueueCommandBufferKHR:after_wait",
+                  "an enqueue as soon as the last run is complete", is_ready_after_wait(test_env));
     bool is_simultaneous = has_simultaneous_use(test_env);
     if (is_simultaneous) {
         check_repeats(test_env, CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR, "simultaneous");
@@ -135,7 +159,5 @@ TEST(
         return check_pending_is_refused(test_env);
     if (revision_from(test_env, HAS_NO_PENDING_STATE))
         check_repeats(test_env, 0, "pipelined");
-    else if (!is_simultaneous)
-        return skip_test("what a second enqueue does depends on the revision, which is not known");
     return TEST_PASS;
 }

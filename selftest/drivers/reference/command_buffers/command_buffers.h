@@ -23,6 +23,7 @@ enum { UNIVERSAL_SYNC = 1, REMAP_QUEUES = 2, AUTOMATIC_REMAP = 4 };
 enum { CAPABILITY_MULTIPLE_QUEUE = 1 << 4, FLAG_DEVICE_SIDE_SYNC = 1 << 2 };
 enum { STATE_RECORDING, STATE_EXECUTABLE, STATE_PENDING, STATE_FINALIZED = 2 };
 enum { MOST_QUEUES = 4, MOST_PROPERTIES = 5 };
+enum { PIXEL_SIZE = 4 }; /* of every image here */
 
 #define BASE_EXTENSION "cl_khr_command_buffer"
 #define MUTABLE_EXTENSION "cl_khr_command_buffer_mutable_dispatch"

@@ -1,4 +1,4 @@
-/* Recording barriers, copies and fills. Images have pixels of 4 bytes here, and one mipmap level. */
+/* Recording barriers, copies and fills.  */
 #include <string.h>
 
 #include "command_buffers.h"
@@ -152,7 +152,7 @@ static bool formats_differ(const cl_mem images[2])
 
 static cl_int record_transfer(struct record_call call, recorded_command command, enum use source, enum use destination)
 {
-    size_t pixel_size = source == AS_IMAGE || destination == AS_IMAGE ? 4 : 1;
+    size_t pixel_size = source == AS_IMAGE || destination == AS_IMAGE ? PIXEL_SIZE : 1;
     cl_int error = check_record_call(call, &command);
     if (error == CL_SUCCESS && source != UNUSED)
         error = check_object(&command, 0, source, pixel_size);

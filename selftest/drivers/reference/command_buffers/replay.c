@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 #include "command_buffers.h"
 
@@ -18,28 +19,59 @@ static cl_int enqueue_kernel(cl_command_queue queue, const recorded_command *com
                                          state->local[0] ? state->local : NULL, 1, after, event);
 }
 
-/* PoCL crashes in some copies of a sub-buffer, so they use its parent. */
-static cl_mem whole_object(const recorded_command *command, size_t side, size_t origin[3])
+static cl_mem_object_type type_of(cl_mem object)
 {
-    cl_mem parent = NULL;
-    size_t offset = 0;
-    if (command->objects[side]) {
-        driver.clGetMemObjectInfo(command->objects[side], CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
-        driver.clGetMemObjectInfo(command->objects[side], CL_MEM_OFFSET, sizeof offset, &offset, NULL);
+    cl_mem_object_type type = 0;
+    if (object)
+        driver.clGetMemObjectInfo(object, CL_MEM_TYPE, sizeof type, &type, NULL);
+    return type;
+}
+
+/* PoCL fails in some commands on a sub-buffer or a 1D image buffer, so they use the buffer behind it. */
+static recorded_command on_whole_objects(recorded_command command)
+{
+    bool had_pixels = false;
+    for (size_t side = 0; side < 2; side++) {
+        cl_mem object = command.objects[side];
+        cl_mem parent = NULL;
+        size_t offset = 0;
+        if (object)
+            driver.clGetMemObjectInfo(object, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
+        if (!parent)
+            continue;
+        bool is_image = type_of(object) != CL_MEM_OBJECT_BUFFER;
+        driver.clGetMemObjectInfo(object, CL_MEM_OFFSET, sizeof offset, &offset, NULL);
+        command.origins[side][0] = is_image ? command.origins[side][0] * PIXEL_SIZE : command.origins[side][0] + offset;
+        command.objects[side] = parent;
+        had_pixels |= is_image;
     }
-    memcpy(origin, command->origins[side], sizeof command->origins[side]);
-    origin[0] += parent ? offset : 0;
-    return parent ? parent : command->objects[side];
+    if (!had_pixels)
+        return command;
+
+    bool from_buffer = type_of(command.objects[0]) == CL_MEM_OBJECT_BUFFER;
+    bool to_buffer = type_of(command.objects[1]) == CL_MEM_OBJECT_BUFFER;
+    if (command.objects[0] && from_buffer != to_buffer) {
+        command.type = to_buffer ? CL_COMMAND_COPY_IMAGE_TO_BUFFER : CL_COMMAND_COPY_BUFFER_TO_IMAGE;
+        return command;
+    }
+    cl_uint color[4];
+    memcpy(color, command.pattern, sizeof color);
+    for (size_t i = 0; i < PIXEL_SIZE; i++)
+        command.pattern[i] = (unsigned char)color[i];
+    command.pattern_size = PIXEL_SIZE;
+    command.region[0] *= PIXEL_SIZE;
+    command.type = from_buffer ? CL_COMMAND_COPY_BUFFER : CL_COMMAND_FILL_BUFFER;
+    return command;
 }
 
 static cl_int enqueue_command(cl_command_queue queue, const recorded_command *command, const cl_event *after,
                               cl_event *event)
 {
 #define ENQUEUE(function, ...) driver.function(queue, __VA_ARGS__, 1, after, event)
-    size_t from_origin[3];
-    size_t to_origin[3];
-    cl_mem from = whole_object(command, 0, from_origin);
-    cl_mem to = whole_object(command, 1, to_origin);
+    cl_mem from = command->objects[0];
+    cl_mem to = command->objects[1];
+    const size_t *from_origin = command->origins[0];
+    const size_t *to_origin = command->origins[1];
     const size_t *region = command->region;
     switch (command->type) {
     case CL_COMMAND_COPY_BUFFER:
@@ -91,10 +123,10 @@ static cl_int enqueue_commands(cl_command_buffer_khr buffer, const cl_command_qu
     cl_int error = is_enqueued ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     for (cl_uint count = 0; count < buffer->command_count && error == CL_SUCCESS; count++) {
         cl_uint next = next_command(buffer, is_enqueued);
-        const recorded_command *command = buffer->commands[next];
+        const recorded_command command = on_whole_objects(*buffer->commands[next]);
         cl_event before = *last;
         is_enqueued[next] = true;
-        error = enqueue_command(queues[command->queue_index], command, &before, last);
+        error = enqueue_command(queues[command.queue_index], &command, &before, last);
         if (error == CL_SUCCESS)
             driver.clReleaseEvent(before);
     }
@@ -159,9 +191,26 @@ static cl_int CL_API_CALL event_info(cl_event event, cl_event_info query, size_t
     return below.clGetEventInfo(event, query, size, value, size_ret);
 }
 
-static void end_run(void *buffer)
+static void *end_run_late(void *object)
 {
-    ((cl_command_buffer_khr)buffer)->runs--;
+    cl_command_buffer_khr buffer = object;
+    thrd_sleep(&(struct timespec){ .tv_nsec = 200000000 }, NULL);
+    buffer->runs--;
+    drop_command_buffer(buffer);
+    return NULL;
+}
+
+static void end_run(void *object)
+{
+    cl_command_buffer_khr buffer = object;
+    pthread_t thread;
+    if (!does("command_buffer_stays_pending_a_while")) {
+        buffer->runs--;
+        return;
+    }
+    buffer->holders++;
+    if (pthread_create(&thread, NULL, end_run_late, buffer) != 0 || pthread_detach(thread) != 0)
+        layer_fail("cannot start a thread", "for a command buffer");
 }
 
 static cl_int CL_API_CALL enqueue(cl_uint count, cl_command_queue *queues, cl_command_buffer_khr buffer,

@@ -34,10 +34,18 @@ static const struct {
 
 static const struct image_shape shapes[] = {
     [IMAGE_1D] = { CL_MEM_OBJECT_IMAGE1D, .extent = { 256, 1, 1 } },
+    [IMAGE_1D_BUFFER] = { CL_MEM_OBJECT_IMAGE1D_BUFFER, .extent = { 256, 1, 1 } },
     [IMAGE_1D_ARRAY] = { CL_MEM_OBJECT_IMAGE1D_ARRAY, .extent = { 32, 8, 1 } },
     [IMAGE_2D] = { CL_MEM_OBJECT_IMAGE2D, .extent = { 16, 16, 1 } },
     [IMAGE_2D_ARRAY] = { CL_MEM_OBJECT_IMAGE2D_ARRAY, .extent = { 8, 8, 4 } },
     [IMAGE_3D] = { CL_MEM_OBJECT_IMAGE3D, .extent = { 8, 8, 4 } },
+};
+
+static const enum memory_kind memory_kinds[] = {
+    [BUFFER] = MEMORY_BUFFER,
+    [SUB_BUFFER] = MEMORY_SUB_BUFFER,
+    [SVM] = MEMORY_SVM_COARSE_MAPPED,
+    [SYSTEM_SVM] = MEMORY_SVM_FINE_SYSTEM,
 };
 
 static const size_t first_pixel[3];
@@ -59,8 +67,8 @@ bool is_image(enum storage storage)
 
 static struct test_outcome has_storage(struct test_env env, enum storage storage)
 {
-    if (storage == SVM &&
-        !(revision_from(env, HAS_SVM_COMMANDS) && memory_kind_is_claimed(env.device, MEMORY_SVM_COARSE_MAPPED)))
+    if ((storage == SVM || storage == SYSTEM_SVM) &&
+        !(revision_from(env, HAS_SVM_COMMANDS) && memory_kind_is_claimed(env.device, memory_kinds[storage])))
         return SKIPPED("needs SVM and " COMMAND_BUFFER " 0.9.4");
     if (!is_image(storage))
         return OUTCOME_OK;
@@ -106,17 +114,22 @@ struct test_outcome refill_operand(struct test_env env, const struct operand *op
     return outcome_of(clFinish(env.queue));
 }
 
+static struct test_outcome new_image(struct test_env env, struct image_shape shape, cl_mem *image)
+{
+    if (shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        TRY(new_buffer(env, STORAGE_SIZE, NULL, &shape.buffer));
+    return outcome_of(create_image(env, CL_MEM_READ_WRITE, PLAIN_FORMAT, shape, image));
+}
+
 struct test_outcome prepare_operand(struct test_env env, struct operand *operand)
 {
-    static const enum memory_kind memory_kinds[] = {
-        [BUFFER] = MEMORY_BUFFER, [SUB_BUFFER] = MEMORY_SUB_BUFFER, [SVM] = MEMORY_SVM_COARSE_MAPPED
-    };
+
     if (operand->storage == NOTHING || operand->expected)
         return OUTCOME_OK;
     operand->expected = scratch(STORAGE_SIZE);
     TRY(use_transfer_queue(&env));
     if (is_image(operand->storage))
-        TRY(create_image(env, CL_MEM_READ_WRITE, PLAIN_FORMAT, shapes[operand->storage], &operand->memory.buffer));
+        TRY(new_image(env, shapes[operand->storage], &operand->memory.buffer));
     else
         TRY(memory_create(env.device, env.context, env.queue, memory_kinds[operand->storage], STORAGE_SIZE,
                           &operand->memory));

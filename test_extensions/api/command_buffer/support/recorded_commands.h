@@ -18,7 +18,19 @@ enum command_kind {
     BARRIER,
 };
 
-enum storage { NOTHING, BUFFER, SUB_BUFFER, SVM, IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D };
+enum storage {
+    NOTHING,
+    BUFFER,
+    SUB_BUFFER,
+    SVM,
+    SYSTEM_SVM,
+    IMAGE_1D,
+    IMAGE_1D_BUFFER,
+    IMAGE_1D_ARRAY,
+    IMAGE_2D,
+    IMAGE_2D_ARRAY,
+    IMAGE_3D
+};
 
 /* Of every kind of storage. */
 enum { STORAGE_SIZE = 1024, LARGEST_PATTERN = 64 };

@@ -23,8 +23,9 @@ BUFFER_FAULT(
     fail_call("clEnqueueCommandBufferKHR", CL_INVALID_OPERATION);
 }
 
-BUFFER_SWITCH(replay_holds_back_only_its_event, .tests = "command_buffer_in_queue",
-              .expect = "command_buffer_order/clEnqueueCommandBufferKHR:wait_list*")
+BUFFER_SWITCH(
+    replay_holds_back_only_its_event, .tests = "command_buffer_in_queue command_buffer_two_queues",
+    .expect = "command_buffer_order/clEnqueueCommandBufferKHR:wait_list* multi_queue_works/one_device:wait_list")
 
 BUFFER_SWITCH(replay_ignores_substitutes, .tests = "command_buffer_enqueue",
               .expect = "event_info_value/CL_EVENT_COMMAND_QUEUE:*substitute "
@@ -55,6 +56,13 @@ FAULT(pending_buffer_is_enqueued_again, .on = "command_buffers_0_9_7", .tests = 
       .expect = "command_buffer_enqueue_errors/clEnqueueCommandBufferKHR:pending")
 {
     change_error("clEnqueueCommandBufferKHR", CL_INVALID_OPERATION, CL_SUCCESS);
+}
+
+/* pocl/pocl@875e254 */
+FAULT(command_buffer_stays_pending_a_while, .on = "command_buffers_0_9_7", .tests = "command_buffer_repeated_use",
+      .expect = "command_buffer_runs/clEnqueueCommandBufferKHR:after_wait")
+{
+    switch_on();
 }
 
 BUFFER_FAULT(

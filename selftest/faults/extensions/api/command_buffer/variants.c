@@ -37,6 +37,12 @@ LEGAL(command_buffers_only_out_of_order, .on = "command_buffers", ALL_TESTS)
     set_ulong(DEVICES, CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
+LEGAL(command_buffers_without_images_or_compiler, .on = "no_images no_compiler command_buffers", ALL_TESTS)
+{
+    set_ulong(DEVICES, CL_DEVICE_SVM_CAPABILITIES, 0);
+    set_uint(DEVICES, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024); /* as the driver below needs */
+}
+
 #define TWO_DEVICE_TESTS \
     TWO_THREADED_DEVICES, .tests = "command_buffer_two_devices command_buffer_remap command_buffer_enqueue_errors"
 
