@@ -1,4 +1,4 @@
-/* Recording barriers, copies and fills.  */
+/* Recording barriers, copies and fills. */
 #include <string.h>
 
 #include "command_buffers.h"

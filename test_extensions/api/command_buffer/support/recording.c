@@ -161,10 +161,17 @@ cl_int record_barrier(struct recording to)
                                            to.sync_point, to.handle);
 }
 
+/* So that a driver which never leaves the state costs each test one wait. */
+static bool has_given_up;
+
+static void wait_again(MAYBE_UNUSED void *nothing)
+{
+    has_given_up = false;
+}
+
 struct test_outcome becomes_executable(struct test_env env, cl_command_buffer_khr buffer)
 {
     /* Drivers change the state in a callback of the event, so a moment after a wait has returned. */
-    static bool has_given_up;
     for (int waited = 0; !revision_from(env, HAS_NO_PENDING_STATE); waited++) {
         cl_command_buffer_state_khr state = CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
         TRY(clGetCommandBufferInfoKHR(buffer, CL_COMMAND_BUFFER_STATE_KHR, sizeof state, &state, NULL));
@@ -172,6 +179,7 @@ struct test_outcome becomes_executable(struct test_env env, cl_command_buffer_kh
             break;
         if (has_given_up || waited == SETTLING_MILLISECONDS) {
             has_given_up = true;
+            on_test_end(wait_again, NULL);
             return WRONG("its work is complete, but its state is not CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR");
         }
         sleep_for(1);
