@@ -12,8 +12,10 @@ import support
 from support import replaying
 
 SKIPPED = 77
+FEWEST_PASSES = 30  # of a single suite, so that a driver which has lost its extensions does not pass by skipping
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
 TRUE_MACHINE = {"HWLOC_SYNTHETIC": os.environ.get("HWLOC_SYNTHETIC")}  # and not support.ENOUGH_MEMORY
+ZINK = {"RUSTICL_ENABLE": "llvmpipe", "GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Driver:
     icd: Path
     release: str  # how the CL_DRIVER_VERSION of its baseline begins; None for a platform without a device
     env: dict = field(default_factory=dict)
+    suite: str = ""  # if its baseline describes only this suite, and the tests that only ask
+    timeout: int = 300
 
 
 def from_conda(name, icd, release):
@@ -32,6 +36,7 @@ def from_conda(name, icd, release):
 DRIVERS = {
     "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1", TRUE_MACHINE),
     "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
+    "rusticl-26": Driver(SYSTEM_VENDORS / "rusticl.icd", "26.", ZINK, suite="external_semaphore", timeout=20),
     "oclgrind": Driver(Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), "Oclgrind 21.10"),
     "clover": Driver(SYSTEM_VENDORS / "mesa.icd", None),
     "pocl-5.0": from_conda("pocl-5.0", "pocl.icd", "5.0"),
@@ -52,7 +57,8 @@ def problems_of(name, driver):
         return None
 
     tests = () if driver.release else replaying.PLATFORM_TESTS
-    run = support.run(*icd, *tests, *replaying.BASELINES, "--strict", "--timeout", "300",
+    selected = (*replaying.query_tests(), driver.suite) if driver.suite else tests
+    run = support.run(*icd, *selected, *replaying.BASELINES, "--strict", "--timeout", str(driver.timeout),
                       env=driver.env, timeout=1500)
     if run.status != 0:
         return [f"the exit status is {run.status}\n{run.output}"]
@@ -60,7 +66,12 @@ def problems_of(name, driver):
     print(f"{name}: {summary['checks']} checks, {summary['known_findings']} known findings, nothing new")
 
     problems = [f"{note['file']}:{note['line']}: {note['message']}" for note in run.result["baseline"]]
-    if driver.release and run.test("extensions.language_macros")["status"] not in ("pass", "known"):
+    if driver.suite:
+        passed = sum(test["name"].startswith(driver.suite) and test["status"] == "pass" for test in run.tests)
+        print(f"{name}: {passed} tests of {driver.suite} pass")
+        if passed < FEWEST_PASSES:
+            problems.append(f"fewer than {FEWEST_PASSES} tests of {driver.suite} pass")
+    elif driver.release and run.test("extensions.language_macros")["status"] not in ("pass", "known"):
         problems.append("no kernel was compiled")
 
     queries = (*(tests or replaying.query_tests()), *replaying.BASELINES)

@@ -6,7 +6,7 @@ set -euo pipefail
 script=$(realpath "$0")
 root=$(cd "$(dirname "$script")/../.." && pwd)
 system=$(realpath -m "${DEBIAN13_DIR:-$root/build-debian13}")
-packages=(libjansson4 libvulkan1 ocl-icd-libopencl1 python3 python3-pytest)
+packages=(libjansson4 libvulkan1 ocl-icd-libopencl1 python3)
 backports=(mesa-opencl-icd mesa-vulkan-drivers)
 
 if [[ $# -eq 0 || $(id -u) -ne 0 ]]; then
@@ -60,4 +60,4 @@ cp --remove-destination /etc/hosts /etc/resolv.conf "$system/etc"
 [[ -e $system/installed && $(<"$system/installed") == "${packages[*]} ${backports[*]}" ]] || install >&2
 
 # Not by exec: the first process of a namespace ignores the signals that it does not handle.
-chroot "$system" env --chdir="$root" PATH=/usr/sbin:/usr/bin "$@"
+chroot "$system" env --chdir="$root" PATH=/usr/sbin:/usr/bin PYTHONDONTWRITEBYTECODE=1 "$@"

@@ -9,7 +9,8 @@ from generate_rule_docs import ROOT, as_text, generate, table
 PAGE = ROOT / "docs" / "user" / "drivers.md"
 MARK = "<!-- The rest is written by scripts/generate/generate_driver_docs.py. Edit baselines/, not this part. -->\n"
 TITLES = {"pocl-3.1": "PoCL 3.1", "pocl-5-6": "PoCL 5.0 and 6.0", "pocl-7.1": "PoCL 7.1",
-          "intel-cpu": "Intel CPU runtime", "rusticl": "rusticl", "oclgrind": "Oclgrind", "nvidia": "NVIDIA"}
+          "intel-cpu": "Intel CPU runtime", "rusticl": "rusticl", "rusticl-26": "rusticl 26",
+          "oclgrind": "Oclgrind", "nvidia": "NVIDIA"}
 
 
 class Entry(NamedTuple):
