@@ -225,26 +225,22 @@ static bool has_crashed(const char *subject, const char *situation)
     return false;
 }
 
-/* Gives false if the driver crashes when it refuses a list of sync points. */
-static bool check_kind(struct test_env env, enum command_kind kind)
+static void check_kind(struct test_env env, enum command_kind kind)
 {
     struct command valid = plain_command(kind);
     if (!succeeded(prepare_command(env, &valid), "making a command's objects"))
-        return true;
-    bool crashes_on_lists = false;
+        return;
     for (const struct bad_call *bad = bad_calls; bad < bad_calls + ARRAY_COUNT(bad_calls); bad++) {
         const char *subject = text("%s:%s", function_of(kind), bad->part);
         struct command command = valid;
         struct recording to;
-        /* Bad lists of sync points share one path in a driver, so one crash there says all. */
-        bool is_of_list = bad->error == CL_INVALID_SYNC_POINT_WAIT_LIST_KHR;
-        if (!(bad->kinds & OF(kind)) || (is_of_list && crashes_on_lists) ||
+
+        if (!(bad->kinds & OF(kind)) ||
             !succeeded(prepare_bad_call(env, bad->flaw, &command, &to), "preparing a bad call"))
             continue;
-        crashes_on_lists |= is_of_list && has_crashed(subject, bad->situation);
+
         expect_error(recording_errors, subject, bad->situation, record_command(to, &command), bad->error);
     }
-    return !crashes_on_lists;
 }
 
 static int check_kinds(struct test_env env, enum command_kind first, enum command_kind last)
@@ -328,8 +324,6 @@ static int check_bad_kernels(struct test_env env)
             return stop_after_crash();
     }
 
-    check_kernel_refused(
-        env, NULL, (struct bad_range){ "null_kernel", "a NULL kernel", 1, .global = ones, .error = CL_INVALID_KERNEL });
     cl_kernel unset;
     if (plain_kernel(env, "invert", &unset))
         check_kernel_refused(env, unset,
@@ -343,10 +337,31 @@ static int check_bad_kernels(struct test_env env)
     return TEST_PASS;
 }
 
-/* Some drivers crash here. The cost only puts the test early, before its worker has many programs to lose. */
-TEST(command_buffer_kernel_errors, .needs = COMMAND_BUFFER, .setup = needs_recording_queue, .cost = 100,
-     .shares_builds = true, .summary = "Bad kernel commands are refused")
+TEST(command_buffer_null_kernel, BASE_TEST, .summary = "A NULL kernel is refused")
+{
+    const size_t one = 1;
+    check_kernel_refused(
+        test_env, NULL,
+        (struct bad_range){ "null_kernel", "a NULL kernel", 1, .global = &one, .error = CL_INVALID_KERNEL });
+    return TEST_PASS;
+}
+
+static bool has_crashed_on_a_list(void)
+{
+    bool crashed = false;
+    for (const struct bad_call *bad = bad_calls; bad < bad_calls + ARRAY_COUNT(bad_calls); bad++) {
+        if (bad->error == CL_INVALID_SYNC_POINT_WAIT_LIST_KHR)
+            crashed |= has_crashed(text("%s:%s", function_of(INVERT_KERNEL), bad->part), bad->situation);
+    }
+    return crashed;
+}
+
+/* Some drivers crash here. Running alone puts the test last, when no other needs the worker's programs any more. */
+TEST(command_buffer_kernel_errors, BASE_TEST, .alone = true, .summary = "Bad kernel commands are refused")
 {
     test_error(needs_compiler(&test_env), "looking for a compiler");
-    return check_kind(test_env, INVERT_KERNEL) ? check_bad_kernels(test_env) : stop_after_crash();
+    if (has_crashed_on_a_list())
+        return stop_after_crash();
+    check_kind(test_env, INVERT_KERNEL);
+    return check_bad_kernels(test_env);
 }

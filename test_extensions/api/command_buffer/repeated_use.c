@@ -17,7 +17,7 @@ static cl_int enqueue_repeatedly(const struct work *work, cl_event *event)
     cl_int error =
         clEnqueueCommandBufferKHR(1, repeats->queues, repeats->buffer, work->wait_count, work->wait_list, event);
     for (size_t i = 1; i < RUN_COUNT && error == CL_SUCCESS; i++) {
-        const cl_event before = *event;
+        cl_event before = *event;
         error = clFlush(repeats->queues[i - 1]);
         if (error == CL_SUCCESS)
             error = clEnqueueCommandBufferKHR(1, &repeats->queues[i], repeats->buffer, 1, &before, event);
