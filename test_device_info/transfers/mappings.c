@@ -141,7 +141,7 @@ static cl_int unmap_wrongly(struct test_env env, struct store_kind kind, enum ba
 
 static struct test_outcome unmap_after_refusal(struct test_env env, struct transfer *mapping)
 {
-    const cl_event no_event = NULL;
+    cl_event no_event = NULL;
     struct work bad = work_of(env, mapping);
     bad.wait_list = &no_event;
     TRY(call_and_finish(env, enqueue_transfer, mapping));

@@ -104,8 +104,9 @@ static struct transfer *usual_transfer(const struct transfer_command *command, s
         place_in_images(transfer);
     else
         place_in_bytes(transfer);
-    if (is_fill(command))
-        transfer->pattern = new_host_memory(2 * sizeof(cl_long16), command->type);
+    if (!is_fill(command))
+        return transfer;
+    transfer->pattern = new_host_memory(2 * sizeof(cl_long16), command->type);
     if (command->type == CL_COMMAND_FILL_IMAGE)
         memcpy(transfer->pattern, (const cl_uint[4]){ 17, 34, 51, 68 }, sizeof(cl_uint4));
     return transfer;
@@ -128,9 +129,11 @@ void move_to_far_end(struct transfer *transfer)
     size_t unit = image ? image->pixel_size : transfer->pattern_size ? transfer->pattern_size : 1;
     for (size_t end = 0; end < ENDS; end++) {
         struct transfer_end *at = &transfer->ends[end];
+        if (!at->store)
+            continue;
         for (size_t axis = 0; axis < 3 && transfer->command->classes[end] == IMAGE; axis++)
             at->origin[axis] = at->store->extent[axis] - transfer->region[axis];
-        if (at->store && transfer->command->classes[end] != IMAGE)
+        if (transfer->command->classes[end] != IMAGE)
             at->origin[0] += (at->store->size - end_of_box(transfer, end)) / unit * unit;
     }
 }
