@@ -123,7 +123,7 @@ static struct tally tally_of(struct line_list lines, enum stage stage)
 static void report(const char *subject, struct tally tally, enum stage stage)
 {
     const struct line *line = tally.shown;
-    const struct rule *rule = &rule_language_claim_runs;
+    const struct rule *rule = line->rule ? line->rule : &rule_language_claim_runs;
     if (stage == BUILDING)
         rule = line->loose ? &rule_language_claim_expected : &rule_language_claim_builds;
     if ((stage == BUILDING ? line->probe.error : line->result.error) == CL_BLOCKED)

@@ -47,9 +47,10 @@ struct line {
 
     /* For a line that runs: what its probe's words show, once it has. */
     struct test_outcome (*judge)(struct test_env env, const struct line *line);
-    const char *expected; /* for a finding */
-    const char *variant;  /* tells a wrong result from that of another line with the same overload; or NULL */
-    const void *data;     /* for `judge` */
+    const char *expected;    /* for a finding */
+    const char *variant;     /* tells a wrong result from that of another line with the same overload; or NULL */
+    const void *data;        /* for `judge` */
+    const struct rule *rule; /* for its result, in place of language_claim_runs; or NULL */
     struct test_outcome result;
 };
 

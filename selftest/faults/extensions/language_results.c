@@ -75,13 +75,15 @@ FAULT(image_queries_wrong, .tests = "language_results",
     REDEFINE("vstore_half" width "_rte", "(x, at, p) _cl_vstore_half" width "_rte(convert_float" width "(x), at, p)")
 
 FAULT(conversions_and_atomics_wrong, .tests = "language_results",
-      .expect = RUNS "cl_khr_fp64:vstore_half2_rte:double2-size_t-global_half_ptr " RUNS "cl_khr_fp64:rint:double8 " RUNS
+      .expect = RUNS "cl_khr_fp64:vstore_half2_rte:double2-size_t-global_half_ptr " RUNS
+                     "cl_khr_fp64:rint:double8 saturated_nan_is_zero/cl_khr_fp64:convert_sat " RUNS
                      "cl_khr_local_int32_extended_atomics:atom_max:local_uint_ptr-uint " RUNS
                      "cl_khr_int64_base_atomics:atom_cmpxchg:global_long_ptr-long-long")
 {
     add_prologue(THROUGH_FLOAT("") THROUGH_FLOAT("2") THROUGH_FLOAT("3") THROUGH_FLOAT("4") THROUGH_FLOAT("8")
                      THROUGH_FLOAT("16"));
-    add_prologue(REDEFINE("rint", " round"));
+    add_prologue(REDEFINE("rint", " round")
+                     REDEFINE("convert_int_sat", "(x) (isnan(x) ? INT_MIN : _cl_convert_int_sat(x))"));
     add_prologue(REDEFINE("atom_max",
                           "(p, x) _Generic(p, local uint *: _cl_atom_max((local int *)(size_t)(p), (int)(x)), "
                           "default: _cl_atom_max(p, x))"));

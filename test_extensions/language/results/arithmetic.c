@@ -42,8 +42,8 @@ static cl_ulong conversion_input(const struct call *call, MAYBE_UNUSED size_t ar
     struct type to = call->result->type;
     if (item == 0)
         return 0;
-    if (item <= 3 && from.kind == REAL && from.size == 8)
-        return item == 1 ? least_of(from) : item == 2 ? greatest_of(from) : low_bits(63);
+    if (item <= 2 && from.kind == REAL && from.size == 8)
+        return item == 1 ? least_of(from) : greatest_of(from);
 
     int leading = leading_exponent(from, to, random >> 40);
     int kept = to.kind == REAL ? (int)precision_of(to) : leading + 1;
@@ -63,9 +63,7 @@ static bool conversion_result(const struct call *call, size_t item, size_t compo
     struct type to = call->result->type;
     cl_ulong source = input_at(call->arguments[0], item, component);
     bool is_finite = from.kind != REAL || (source & greatest_of(from)) != greatest_of(from);
-    bool is_number = is_finite || source == least_of(from) || source == greatest_of(from);
-    *bits = 0;
-    bool is_defined = is_number && round_to(to, exact_of(from, source), rounding_of(call), bits) && is_finite;
+    bool is_defined = round_to(to, exact_of(from, source), rounding_of(call), bits) && is_finite;
     return is_defined || names(call, "_sat");
 }
 

@@ -3,6 +3,10 @@
 #include "language/statements.h"
 #include "solo_calls.h"
 
+RULE(saturated_nan_is_zero, .level = SHOULD, .spec = "c#out-of-range-behavior",
+     .text =
+         "A saturated conversion turns a NaN into 0. Today's text says that it does, and older ones that it should.");
+
 /* The first 16 words of `cell` hold 1 to 16, and are copied to `slot` and from there to the other 16. */
 #define NUMBERED                                                                      \
     "for (uint i = 0; i < 16; i++) { cell[i] = i + 1; cell[16 + i] = slot[i] = 0; } " \
@@ -60,6 +64,10 @@ static const struct row statements[] = {
       "" },
 };
 
+static const struct row saturated_nan[] = {
+    { "double: <convert_sat> got = convert_int_sat(as_double((uint2)(0x7FF87FF8U + zero))); want = 0;", "" },
+};
+
 static void add_solo_extensions(struct name_set *extensions)
 {
     add_claimed_extensions(extensions, "cles_khr_int64", "cl_khr_extended_async_copies");
@@ -75,6 +83,8 @@ TEST(language_results, .setup = needs_compiler, .cost = 4, .exercises = add_solo
     struct line_list lines = { 0 };
     add_image_lines(&lines, test_env, &batch, false);
     add_statements(&lines, device, ROWS(statements), &batch);
+    for (size_t i = add_statements(&lines, device, ROWS(saturated_nan), &batch); i < lines.count; i++)
+        lines.items[i].rule = &rule_saturated_nan_is_zero;
     add_arithmetic_calls(&lines, device);
     add_atomic_calls(&lines, device);
     if (lines.count == 0)
