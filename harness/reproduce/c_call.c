@@ -87,6 +87,8 @@ static void compare_outputs(struct c_program *program, size_t index, const char 
         c_line(program, "compare(\"The code of %s\", code, %s);", function->name, c_code(program, note_code(note)));
     if (result)
         c_line(program, "compare(\"%s gave NULL\", %s == NULL, %d);", function->name, result, !note->call->result);
+    if (result && note->call->result && note->call->result == note->call->arguments[0].value)
+        c_line(program, "compare(\"It gave what it was given\", (void *)%s == (void *)%s, 1);", result, expressions[0]);
     for (size_t i = 0; i < function->parameter_count; i++) {
         const struct parameter *parameter = &function->parameters[i];
         const struct copied_argument *argument = &note->call->arguments[i];
@@ -96,7 +98,8 @@ static void compare_outputs(struct c_program *program, size_t index, const char 
         const char *what = is_value && query ? query
                            : query           ? c_string(program, "The size of %s", query)
                                              : parameter->name;
-        bool differs_by_run = is_value && (asks_for_binaries(note) || note_calls(note, "clGetSemaphoreHandle*"));
+        bool differs_by_run = is_value && (asks_for_binaries(note) || note_calls(note, "clGetSemaphoreHandle*") ||
+                                           note->spoilt_before || note->spoilt_behind);
         if (argument->size && !differs_by_run)
             c_compare_bytes(program, what, expressions[i], argument_bytes(note, i), argument->size, index + 1);
         if (is_value && note->spoilt_before)

@@ -38,6 +38,17 @@ static void compare_time(struct c_program *program, const char *what, const char
     program->last_time_value = then;
 }
 
+/* Such as a CL_PROGRAM_CONTEXT that is none of the test's contexts. */
+static void compare_strange_address(struct c_program *program, const char *what, const char *value)
+{
+    c_line(program, "compare(\"%s is an address\", %s > 0xFFFFFFFF, 1);", what, value);
+    FOR_EACH (const struct object, object, program->symptoms->objects.list)
+        if (*object->name && object->class_ <= CREATED &&
+            glob_matches_ignoring_case(c_string(program, "*_%s", object->noun), what))
+            c_line(program, "compare(\"It is %s\", (void *)(size_t)%s == (void *)%s, 0);", object->name, value,
+                   object->name);
+}
+
 static void compare_word(struct c_program *program, const char *what, const char *value, uint64_t then, size_t index)
 {
     const char *object = c_object(program, then, index);
@@ -46,8 +57,9 @@ static void compare_word(struct c_program *program, const char *what, const char
     else if (object)
         c_line(program, "compare(\"%s is %s\", (void *)(size_t)%s == (void *)%s, 1);", what, object, value, object);
     else if (looks_like_address(then))
-        c_line(program, "compare(\"%s is an address\", %s > 0xFFFFFFFF, 1);", what, value);
-    else if (strstr(what, "EXECUTION_STATUS") && then >= CL_RUNNING && then <= CL_QUEUED)
+        compare_strange_address(program, what, value);
+    else if (strstr(what, "EXECUTION_STATUS") && then >= CL_RUNNING && then <= CL_QUEUED &&
+             !strings_equal(program->symptoms->finding->actual, c_number(program, then)))
         c_line(program, "compare(\"The command is still to complete\", (cl_int)%s > CL_COMPLETE, 1);", value);
     else
         c_line(program, "compare(\"%s\", %s, %s);", what, value, c_number(program, then));

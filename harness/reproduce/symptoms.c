@@ -2,6 +2,7 @@
 
 #include "clconform/registry.h"
 #include "matching.h"
+#include "string_map.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -286,6 +287,8 @@ static bool is_same_question(const struct note *left, const struct note *right)
     if (!left->call || !right->call)
         return left->kind == NOTE_CALLBACKS && right->kind == NOTE_CALLBACKS && left->address == right->address;
     return note_calls(left, "clGetEventInfo") && note_calls(right, "clGetEventInfo") &&
+           copied_value(left->call, "param_value_size") == copied_value(right->call, "param_value_size") &&
+           !copied_value(left->call, "param_value") == !copied_value(right->call, "param_value") &&
            left->call->arguments[0].value == right->call->arguments[0].value &&
            left->call->arguments[1].value == right->call->arguments[1].value;
 }
@@ -297,40 +300,70 @@ static bool is_within_one_object(const struct symptoms *symptoms, size_t index)
     return object && note->bytes.size && note->address + note->bytes.size <= object->address + object->size;
 }
 
-/* A test may ask first, and judge the answer only after other checks. */
-static void reach_back_to_named_query(struct symptoms *symptoms)
+static bool gives_named_answer(const struct symptoms *symptoms, const struct note *note)
 {
+    return has_outputs(note) && asks_named_query(symptoms, note) && note_code(note) == CL_SUCCESS &&
+           copied_value(note->call, "param_value");
+}
+
+/* A test may ask first, and judge the answer only after other checks. */
+static void reach_back_to_named_queries(struct symptoms *symptoms)
+{
+    struct string_map starts = { 0 };
+    string_list queries = { 0 };
     size_t start = symptoms->job;
-    size_t reached = NONE;
     FOR_EACH_OWN(i, symptoms, symptoms->job, symptoms->to)
     {
         const struct note *note = note_at(symptoms, i);
-        if (note->kind == NOTE_CHECK)
-            start = i;
-        if (has_outputs(note) && asks_named_query(symptoms, note))
-            reached = i < symptoms->from ? start : NONE;
+        start = note->kind == NOTE_CHECK ? i : start;
+        if (!gives_named_answer(symptoms, note))
+            continue;
+        if (string_map_add_new(&starts, query_asked(note)))
+            array_push(queries, copy_string(query_asked(note)));
+        string_map_find(&starts, query_asked(note))->value = i < symptoms->from ? start : symptoms->from;
     }
-    if (reached != NONE)
-        symptoms->from = reached;
+    FOR_EACH (char *const, query, queries)
+        if (string_map_find(&starts, *query)->value < symptoms->from)
+            symptoms->from = string_map_find(&starts, *query)->value;
+    string_map_free(&starts);
+    string_list_free(&queries);
+}
+
+/* Gives whether the test found wrong bytes. Where it compared a copy, they are the last that it read. */
+static bool observe_wrong_bytes(struct symptoms *symptoms)
+{
+    size_t wrong = NONE;
+    FOR_EACH_OWN(i, symptoms, symptoms->from, symptoms->to)
+    wrong = note_at(symptoms, i)->kind == NOTE_WRONG_BYTES ? i : wrong;
+    if (wrong == NONE)
+        return false;
+    if (is_within_one_object(symptoms, wrong)) {
+        symptoms->roles[wrong] = OBSERVED;
+        return true;
+    }
+    size_t seen = 0;
+    for (size_t i = wrong; i-- > symptoms->from && seen < note_at(symptoms, wrong)->bytes.size;) {
+        if (note_at(symptoms, i)->kind == NOTE_HOST_SAW) {
+            symptoms->roles[i] = OBSERVED;
+            seen += note_at(symptoms, i)->bytes.size;
+        }
+    }
+    return seen != 0;
 }
 
 static void find_observations(struct symptoms *symptoms)
 {
-    reach_back_to_named_query(symptoms);
-    size_t wrong_bytes = NONE;
+    reach_back_to_named_queries(symptoms);
+    if (observe_wrong_bytes(symptoms))
+        return;
     size_t last_call = NONE;
     bool any_named = false;
     FOR_EACH_OWN(i, symptoms, symptoms->from, symptoms->to)
     {
         const struct note *note = note_at(symptoms, i);
-        if (note->kind == NOTE_WRONG_BYTES && is_within_one_object(symptoms, i))
-            wrong_bytes = i;
+
         any_named |= has_outputs(note) && asks_named_query(symptoms, note);
         last_call = note->call && !note_calls(note, "clRelease*") ? i : last_call;
-    }
-    if (wrong_bytes != NONE) {
-        symptoms->roles[wrong_bytes] = OBSERVED;
-        return;
     }
 
     size_t previous = NONE;
