@@ -22,7 +22,7 @@ enum {
 enum { UNIVERSAL_SYNC = 1, REMAP_QUEUES = 2, AUTOMATIC_REMAP = 4 };
 enum { CAPABILITY_MULTIPLE_QUEUE = 1 << 4, FLAG_DEVICE_SIDE_SYNC = 1 << 2 };
 enum { STATE_RECORDING, STATE_EXECUTABLE, STATE_PENDING, STATE_FINALIZED = 2 };
-enum { MOST_QUEUES = 4, MOST_PROPERTIES = 5 };
+enum { MOST_QUEUES = 4, MOST_PROPERTIES = 5, MOST_ARGUMENTS = 16 };
 enum { PIXEL_SIZE = 4 }; /* of every image here */
 
 #define BASE_EXTENSION "cl_khr_command_buffer"
@@ -34,15 +34,14 @@ struct property_list {
     size_t count; /* with the end; 0 for NULL */
 };
 
-/* A bit for each argument of a kernel. */
-struct argument_bits {
-    cl_ulong set;
-    cl_ulong null;
+struct argument_notes {
+    cl_ulong set;                      /* a bit for each */
+    size_t null_sizes[MOST_ARGUMENTS]; /* of local memory and NULL buffers; else 0 */
 };
 
 struct kernel_state {
     cl_kernel own; /* a clone, which holds the arguments */
-    struct argument_bits arguments;
+    struct argument_notes arguments;
     cl_uint dimensions;
     size_t offset[3];
     size_t global[3];

@@ -8,13 +8,13 @@
 /* No query tells which arguments of a kernel are set. A new kernel may have the address of an old one. */
 static struct setting {
     cl_kernel kernel;
-    struct argument_bits bits;
+    struct argument_notes notes;
 } * settings;
 static size_t setting_count;
 static pthread_mutex_t settings_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Gives what was stored for the kernel, and replaces it unless `bits` is NULL. */
-static struct argument_bits exchange_setting(cl_kernel kernel, const struct argument_bits *bits)
+/* Gives what was stored for the kernel, and replaces it unless `notes` is NULL. */
+static struct argument_notes exchange_setting(cl_kernel kernel, const struct argument_notes *notes)
 {
     pthread_mutex_lock(&settings_lock);
     size_t i = 0;
@@ -24,8 +24,8 @@ static struct argument_bits exchange_setting(cl_kernel kernel, const struct argu
         settings = layer_reallocate(settings, ++setting_count * sizeof *settings);
         settings[i] = (struct setting){ .kernel = kernel };
     }
-    struct argument_bits former = settings[i].bits;
-    settings[i].bits = bits ? *bits : former;
+    struct argument_notes former = settings[i].notes;
+    settings[i].notes = notes ? *notes : former;
     pthread_mutex_unlock(&settings_lock);
     return former;
 }
@@ -36,17 +36,18 @@ static cl_ulong bit(cl_uint index)
 }
 
 /* An SVM argument has a size of 0. */
-static void mark_as_set(struct argument_bits *bits, cl_uint index, size_t size, const void *value)
+static void mark_as_set(struct argument_notes *notes, cl_uint index, size_t size, const void *value)
 {
-    bool is_null = size == sizeof(cl_mem) && value && memcmp(value, &(cl_mem){ NULL }, size) == 0;
-    bits->set |= bit(index);
-    bits->null = is_null ? bits->null | bit(index) : bits->null & ~bit(index);
+    bool is_null = !value || (size == sizeof(cl_mem) && memcmp(value, &(cl_mem){ NULL }, size) == 0);
+    notes->set |= bit(index);
+    if (index < MOST_ARGUMENTS)
+        notes->null_sizes[index] = is_null ? size : 0;
 }
 
 static void note_new_kernel(struct api_call *call)
 {
     call_below(call);
-    exchange_setting(call->result, &(struct argument_bits){ 0 });
+    exchange_setting(call->result, &(struct argument_notes){ 0 });
 }
 
 static void note_argument(struct api_call *call)
@@ -55,20 +56,20 @@ static void note_argument(struct api_call *call)
     call_below(call);
     if (call->error != CL_SUCCESS)
         return;
-    struct argument_bits bits = exchange_setting(kernel, NULL);
-    mark_as_set(&bits, ARGUMENT(call, cl_uint, "arg_index"),
+    struct argument_notes notes = exchange_setting(kernel, NULL);
+    mark_as_set(&notes, ARGUMENT(call, cl_uint, "arg_index"),
                 has_argument(call, "arg_size") ? ARGUMENT(call, size_t, "arg_size") : 0,
                 ARGUMENT(call, const void *, "arg_value"));
-    exchange_setting(kernel, &bits);
+    exchange_setting(kernel, &notes);
 }
 
 cl_kernel clone_of(const struct kernel_state *state)
 {
-    /* PoCL's clone has the buffer that a NULL argument replaced. */
+    /* PoCL's clone gives a stale value to each argument that has none. */
     cl_kernel clone = driver.clCloneKernel(state->own, NULL);
-    for (cl_uint index = 0; index < 64; index++) {
-        if (state->arguments.null & bit(index))
-            driver.clSetKernelArg(clone, index, sizeof(cl_mem), &(cl_mem){ NULL });
+    for (cl_uint index = 0; index < MOST_ARGUMENTS; index++) {
+        if (state->arguments.null_sizes[index])
+            driver.clSetKernelArg(clone, index, state->arguments.null_sizes[index], NULL);
     }
     return clone;
 }
