@@ -51,6 +51,18 @@ def test_an_address_or_an_order_is_no_change(diff):
     assert diff(old, holding(failure("NULL", "0x55d0c81f9e10", expected="right")), "--strict") == (0, {})
 
 
+@pytest.mark.parametrize("old, new, status", [
+    ("SIGABRT in clWaitForEvents", "SIGABRT in clEnqueueNDRangeKernel", 0),
+    ("SIGABRT in clFinish", "SIGABRT after clSetKernelArg", 0),
+    ("SIGABRT in clFinish", "SIGSEGV in clFinish", 1),
+    ("SIGABRT in clFinish", "SIGABRT in clBuildProgram", 1),
+])
+def test_the_call_that_a_crashing_command_meets_is_no_change(diff, old, new, status):
+    results = [holding(failure(f"the process was killed by {how}, for cl_x (running it); its last output was: {how}",
+                               expected="the call to return", name="crash/cl_x")) for how in (old, new)]
+    assert diff(*results, "--strict")[0] == status
+
+
 def test_another_release_may_word_a_finding_in_another_way(diff):
     old = holding(failure("CL_INVALID_VALUE from the call", expected="CL_SUCCESS"))
     for value, status in ("it gave CL_INVALID_VALUE", 0), ("it gave CL_INVALID_DEVICE", 1):

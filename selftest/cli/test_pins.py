@@ -70,7 +70,7 @@ def test_another_failure_is_a_new_error(known, was, now):
      check("524288", name="scripted/CL_DEVICE_LOCAL_MEM_SIZE")),
     (check("CL_BUILD_PROGRAM_FAILURE: a.cl:3: x"), check("CL_BUILD_PROGRAM_FAILURE: b.cl:71: y\nz")),
     (check("no file /tmp/a1/x.so"), check("no file C:\\Temp\\b2\\x.dll")),
-    (check("0x0000BEEF in word 17"), check("0x12345678 in word 4001")),
+    (check("0x00000000 in word 0"), check("0x12345678 in word 4001")),
     (check("3 of 1024 words kept their values"), check("77 of 1024 words kept their values")),
     (check("2e1f6c0a-11d2-4b7e-8a90-3c5d7e9f1a2b"), check("90ab12cd-0000-4fff-8123-aabbccddeeff")),
     (check("CL_SUCCESS", "CL_INVALID_VALUE for room for 1 of 2 devices"),

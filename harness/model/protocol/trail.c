@@ -42,8 +42,7 @@ static void add_step_words(struct buffer *out, const char *step)
     out->size = LONGEST_STEP_WORDS;
 }
 
-/* A command that crashes on one of the driver's threads meets whichever of these calls comes next. */
-static bool may_meet_a_command(const char *function)
+bool may_meet_a_command(const char *function)
 {
     static const char *const starts[] = { "clEnqueue", "clFinish",       "clFlush", "clGet",
                                           "clRelease", "clSetUserEvent", "clWait" };

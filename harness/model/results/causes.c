@@ -66,7 +66,7 @@ static void describe_member(struct member *member)
         member->by_situation = key_for(finding, "in", line);
         free(line);
     }
-    bool head_tells = !is_loss && (is_function || (rule && rule->subjects_were_split));
+    bool head_tells = is_function || (!is_loss && rule && rule->subjects_were_split);
     member->by_value = key_for(finding, head_tells ? head : "any", check->value);
     member->value = copy_string(check->value);
     free(head);
@@ -91,6 +91,9 @@ static char *title_of(const struct cause *cause, const struct member *first)
     bool shows_actual = !is_loss && strstr(first->value, "<n>") && !error_name_length(first->value) && *finding->actual;
     char *expected = copy_escaped(finding->expected, LONGEST_PART, ESCAPE_CONTROLS);
     char *got = copy_escaped(shows_actual ? finding->actual : first->value, LONGEST_PART, ESCAPE_CONTROLS);
+    char *any_call = is_loss ? strstr(got, IN_ANY_CALL) : NULL;
+    if (any_call)
+        *any_call = '\0';
     if (expects_one_thing && !is_loss)
         buffer_printf(&title, ": expected %s; got %s", expected, got);
     else

@@ -4,6 +4,7 @@
 #include "escape.h"
 #include "masking.h"
 #include "matching.h"
+#include "trail.h"
 #include "values.h"
 
 #include <string.h>
@@ -43,23 +44,23 @@ static struct masking masking_of_value(const char *subject, const char *expected
     enum { LARGEST_MINIMUM = 65536 };
     const char *const *times =
         LIST("*[0-9] [num]s", "*[0-9] [num]s[ ,;)]*", "*[0-9] s", "*[0-9] s[ ,;)]*", "*[0-9] seconds*");
-    const char *const *counts = LIST("*compute unit*", "*sub-devices*", "*[0-9] devices*", "*device [0-9]*");
+    const char *const *counts =
+        LIST("*compute unit*", "*sub-devices*", "*[0-9] devices*", "*device [0-9]*", "*[0-9] of [0-9]*");
     /* Where wrong data lies, and what it is, can depend on the order of threads and on what the memory held. */
-    const char *const *data =
-        LIST("*word [0-9]*", "*byte [0-9]*", "*work-item [0-9]*", "*round [0-9]*", "*[0-9] of [0-9]*");
+    const char *const *data = LIST("*word [0-9]*", "*byte [0-9]*", "*work-item [0-9]*", "*round [0-9]*");
     const char *const *addresses = LIST("*address*", "*pointer*", "*handle *");
 
     bool is_time = glob_among(times, actual) || glob_among(times, expected);
     bool is_data = glob_among(data, actual);
     struct masking masking = { .largest_number = LARGEST_STABLE_NUMBER,
                                .masks_fractions = is_time,
-                               .masks_any_hex = is_data,
+                               .masks_data = is_data,
                                .has_short_addresses =
                                    glob_among(addresses, actual) || glob_among(addresses, expected) };
     if (error_name_length(expected) && !strchr(actual, ' '))
         return masking; /* a code that has no name */
-    masking.keeps_byte_counts = !is_data;
-    if (is_time || is_data || glob_among(counts, actual) || glob_among(counts, expected) ||
+    masking.keeps_byte_counts = !glob_matches("*[0-9] of [0-9]*", actual);
+    if (is_time || glob_among(counts, actual) || glob_among(counts, expected) ||
         glob_among(LIST("*_COMPUTE_UNITS*", "*_SUB_DEVICES*", "*_CLOCK_FREQUENCY*", "*_CACHE_SIZE*"), subject))
         masking.largest_number = 0;
     else if (glob_among(LIST("*_LOCAL_MEM_SIZE*", "*_CONSTANT_BUFFER_SIZE*", "*_GLOBAL_VARIABLE_*"), subject))
@@ -82,9 +83,19 @@ static char *situation_in(char *expected)
     return strchr(expected, ' ') ? format_string("; expected %s", expected) : copy_string("");
 }
 
-/* Of "the process was killed by SIGSEGV in clFinish, for SUBJECT (STEP); its last output was...", it leaves
-   "SIGSEGV in clFinish". It gives the step, which the caller frees. */
-static char *take_apart_loss(char **actual)
+/* Whether the order of threads decides that it was this call. `call` is " in clFinish" or " after clFinish". */
+static bool is_by_chance(const char *call, const char *subject)
+{
+    const char *function = strrchr(call, ' ') + 1;
+    bool is_under_test = starts_with(subject, "CL_") || starts_with(subject, function);
+    if (is_under_test && glob_among(LIST(" in clGet*", " in clRelease*"), call))
+        return false;
+    return starts_with(call, " after ") || may_meet_a_command(function);
+}
+
+/* Of "the process was killed by SIGSEGV in clCreateBuffer, for SUBJECT (STEP); its last output was...", it leaves
+   "SIGSEGV in clCreateBuffer". It gives the step, which the caller frees. */
+static char *take_apart_loss(char **actual, const char *subject)
 {
     char *how = after_prefix(after_prefix(*actual, "the process "), "was killed by ");
     cut_at(how, LIST("; "));
@@ -95,7 +106,10 @@ static char *take_apart_loss(char **actual)
     if (step)
         *step = '\0';
     cut_at(how, LIST(", for "));
-    replace_string(actual, copy_string(after_prefix(how, "was ")));
+    bool hides_call = call && is_by_chance(call, subject);
+    if (hides_call)
+        *call = '\0';
+    replace_string(actual, format_string("%s%s", after_prefix(how, "was "), hides_call ? IN_ANY_CALL : ""));
     return situation;
 }
 
@@ -119,7 +133,7 @@ static void add_check(failed_check_list *checks, const struct target *target, co
     char *expected =
         middle ? copy_bytes(detail + strlen(expects), (size_t)(middle - detail) - strlen(expects)) : copy_string("");
     char *actual = copy_string(middle ? middle + strlen(gets) : detail);
-    char *situation = is_loss ? take_apart_loss(&actual) : NULL;
+    char *situation = is_loss ? take_apart_loss(&actual, subject) : NULL;
     cut_log(actual);
     struct masking masking = masking_of_value(is_loss ? "" : subject, expected, actual);
     if (!is_loss) {

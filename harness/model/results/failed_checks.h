@@ -5,6 +5,9 @@
 
 #include "run.h"
 
+/* It ends the value of a lost worker in place of a call that another run might not have come to. */
+#define IN_ANY_CALL " in <call>"
+
 struct failed_check {
     char *value; /* "CL_INVALID_VALUE" */
     char *line;  /* the same, and what tells it from other checks with its id: "CL_INVALID_VALUE for a NULL list" */

@@ -65,10 +65,10 @@ static bool is_hex_number(const char *word, size_t length)
 /* NULL if the word stays. */
 static const char *placeholder_for(const char *word, size_t length, bool is_negative, struct masking masking)
 {
+    if (masking.masks_data && (is_hex_number(word, length) || strspn(word, DIGITS ".") >= length))
+        return "<n>";
     if (is_hex_number(word, length)) {
         uint64_t value = strtoull(word, NULL, 16);
-        if (value && masking.masks_any_hex)
-            return "<n>";
         return looks_like_address(value, masking) ? "<address>" : NULL;
     }
     size_t digits = strspn(word, DIGITS);

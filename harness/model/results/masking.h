@@ -8,7 +8,7 @@ struct masking {
     uint64_t largest_number; /* a larger decimal number becomes <n> */
     bool keeps_byte_counts;  /* "4 bytes" stays, whatever `largest_number` is */
     bool masks_fractions;    /* else 3.0 is a version */
-    bool masks_any_hex;      /* else only what looks like an address */
+    bool masks_data;         /* every number, 0 too; else a hexadecimal one only if it looks like an address */
     bool has_short_addresses;
 };
 
