@@ -11,7 +11,7 @@ from support import SOURCE_DIR
 PAGES = [SOURCE_DIR / "README.md", *sorted(SOURCE_DIR.glob("docs/**/*.md"))]
 PROJECT_PATH = re.compile(r"(?<![\w/.$-])(?:harness|selftest|scripts|docs|cmake|examples|test_[a-z_]+)/[\w./*-]*")
 # The reader makes these by following writing-tests.md.
-PLACEHOLDER = re.compile(r"[A-Z]{4}|profiling_queue")
+PLACEHOLDER = re.compile(r"[A-Z]{4}|buffers/example")
 
 
 def tokens_of(page):
