@@ -50,7 +50,7 @@ TEST(context_termination, .needs = "cl_khr_terminate_context", .cost = 1,
     return TEST_PASS;
 }
 
-/* It does not name the extension in `needs`, which would count it as exercised: no zeros are read. */
+/* It does not name the extension in `needs`, which would count it as exercised: initialized_memory does that. */
 TEST(context_initializing_memory, .cost = 1, .summary = "A context can be asked to initialize local and private memory")
 {
     const char *extension = "cl_khr_initialize_memory";

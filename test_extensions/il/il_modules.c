@@ -1,6 +1,6 @@
 /* A small SPIR-V module loads and runs in each version that the device names, and with each extension that adds
    to SPIR-V. */
-#include "modules.h"
+#include "loading.h"
 
 #include <string.h>
 
@@ -11,57 +11,15 @@ RULE(il_module_runs, .level = MUST, .spec = "env#required-capabilities",
 RULE(il_extension_works, .level = MUST, .spec = "env#opencl_extensions",
      .text = "A valid module that uses what a listed extension adds to SPIR-V loads, builds and runs.");
 
-enum { NEWEST_SPIRV_MINOR = 6, WORK_ITEMS = 4 };
-
 #define INVERTS "its kernel inverts each word of a buffer"
-
-static bool has_core_function(cl_device_id device)
-{
-    return device_version(device) >= OPENCL_VERSION(2, 1);
-}
-
-static bool has_extension_function(cl_device_id device)
-{
-    return device_has_extension(device, "cl_khr_il_program") && can_call("clCreateProgramWithILKHR");
-}
-
-static struct test_outcome needs_modules(struct test_env *env)
-{
-    if (!device_fact(env->device, CL_DEVICE_COMPILER_AVAILABLE))
-        return SKIPPED("the device has no compiler");
-    if (device_type(env->device) & CL_DEVICE_TYPE_CUSTOM)
-        return SKIPPED("a custom device may lack the required capabilities");
-    if (!has_core_function(env->device) && !has_extension_function(env->device))
-        return SKIPPED("the driver gives no clCreateProgramWithILKHR");
-    return OUTCOME_OK;
-}
 
 static struct test_outcome load(struct test_env env, cl_version version, enum module_use use, bool by_core_function,
                                 cl_program *program)
 {
     struct module module = assemble_inverter(version, device_fact(env.device, CL_DEVICE_ADDRESS_BITS) == 64, use);
-    size_t size = module.count * sizeof *module.words;
     cl_int error = CL_SUCCESS;
-    *program = by_core_function ? clCreateProgramWithIL(env.context, module.words, size, &error)
-                                : clCreateProgramWithILKHR(env.context, module.words, size, &error);
+    *program = create_with_il(env.context, by_core_function, module.words, module.count * sizeof *module.words, &error);
     return outcome_of(error);
-}
-
-static struct test_outcome inverts_words(struct test_env env, struct build build, size_t group_size)
-{
-    const cl_uint step = 0x01000001; /* the same in either byte order */
-    cl_kernel kernel;
-    cl_uint words[WORK_ITEMS];
-    for (cl_uint i = 0; i < WORK_ITEMS; i++)
-        words[i] = i * step;
-    TRY(kernel_of_build(build, MODULE_KERNEL, &kernel));
-    TRY(run_launch(env, kernel,
-                   (struct launch){ &DATA_ARGUMENT(words, sizeof words), 1, 1, { WORK_ITEMS }, { group_size } }));
-    for (cl_uint i = 0; i < WORK_ITEMS; i++) {
-        if (words[i] != ~(i * step))
-            return WRONG("it made 0x%X of 0x%X", words[i], i * step);
-    }
-    return OUTCOME_OK;
 }
 
 static struct test_outcome module_runs(struct test_env env, cl_version version, enum module_use use,
@@ -86,12 +44,6 @@ static struct test_outcome modules_link(struct test_env env, cl_version version)
     return inverts_words(env, (struct build){ CL_SUCCESS, linked, "" }, 0);
 }
 
-static bool is_known(const struct listed_name *il)
-{
-    return strcmp(il->name, "SPIR-V") == 0 && CL_VERSION_MAJOR(il->version) == 1 &&
-           CL_VERSION_MINOR(il->version) <= NEWEST_SPIRV_MINOR;
-}
-
 static void add_il_extension(struct name_set *extensions)
 {
     name_set_split(extensions, "cl_khr_il_program", " ");
@@ -108,7 +60,7 @@ TEST(il_modules, .needs = "CL_VERSION_2_1,cl_khr_il_program", .setup = needs_mod
     for (size_t i = 0; i < languages->count; i++) {
         const struct listed_name *il = &languages->items[i];
         const char *subject = text("%s_%u.%u", il->name, CL_VERSION_MAJOR(il->version), CL_VERSION_MINOR(il->version));
-        if (!is_known(il)) {
+        if (!is_known_spirv(il)) {
             log_info("%s is unknown to the suite", quoted(subject));
             continue;
         }
@@ -141,19 +93,6 @@ static void add_spirv_extensions(struct name_set *extensions)
 {
     for (size_t i = 0; i < ARRAY_COUNT(extension_uses); i++)
         name_set_split(extensions, extension_uses[i].extension, " ");
-}
-
-/* 0 if the device names none. */
-static cl_version oldest_spirv_from(cl_device_id device, cl_version since)
-{
-    const struct name_set *languages = device_il_versions(device);
-    cl_version oldest = 0;
-    for (size_t i = 0; i < languages->count; i++) {
-        const struct listed_name *il = &languages->items[i];
-        if (is_known(il) && il->version >= since && (!oldest || il->version < oldest))
-            oldest = il->version;
-    }
-    return oldest;
 }
 
 TEST(il_extensions, .needs = "CL_VERSION_2_1,cl_khr_il_program", .setup = needs_modules, .cost = 3,

@@ -1,4 +1,4 @@
-/* Small SPIR-V modules. Whatever they use, each is
+/* Small SPIR-V modules. Whatever it uses, an inverter is
    kernel void inv(global uint *words) { words[get_global_id(0)] = ~words[get_global_id(0)]; } */
 #ifndef CLCONFORM_IL_MODULES_H
 #define CLCONFORM_IL_MODULES_H
@@ -18,10 +18,32 @@ enum module_use {
 };
 
 struct module {
-    cl_uint words[256];
+    cl_uint words[512];
     size_t count;
 };
 
 struct module assemble_inverter(cl_version version, bool has_64_bit_addresses, enum module_use use);
+
+enum constant_type { CONSTANT_BOOL, CONSTANT_UCHAR, CONSTANT_USHORT, CONSTANT_UINT, CONSTANT_FLOAT, CONSTANT_ULONG };
+
+enum { MOST_CONSTANTS = 8 };
+struct specialization_constant {
+    cl_uint id;
+    enum constant_type type;
+    cl_ulong default_bits;
+};
+
+/* Its kernel stores the bits of each constant in two words, the low one first. Booleans are 0 or 1. */
+struct module assemble_constant_writer(cl_version version, bool has_64_bit_addresses,
+                                       const struct specialization_constant *constants, size_t count);
+
+struct name_list {
+    const char *const *items;
+    size_t count;
+};
+
+/* A copy of the module, in scratch memory, that also declares the extensions and imports the instruction sets. */
+const cl_uint *with_declarations(const struct module *module, struct name_list extensions,
+                                 struct name_list instruction_sets, size_t *size);
 
 #endif
