@@ -101,3 +101,14 @@ FAULT(release_callbacks_come_at_once, .on = "reference_release_callbacks", .test
 {
     intercept_calls("clSetProgramReleaseCallback", call_back_at_once);
 }
+
+LEGAL(imports_debug_info, .on = "reference_il", .tests = "il_debug_info")
+{
+    add_extension(DEVICES, "cl_khr_spirv_extended_debug_info", VERSION(1, 0, 0));
+}
+
+FAULT(debug_info_refused, .on = "imports_debug_info", .tests = "il_debug_info",
+      .expect = "debug_info_imported/cl_khr_spirv_extended_debug_info")
+{
+    fail_call("clBuildProgram", CL_BUILD_PROGRAM_FAILURE);
+}
