@@ -32,9 +32,7 @@ struct listing {
 static void list_item(struct listing *listing, const char *separator, const char *item)
 {
     enum { MOST_LISTED = 6 };
-    if (!string_map_add_new(&listing->items, item))
-        return;
-    if (listing->items.count <= MOST_LISTED + 1)
+    if (listing->items.count <= MOST_LISTED && string_map_add_new(&listing->items, item))
         buffer_add_item(&listing->text, separator, listing->items.count <= MOST_LISTED ? item : "...");
 }
 
