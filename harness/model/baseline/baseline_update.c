@@ -199,8 +199,9 @@ static void accept_failure(struct editor *editor, const struct result *result, c
         if (!old->pin)
             old->pin = allocate(sizeof *old->pin);
         old->pin->entry = *entry;
-        old->failure_changed |= *entry == widened;
-        pin_update_note(old->pin, &failure, !(*entry)->pin || *entry == widened);
+        bool is_widened = widened && *entry == widened;
+        old->failure_changed |= is_widened;
+        pin_update_note(old->pin, &failure, is_widened || !(*entry)->pin);
     }
     bool fails_run = !finding || finding->level == MUST || editor->run->strict;
     if (!is_accepted && !widened && (predecessor || fails_run))
