@@ -38,7 +38,3 @@ class Modules(unittest.TestCase):
             self.assertEqual(len(modules), 3)
             for module in modules:
                 subprocess.run(["spirv-val", module], check=True)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -3,10 +3,12 @@
 /* One kernel for all three, since a driver may compile each when it first runs. */
 enum action { REPORT_ADDRESS, FLIP_DATA, FLIP_INDIRECTLY };
 
+/* The index is 0. It keeps a compiler that loads from uniform addresses early away from a pointer that is only
+ * reported. */
 static const char source[] =
     "kernel void use_pointers(global uint *report, global uint *data, constant uint *mask, uint number)\n"
     "{\n"
-    "    if (report[2] == 1) *data ^= *mask;\n"
+    "    if (report[2] == 1) data[get_global_id(0)] ^= *mask;\n"
     "    if (report[2] == 2) *(global uint *)((size_t)report[1] << 16 << 16 | report[0]) ^= *mask;\n"
     "    report[0] = (uint)(size_t)data + number;\n"
     "    report[1] = (uint)((size_t)data >> 16 >> 16);\n"

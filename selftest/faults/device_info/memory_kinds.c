@@ -1,4 +1,4 @@
-/* Drivers that lose data in one kind of memory, and USM for a PoCL that has none. */
+/* Drivers that lose data in one kind of memory. */
 #include "fault.h"
 
 static cl_int CL_API_CALL write_whole_words(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -99,66 +99,28 @@ FAULT(fine_grained_svm_unclaimed_yet_given, .tests = "memory_svm", .expect = "ab
     set_ulong(DEVICES, CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
 }
 
-static void *CL_API_CALL allocate_on_host(cl_context context, const cl_mem_properties_intel *properties, size_t size,
-                                          cl_uint alignment, cl_int *error)
+static void copy_whole_usm_words(struct api_call *call)
 {
-    (void)properties;
-    *error = CL_SUCCESS;
-    return layer_dispatch.clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, size, alignment);
+    uintptr_t *size = argument(call, "size");
+    *size = *size > 4 ? *size / 4 * 4 : *size;
+    call_below(call);
 }
 
-static void *CL_API_CALL allocate_for_device(cl_context context, cl_device_id device,
-                                             const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
-                                             cl_int *error)
-{
-    (void)device;
-    return allocate_on_host(context, properties, size, alignment, error);
-}
-
-static cl_int CL_API_CALL free_blocking(cl_context context, void *address)
-{
-    layer_dispatch.clSVMFree(context, address);
-    return CL_SUCCESS;
-}
-
-#define SUPPLY(name, function) supply_function(name, (void (*)(void))(function))
-
-LEGAL(usm_over_svm, .tests = "memory_usm")
-{
-    add_extension(DEVICES, "cl_intel_unified_shared_memory", VERSION(1, 0, 0));
-    set_ulong(DEVICES, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
-    set_ulong(DEVICES, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
-    set_ulong(DEVICES, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
-    set_ulong(DEVICES, CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0);
-    set_ulong(DEVICES, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, 0);
-    SUPPLY("clHostMemAllocINTEL", allocate_on_host);
-    SUPPLY("clDeviceMemAllocINTEL", allocate_for_device);
-    SUPPLY("clSharedMemAllocINTEL", allocate_for_device);
-    SUPPLY("clMemBlockingFreeINTEL", free_blocking);
-    SUPPLY("clEnqueueMemcpyINTEL", layer_dispatch.clEnqueueSVMMemcpy);
-    SUPPLY("clSetKernelArgMemPointerINTEL", layer_dispatch.clSetKernelArgSVMPointer);
-}
-
-FAULT(odd_usm_bytes_not_copied, .on = "odd_svm_bytes_not_copied usm_over_svm", .tests = "memory_usm",
+FAULT(odd_usm_bytes_not_copied, .on = "reference_usm", .tests = "memory_usm",
       .expect = "memory_round_trip/CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL")
 {
-    set_ulong(DEVICES, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0);
+    intercept_calls("clEnqueueMemcpyINTEL", copy_whole_usm_words);
 }
 
-FAULT(usm_without_device_allocations, .on = "usm_over_svm", .tests = "memory_usm",
+FAULT(usm_without_device_allocations, .on = "reference_usm", .tests = "memory_usm",
       .expect = "capability_works/cl_intel_unified_shared_memory")
 {
     set_ulong(DEVICES, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0);
 }
 
 /* One finding, and none for each kind of memory. */
-FAULT(usm_cannot_be_freed, .on = "usm_over_svm", .tests = "memory_usm entry_points platform_entry_points",
+FAULT(usm_cannot_be_freed, .on = "reference_usm", .tests = "memory_usm entry_points platform_entry_points",
       .expect = "extension_function_present/clMemBlockingFreeINTEL")
 {
-    static const char *const others[] = { "clMemFreeINTEL",           "clGetMemAllocInfoINTEL",
-                                          "clEnqueueMemFillINTEL",    "clEnqueueMemAdviseINTEL",
-                                          "clEnqueueMigrateMemINTEL", "clEnqueueMemsetINTEL" };
-    for (size_t i = 0; i < COUNT(others); i++)
-        supply_stub(others[i]);
     hide_function("clMemBlockingFreeINTEL");
 }
