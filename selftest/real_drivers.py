@@ -24,6 +24,7 @@ class Driver:
     release: str  # how the CL_DRIVER_VERSION of its baseline begins; None for a platform without a device
     env: dict = field(default_factory=dict)
     suite: str = ""  # if its baseline describes only this suite, and the tests that only ask
+    further_tests: tuple = ()  # and these
     timeout: int = 300
 
 
@@ -36,7 +37,9 @@ def from_conda(name, icd, release):
 DRIVERS = {
     "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1", TRUE_MACHINE),
     "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
-    "rusticl-26": Driver(SYSTEM_VENDORS / "rusticl.icd", "26.", ZINK, suite="external_semaphore", timeout=20),
+    "rusticl-26": Driver(SYSTEM_VENDORS / "rusticl.icd", "26.", ZINK, suite="external_semaphore", timeout=20,
+                         further_tests=("device_address*", "device_identity", "il_program_*", "image_channel_types",
+                                        "immutable_*", "specialization_*", "spirv_queries", "suggested_local_size*")),
     "oclgrind": Driver(Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), "Oclgrind 21.10"),
     "clover": Driver(SYSTEM_VENDORS / "mesa.icd", None),
     "pocl-5.0": from_conda("pocl-5.0", "pocl.icd", "5.0"),
@@ -57,7 +60,7 @@ def problems_of(name, driver):
         return None
 
     tests = () if driver.release else replaying.PLATFORM_TESTS
-    selected = (*replaying.query_tests(), driver.suite) if driver.suite else tests
+    selected = (*replaying.query_tests(), driver.suite, *driver.further_tests) if driver.suite else tests
     run = support.run(*icd, *selected, *replaying.BASELINES, "--strict", "--timeout", str(driver.timeout),
                       env=driver.env, timeout=1500)
     if run.status != 0:

@@ -52,3 +52,20 @@ struct test_outcome flip_indirectly(struct test_env env, cl_kernel kernel, cl_ul
 {
     return act(env, kernel, FLIP_INDIRECTLY, &address);
 }
+
+static cl_int enqueue_one_item(const struct work *work, cl_event *event)
+{
+    const size_t one = 1;
+    return clEnqueueNDRangeKernel(work->queue, work->data, 1, NULL, &one, NULL, work->wait_count, work->wait_list,
+                                  event);
+}
+
+struct test_outcome new_data_flip(struct test_env env, cl_kernel kernel, struct work *work)
+{
+    cl_uint words[] = { 0, 0, FLIP_DATA };
+    cl_mem report;
+    exchange_byte_order(env.device, words, sizeof *words, ARRAY_COUNT(words));
+    TRY(new_buffer(env, sizeof words, words, &report));
+    *work = (struct work){ env.queue, enqueue_one_item, .data = kernel };
+    return outcome_of(clSetKernelArg(kernel, 0, sizeof(cl_mem), &report));
+}

@@ -14,5 +14,7 @@ struct test_outcome kernel_sees_address(struct test_env env, cl_kernel kernel, c
 /* These flip the bits of `*mask` in one word: that at `data`, or that at an address which is no argument. */
 struct test_outcome flip_data(struct test_env env, cl_kernel kernel);
 struct test_outcome flip_indirectly(struct test_env env, cl_kernel kernel, cl_ulong address);
+/* flip_data() as a command that is not yet enqueued. */
+struct test_outcome new_data_flip(struct test_env env, cl_kernel kernel, struct work *work);
 
 #endif

@@ -32,6 +32,18 @@ struct fixed_buffer {
     unsigned char *expected;
 };
 
+static bool is_before(cl_device_id device, cl_version revision)
+{
+    cl_version listed = record_extension_revision(device_record(device), ADDRESSES);
+    return listed != 0 && listed < revision;
+}
+
+static struct test_outcome needs_published_revision(struct test_env *env)
+{
+    return is_before(env->device, CL_MAKE_VERSION(1U, 0U, 0U)) ? SKIPPED("the device lists a draft of the extension")
+                                                               : OUTCOME_OK;
+}
+
 static cl_int read_address(cl_mem buffer, cl_mem_device_address_ext *address)
 {
     return clGetMemObjectInfo(buffer, CL_MEM_DEVICE_ADDRESS_EXT, sizeof *address, address, NULL);
@@ -121,7 +133,7 @@ static struct test_outcome check_over_svm(struct test_env env)
     return OUTCOME_OK;
 }
 
-TEST(device_addresses, .needs = ADDRESSES "+CL_VERSION_3_0", .cost = 1,
+TEST(device_addresses, .needs = ADDRESSES "+CL_VERSION_3_0", .setup = needs_published_revision, .cost = 1,
      .summary = "A buffer that asks for a device address has one of its own, for good")
 {
     size_t origin = (size_t)device_fact(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
@@ -147,7 +159,7 @@ static struct test_outcome has_two_addresses(struct test_env env)
     return size == 2 * sizeof(cl_mem_device_address_ext) ? OUTCOME_OK : WRONG("%zu bytes", size);
 }
 
-TEST(device_addresses_two_devices, .needs = ADDRESSES "+CL_VERSION_3_0", .cost = 1,
+TEST(device_addresses_two_devices, .needs = ADDRESSES "+CL_VERSION_3_0", .setup = needs_published_revision, .cost = 1,
      .summary = "A buffer has an address for each device of its context")
 {
     struct test_env pair[2];
@@ -197,8 +209,7 @@ static struct test_outcome takes_address(struct test_env env, cl_mem_device_addr
 TEST(device_address_kernels, .needs = ADDRESSES "+CL_VERSION_3_0", .setup = needs_compiler, .cost = 2,
      .shares_builds = true, .summary = "A kernel finds a buffer at its device address")
 {
-    cl_version revision = record_extension_revision(device_record(device), ADDRESSES);
-    if (revision != 0 && revision < CL_MAKE_VERSION(1U, 0U, 2U))
+    if (is_before(device, CL_MAKE_VERSION(1U, 0U, 2U)))
         return skip_test("before revision 1.0.2, " SET_POINTER " took other parameters");
     cl_kernel kernel;
     test_error(new_pointer_kernel(test_env, &kernel), "building a kernel");

@@ -110,6 +110,24 @@ TEST(usm_transfers, .needs = USM, .cost = 1, .summary = "Each kind of USM is fil
     return TEST_PASS;
 }
 
+static struct test_outcome changes_nothing(struct test_env env, bool by_copy)
+{
+    const cl_uchar zero = 0;
+    struct block block;
+    TRY(new_block(env, USM_DEVICE, 1, &block));
+    TRY(by_copy ? clEnqueueMemcpyINTEL(env.queue, CL_TRUE, block.address, &zero, 0, NO_EVENTS)
+                : clEnqueueMemFillINTEL(env.queue, block.address, &zero, sizeof zero, 0, NO_EVENTS));
+    return block_is_as_expected(env, block);
+}
+
+TEST(usm_empty_ranges, .needs = USM, .setup = needs_device_allocations, .cost = 1,
+     .summary = "A fill or a copy of no bytes of USM does nothing")
+{
+    check_outcome(usm_unclear, FILL ":size_0", "a fill of 0 bytes", changes_nothing(test_env, false));
+    check_outcome(usm_unclear, COPY ":size_0", "a copy of 0 bytes", changes_nothing(test_env, true));
+    return TEST_PASS;
+}
+
 static struct test_outcome sets_bytes(struct test_env env)
 {
     struct block block;

@@ -79,6 +79,46 @@ static struct test_outcome works_as_constant(struct test_env env)
     return block_is_as_expected(env, data);
 }
 
+static struct test_outcome survives_cloning(struct test_env env)
+{
+    cl_int error;
+    cl_kernel kernel;
+    struct block block;
+    struct block later;
+    TRY(new_pointer_kernel(env, &kernel));
+    TRY(new_block(env, USM_DEVICE, 1, &block));
+    TRY(new_block(env, USM_DEVICE, 2, &later));
+    TRY(clSetKernelArgMemPointerINTEL(kernel, DATA_INDEX, block.address + OFFSET));
+    cl_kernel clone = clCloneKernel(kernel, &error);
+    TRY(error);
+    TRY(clSetKernelArgMemPointerINTEL(kernel, DATA_INDEX, later.address));
+    TRY(flip_data(env, clone));
+    TRY(block_is_as_expected(env, later));
+    return word_was_flipped(env, block);
+}
+
+static struct test_outcome is_taken_at_launch(struct test_env env)
+{
+    cl_kernel kernel;
+    cl_event gate;
+    struct work flip;
+    struct block block;
+    struct block later;
+    TRY(new_pointer_kernel(env, &kernel));
+    TRY(new_block(env, USM_DEVICE, 1, &block));
+    TRY(new_block(env, USM_DEVICE, 2, &later));
+    TRY(new_data_flip(env, kernel, &flip));
+    TRY(clSetKernelArgMemPointerINTEL(kernel, DATA_INDEX, block.address + OFFSET));
+    TRY(hold_back(env, BY_EVENT_LIST, &flip, &gate));
+    struct background *held = enqueue_in_background((struct background){ .work = flip });
+    if (is_enqueued(held))
+        TRY(clSetKernelArgMemPointerINTEL(kernel, DATA_INDEX, later.address));
+    TRY(open_gate(gate));
+    TRY(finish_background(held));
+    TRY(block_is_as_expected(env, later));
+    return word_was_flipped(env, block);
+}
+
 /* The list is the caller's again once the call has returned. */
 static struct test_outcome list_pointers(struct test_env env, cl_kernel kernel, struct block block)
 {
@@ -143,6 +183,12 @@ TEST(usm_kernels, .needs = USM, .setup = needs_compiler, .cost = 2, .shares_buil
                   works_as_constant(test_env));
     check_outcome(usm_reaches_kernel, SET_POINTER ":buffer", "a pointer in place of a buffer, and the buffer again",
                   alternates_with_buffer(test_env));
+    if (device_version(device) >= OPENCL_VERSION(1, 1))
+        check_outcome(usm_reaches_kernel, SET_POINTER ":changed_later",
+                      "a held launch that keeps the pointer it was given", is_taken_at_launch(test_env));
+    if (device_version(device) >= OPENCL_VERSION(2, 1))
+        check_outcome(usm_reaches_kernel, "clCloneKernel", "a clone that keeps the pointer",
+                      survives_cloning(test_env));
     if (has_usm_revision(device, 1))
         check_outcome(usm_reaches_kernel, SET_POINTER ":any_pointer", "setting any pointer, as of revision 1.1",
                       takes_pointer(test_env, scratch(1)));

@@ -5,10 +5,12 @@
 SHARED_RULE(usm_errors, .level = MUST, USM_SPEC,
             .text = "The functions of unified shared memory refuse invalid arguments with the errors that the "
                     "extension lists.");
-SHARED_RULE(usm_unclear, .level = SHOULD, USM_SPEC,
-            .text = "Allocation flags of 0 should be accepted, and an alignment beyond every data type refused. "
-                    "clEnqueueMemsetINTEL, which only the "
-                    "registry has, should set bytes.");
+SHARED_RULE(
+    usm_unclear, .level = SHOULD, USM_SPEC,
+    .text =
+        "Allocation flags of 0 and empty ranges should be accepted, and an alignment beyond every data type refused. "
+        "clEnqueueMemsetINTEL, which only the "
+        "registry has, should set bytes.");
 
 const struct usm_traits usm_traits[USM_KIND_COUNT] = {
     [USM_HOST] = { "host", "a host allocation", "clHostMemAllocINTEL", CL_MEM_TYPE_HOST_INTEL,

@@ -152,8 +152,23 @@ static void drop_offset(struct api_call *call)
 }
 
 USM_FAULT(usm_arguments_wrong, .tests = "usm_kernels",
-          .expect = "usm_reaches_kernel/clSetKernelArgMemPointerINTEL:* usm_reaches_kernel/CL_KERNEL_EXEC_INFO_*")
+          .expect = "usm_reaches_kernel/clSetKernelArgMemPointerINTEL:* usm_reaches_kernel/CL_KERNEL_EXEC_INFO_* "
+                    "usm_reaches_kernel/clCloneKernel")
 {
     intercept_calls("clSetKernelArgMemPointerINTEL", drop_offset);
     fail_call("clSetKernelExecInfo", CL_INVALID_VALUE);
+}
+
+static void refuse_empty_range(struct api_call *call)
+{
+    if (ARGUMENT(call, size_t, "size") == 0)
+        call->error = CL_INVALID_VALUE;
+    else
+        call_below(call);
+}
+
+USM_FAULT(usm_empty_ranges_refused, .tests = "usm_empty_ranges",
+          .expect = "usm_unclear/clEnqueueMemFillINTEL:size_0 usm_unclear/clEnqueueMemcpyINTEL:size_0")
+{
+    intercept_calls("clEnqueueMem*INTEL", refuse_empty_range);
 }
