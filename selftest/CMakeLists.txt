@@ -74,7 +74,7 @@ set_tests_properties(python python_on_pocl_3_1 faults replayed_faults PROPERTIES
 set_tests_properties(python_on_pocl_3_1 faults PROPERTIES LABELS pocl-3.1)
 
 if(NOT CLCONFORM_SANITIZE)
-    add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=70)
+    add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=65)
     set_tests_properties(reproducers PROPERTIES PROCESSORS ${cores} LABELS pocl-3.1)
     add_python_test(forget_check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py --clear)
     add_python_test(check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py)

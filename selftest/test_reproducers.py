@@ -41,6 +41,7 @@ def trouble_with(fault, bases, folder):
     faulty = dict(fault.setup.environment)
     options = [word for option, value in zip(fault.setup.options, fault.setup.options[1:])
                if option in OPTIONS_THAT_CHOOSE for word in (option, value)]
+    options += [word for word in fault.setup.options[:1] if word.isdigit()]  # NUM_ELEMENTS
     finding = first_finding(fault)
     run = support.run("reproduce", finding, *fault.setup.tests, *options, "--to", folder, env=faulty, result=False)
     if run.status != 0 or not (folder / "repro.c").exists():

@@ -258,7 +258,10 @@ static void find_window(struct symptoms *symptoms)
     are_judged &= !acts_outside_steps(symptoms, end - 1);
     FOR_EACH_OWN(i, symptoms, symptoms->from, symptoms->from >= end ? symptoms->to : 0)
     are_judged &= !asks_named_query(symptoms, note_at(symptoms, i));
-    if (are_judged || only_step_has_code || end == symptoms->to || symptoms->recording->origin != FROM_TEST) {
+    bool is_failed_look_up =
+        note_at(symptoms, step)->number == STEP_OF_HARNESS && starts_with(note_at(symptoms, step)->name, "cl");
+    if (are_judged || only_step_has_code || is_failed_look_up || end == symptoms->to ||
+        symptoms->recording->origin != FROM_TEST) {
         symptoms->from = step;
         symptoms->to = end;
     }
