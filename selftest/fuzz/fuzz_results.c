@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         accepted_inputs++;
         require_sound_reports(&sides[0].run);
         REQUIRE(result_file_parse(name, text, &sides[1].run, &error));
-        struct diff diff = diff_runs(&sides[0], &sides[1]);
+        struct diff diff = diff_runs(&sides[0], &sides[1], true);
         REQUIRE(diff.regressions == 0);
         diff_free(&diff);
 

@@ -127,6 +127,31 @@ static void check_counts(struct asking asking, size_t largest_group, cl_uint see
                   local_size_gives(asking, largest_group + 1, false, false));
 }
 
+/* The program also has a kernel that requires `required_size`. */
+static void check_intel_queries(struct asking asking, cl_ulong required_size)
+{
+    cl_program program = NULL;
+    check_info(work_group_info_source(asking.env.device, asking.kernel, "a small kernel"),
+               INFO_ROWS({ CL_KERNEL_SPILL_MEM_SIZE_INTEL, EXPECT_ANY(cl_ulong) }));
+    check_info(source_of(asking, NULL, 0, "a kernel that requires no size of sub-groups"),
+               INFO_ROWS({ CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, EXPECT(size_t, 0) }));
+    if (succeeded(clGetKernelInfo(asking.kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL),
+                  "finding a kernel's program") &&
+        succeeded(new_kernel(program, "sized", &asking.kernel), "creating a kernel"))
+        check_info(source_of(asking, NULL, 0, "a kernel with intel_reqd_sub_group_size"),
+                   INFO_ROWS({ CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, EXPECT(size_t, (size_t)required_size) }));
+}
+
+/* One that cl_intel_required_subgroup_size offers, or 0. */
+static cl_ulong size_to_require(cl_device_id device)
+{
+    struct answer sizes;
+    if (!device_has_extension(device, "cl_intel_required_subgroup_size") ||
+        record_answer(device_record(device), CL_DEVICE_SUB_GROUP_SIZES_INTEL, &sizes) != CL_SUCCESS || sizes.count == 0)
+        return 0;
+    return answer_element(sizes, sizes.count / 2);
+}
+
 static void check_errors(struct asking asking)
 {
     getter get = asking.by_extension ? clGetKernelSubGroupInfoKHR : clGetKernelSubGroupInfo;
@@ -172,7 +197,12 @@ TEST(sub_group_info, .needs = "CL_VERSION_2_1,cl_khr_subgroups,cl_intel_subgroup
     struct asking core = { .env = test_env };
     size_t largest = 0;
     struct answer sizes;
-    test_error(build_kernel(test_env, source, &core.kernel), "building a kernel with sub-groups");
+    cl_ulong required_size = size_to_require(device);
+    const char *sized =
+        text("kernel __attribute__((intel_reqd_sub_group_size(%llu))) void sized(global uint *out) { *out = 1; }\n",
+             (unsigned long long)required_size);
+    test_error(build_kernel(test_env, text("%s%s", source, required_size ? sized : ""), &core.kernel),
+               "building a kernel with sub-groups");
     test_error(clGetKernelWorkGroupInfo(core.kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL),
                "reading its work-group size");
     test_error(record_answer(device_record(device), CL_DEVICE_MAX_WORK_ITEM_SIZES, &sizes),
@@ -207,5 +237,7 @@ TEST(sub_group_info, .needs = "CL_VERSION_2_1,cl_khr_subgroups,cl_intel_subgroup
     }
     if (has_extension)
         check_errors(extension);
+    if (required_size)
+        check_intel_queries(has_core ? core : extension, required_size);
     return TEST_PASS;
 }
