@@ -5,7 +5,7 @@
    test may release it itself, but need not. When a test returns:
      1. the on_test_end() functions run, newest first;
      2. user events that are still open are completed, and every queue is finished;
-     3. objects are released and the release_later() functions run, newest first;
+     3. command buffers are released, then other objects are and the release_later() functions run, newest first;
      4. scratch memory and text() strings are freed. */
 #ifndef CLCONFORM_CLEANUP_H
 #define CLCONFORM_CLEANUP_H

@@ -175,6 +175,20 @@ bool owned_at(size_t index, struct owned *item)
     return any;
 }
 
+void put_command_buffers_last(void)
+{
+    worker_lock();
+    for (size_t end = objects.count, i = end; i-- > 0;) {
+        struct owned item = objects.items[i];
+        if (item.kind != OBJECT_COMMAND_BUFFER)
+            continue;
+        end--;
+        memmove(&objects.items[i], &objects.items[i + 1], (end - i) * sizeof item);
+        objects.items[end] = item;
+    }
+    worker_unlock();
+}
+
 bool next_to_release(struct owned *item)
 {
     worker_lock();

@@ -61,6 +61,8 @@ void join_later(void (*function)(void *argument), void *argument);
 void run_test_endings(void);
 void run_joins(void);
 bool owned_at(size_t index, struct owned *item); /* oldest first */
+/* So that they are released first: they do not hold their kernels' arguments, which must outlast them. */
+void put_command_buffers_last(void);
 /* The newest. An OpenCL object stays in the list, since the wrapper that releases it takes it out. */
 bool next_to_release(struct owned *item);
 

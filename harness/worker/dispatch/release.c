@@ -80,6 +80,7 @@ void release_owned(cl_command_queue queue)
 {
     run_test_endings();
     finish_queued_work(queue);
+    put_command_buffers_last();
     for (struct owned item; next_to_release(&item);) {
         cl_int code = release(item);
         if (code == CL_SUCCESS || code == CL_BLOCKED)
