@@ -184,7 +184,9 @@ static bool has_backing(cl_device_id device, const struct image_type *type, enum
     if (backing == FROM_BUFFER)
         return type == &image_2d && device_has_extension(device, "cl_khr_image2d_from_buffer") &&
                device_fact(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) > 0;
-    return backing == OWN_MEMORY || (type != &image_1d_buffer && device_has_extension(device, "cl_khr_mipmap_image"));
+    /* OpenCL C has functions for mipmapped depth images, but clCreateImage makes none. */
+    return backing == OWN_MEMORY ||
+           (type != &image_1d_buffer && !type->is_depth && device_has_extension(device, "cl_khr_mipmap_image"));
 }
 
 /* The images of a kernel differ in every size and take turns with the formats, so no answer fits another image. */

@@ -69,6 +69,12 @@ static bool lacks_16_shorts_in_a_block(cl_device_id device)
     return record_extension_revision(device_record(device), "cl_intel_subgroups_short") < OPENCL_VERSION(1, 1);
 }
 
+/* They came in 2019, before the extensions had numbered revisions. */
+static bool lacks_shuffles_of_3(cl_device_id device)
+{
+    return record_extension_revision(device_record(device), "cl_intel_subgroups") == 0;
+}
+
 /* Parts of the language that some devices may lack, and the phrases by which a line uses them. */
 static const struct {
     bool (*is_in)(cl_device_id device);
@@ -79,6 +85,7 @@ static const struct {
     { lacks_narrow_stores,
       { ": char ", ": uchar ", ": char2 ", ": uchar2 ", ": short ", ": ushort ", ": half ", "half *" } },
     { lacks_16_shorts_in_a_block, { "read_us16", "write_us16" } },
+    { lacks_shuffles_of_3, { "3 intel_sub_group_shuffle" } },
 };
 
 struct expansion {
