@@ -7,12 +7,15 @@
 
 RULE(fission_works, .level = MUST, CITATION,
      .text = "A device splits by each listed scheme that does not fail, into an array that may have room to spare. "
-             "Each part reports its parent, its compute units and its scheme, and runs commands.");
-RULE(fission_unclear, .level = SHOULD, CITATION, .text = "A sub-device's reference count should follow its retains.");
+             "Each part reports its parent and its compute units, and runs commands.");
+RULE(fission_unclear, .level = SHOULD, CITATION,
+     .text = "A sub-device should report its scheme, and its reference count should follow its retains.");
 RULE(fission_protocol, .level = MUST, CITATION, .text = INFO_PROTOCOL_TEXT("a sub-device"));
-RULE(fission_errors, .level = MUST, CITATION,
-     .text = "No device is split by an unknown scheme, into more compute units than it has, or without room for the "
-             "result.");
+/* The specification calls the extension a precursor, and lists none of its errors or queries. */
+RULE(fission_errors, .level = SHOULD, CITATION,
+     .text =
+         "No device should be split by an unknown scheme, into more compute units than it has, or without room for the "
+         "result.");
 
 INFO_SOURCE(part_source, clGetDeviceInfo, cl_device_id, cl_device_info, .value = &rule_fission_works,
             .unclear = &rule_fission_unclear, .protocol = &rule_fission_protocol)
@@ -64,7 +67,8 @@ static struct test_outcome splits(cl_device_id device, const struct scheme *sche
     check_info(source, INFO_ROWS({ CL_DEVICE_PARENT_DEVICE_EXT, EXPECT(cl_device_id, device) },
                                  { CL_DEVICE_MAX_COMPUTE_UNITS, EXPECT(cl_uint, 1) },
                                  { CL_DEVICE_PARTITION_STYLE_EXT,
-                                   EXPECT_ARRAY(cl_device_partition_property_ext, scheme->list, scheme->length) }));
+                                   EXPECT_ARRAY(cl_device_partition_property_ext, scheme->list, scheme->length),
+                                   .unclear = true }));
     check_reference_count(source, CL_DEVICE_REFERENCE_COUNT_EXT, clRetainDeviceEXT(part), clReleaseDeviceEXT(part));
     return runs_commands(part);
 }

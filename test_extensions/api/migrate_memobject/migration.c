@@ -5,9 +5,10 @@
 #define FUNCTION "clEnqueueMigrateMemObjectEXT"
 
 RULE(ext_migration_works, .level = MUST, .spec = "api#" MIGRATION, .binds = MIGRATION,
-     .text =
-         "Memory objects keep their contents when they migrate. An empty or NULL list, a NULL or foreign object and "
-         "unknown flags are refused.");
+     .text = "Memory objects keep their contents when they migrate.");
+RULE(ext_migration_errors, .level = SHOULD, .spec = "api#" MIGRATION, .binds = MIGRATION,
+     .text = "An empty or NULL list, a NULL or foreign object and unknown flags should be refused as by the core "
+             "function. The specification lists no errors for this one.");
 
 enum { SIZE = 100 };
 
@@ -58,7 +59,7 @@ TEST(ext_migration, .needs = MIGRATION, .cost = 1, .summary = "Buffers migrate b
         { "foreign_object", "an object of another context", 1, &foreign, 0, CL_INVALID_CONTEXT },
     };
     for (size_t i = 0; i < ARRAY_COUNT(cases); i++)
-        expect_error(ext_migration_works, text(FUNCTION ":%s", cases[i].part), cases[i].situation,
+        expect_error(ext_migration_errors, text(FUNCTION ":%s", cases[i].part), cases[i].situation,
                      clEnqueueMigrateMemObjectEXT(queue, cases[i].count, cases[i].list, cases[i].flags, 0, NULL, NULL),
                      cases[i].code);
     return TEST_PASS;

@@ -9,9 +9,10 @@ RULE(mipmap_works, .level = MUST, .spec = "api#image-mipmap-access", .binds = MI
      .text = "A mipmapped image reports its levels, each half the size of the one before. A command reaches the level "
              "that follows the coordinates of its origin, and no other.");
 RULE(mipmap_errors, .level = MUST, .spec = "api#image-mipmap-access", .binds = MIPMAPS,
+     .text = "A command refuses a level that the image lacks, and a region beyond its level.");
+RULE(mipmap_unclear, .level = SHOULD, .spec = "api#clCreateImage", .binds = MIPMAPS,
      .text =
-         "A command refuses a level that the image lacks, and a region beyond its level. No mipmapped image is made "
-         "from host memory.");
+         "No mipmapped image should be made from host memory. The text forbids the call, and lists no error for it.");
 RULE(mipmap_sampler_works, .level = MUST, .spec = "api#clCreateSamplerWithProperties", .binds = MIPMAPS,
      .text = "A sampler is made with each mipmap filter.");
 
@@ -92,15 +93,15 @@ static const char *const command_names[] = { "clEnqueueReadImage",
 
 static const cl_uchar new_pixel[PLAIN_PIXEL_SIZE] = { 1, 2, 3, 4 };
 
-/* Stores new_pixel in the first pixel of a level, or fetches that into `pixel`. A copy's other end is the first pixel
-   of level 0. The buffer holds new_pixel. */
+/* Stores new_pixel in the first pixel of a level, or fetches that into `pixel`. A copy's other end is the second pixel
+   of level 0, so that the regions differ in more than their level. The buffer holds new_pixel. */
 static cl_int use_pixel(struct test_env env, const struct mipmap *mipmap, enum command command, size_t number,
                         cl_mem buffer, void *pixel)
 {
     static const size_t one[] = { 1, 1, 1 };
     static const cl_uint color[] = { 1, 2, 3, 4 };
     const size_t *at = mipmap->levels[number].origin;
-    const size_t *base = mipmap->levels[0].origin;
+    static const size_t base[4] = { 1 };
     cl_mem image = mipmap->image;
     size_t pitches[2];
     cl_int error;
@@ -141,7 +142,7 @@ static struct test_outcome reaches_level(struct test_env env, cl_mem_object_type
     TRY(new_mipmap(env, type, &mipmap));
     TRY(new_buffer(env, sizeof new_pixel, new_pixel, &buffer));
     TRY(use_pixel(env, &mipmap, command, LEVELS - 1, buffer, pixel));
-    unsigned char *base = mipmap.levels[0].expected;
+    unsigned char *base = mipmap.levels[0].expected + PLAIN_PIXEL_SIZE;
     unsigned char *last = mipmap.levels[LEVELS - 1].expected;
     if (command == READ || command == TO_BUFFER || command == MAP)
         TRY(same_bytes(last, pixel, sizeof pixel, "the first pixel of the last level"));
@@ -172,7 +173,7 @@ static struct test_outcome check_refusals(struct test_env env, cl_mem_object_typ
         CL_INVALID_VALUE);
     cl_int error;
     const cl_image_desc description = describe(type, mipmap);
-    expect_error(mipmap_errors, text("clCreateImage:%s", name), "a mipmapped image with CL_MEM_COPY_HOST_PTR",
+    expect_error(mipmap_unclear, text("clCreateImage:%s", name), "a mipmapped image with CL_MEM_COPY_HOST_PTR",
                  CREATING(clCreateImage(env.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, &PLAIN_FORMAT,
                                         &description, scratch(2 * MOST_BYTES), &error),
                           error),

@@ -97,8 +97,11 @@ TEST(queue_hints, .needs = "CL_VERSION_2_0,cl_khr_create_command_queue", .cost =
         note_exercised(hint->extension);
         const struct rule *rule =
             device_has_extension(device, hint->extension) ? &rule_queue_hint_works : &rule_queue_hint_of_platform;
-        working += check_outcome_by(rule, hint->name, "a queue with each value", takes_each_value(test_env, hint));
-        check_refusals(test_env, hint);
+        bool works = check_outcome_by(rule, hint->name, "a queue with each value", takes_each_value(test_env, hint));
+        working += works;
+        /* A device that does not know the hint may refuse it for that reason. */
+        if (works || rule == &rule_queue_hint_works)
+            check_refusals(test_env, hint);
     }
     const cl_queue_properties both[] = { CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_LOW_KHR, CL_QUEUE_PRIORITY_KHR,
                                          CL_QUEUE_PRIORITY_HIGH_KHR, 0 };

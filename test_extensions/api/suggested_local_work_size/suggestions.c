@@ -6,9 +6,11 @@
 #define SUGGESTIONS "cl_khr_suggested_local_work_size"
 #define CITATION .spec = "api#clGetKernelSuggestedLocalWorkSize", .binds = "OpenCL 3.1 and later, and " SUGGESTIONS
 
-RULE(suggestion_is_used, .level = MUST, CITATION,
-     .text = "The suggested local size has work_dim elements, and is the one that a launch of the same range without "
-             "a local size gets.");
+RULE(suggestion_is_usable, .level = MUST, CITATION,
+     .text = "The suggested local size has work_dim elements, and the kernel can be launched with it.");
+RULE(suggestion_is_used, .level = SHOULD, CITATION,
+     .text = "The suggested local size is expected to be the one that a launch of the same range without a local size "
+             "gets.");
 RULE(suggestion_errors, .level = MUST, CITATION,
      .text = "No local size is suggested for an invalid queue, kernel or range, or while an argument is not set.");
 RULE(suggestion_unclear, .level = SHOULD, CITATION,
@@ -59,7 +61,8 @@ static struct test_outcome new_reporter(struct test_env env, bool has_fixed_size
     return outcome_of(clSetKernelArg(*kernel, 0, sizeof(cl_mem), out));
 }
 
-static struct test_outcome launch_agrees(struct test_env env, suggester suggest, const struct range *range)
+/* A launch with the suggestion may cost a compilation, so it is tried only if the driver chose another size. */
+static struct test_outcome is_usable(struct test_env env, suggester suggest, const struct range *range, bool *is_used)
 {
     cl_kernel kernel;
     cl_mem out;
@@ -80,11 +83,24 @@ static struct test_outcome launch_agrees(struct test_env env, suggester suggest,
     for (size_t d = 0; d < ARRAY_COUNT(suggested); d++) {
         if (d >= range->dimensions ? suggested[d] != SIZE_MAX : suggested[d] == SIZE_MAX)
             return WRONG("element %zu of the suggestion was %s", d, suggested[d] == SIZE_MAX ? "not stored" : "stored");
-        if (d < range->dimensions && suggested[d] != used[d])
-            return WRONG("the launch has a %s local size than the suggestion in dimension %zu",
-                         used[d] > suggested[d] ? "larger" : "smaller", d);
+        if (d < range->dimensions && suggested[d] == 0)
+            return WRONG("element %zu of the suggestion is 0", d);
+        *is_used &= d >= range->dimensions || suggested[d] == used[d];
     }
-    return OUTCOME_OK;
+    if (*is_used)
+        return OUTCOME_OK;
+    TRY(clEnqueueNDRangeKernel(env.queue, kernel, range->dimensions, offset, range->global, suggested, 0, NULL, NULL));
+    return outcome_of(clFinish(env.queue));
+}
+
+static void check_range(struct test_env env, const struct function *function, const struct range *range)
+{
+    const char *subject = text("%s:%s", function->name, range->part);
+    bool is_used = true;
+    if (check_outcome(suggestion_is_usable, subject, text("a local size that works for %s", range->situation),
+                      is_usable(env, function->suggest, range, &is_used)))
+        check_that(suggestion_is_used, subject, is_used, text("one local size for %s", range->situation),
+                   "the launch gets another than the suggestion");
 }
 
 static bool is_present(cl_device_id device, const struct function *function)
@@ -110,9 +126,7 @@ TEST(suggested_local_size, .needs = "CL_VERSION_3_1," SUGGESTIONS, .setup = need
         for (const struct range *range = ranges; range < ranges + ARRAY_COUNT(ranges); range++) {
             if (range->dimensions <= device_fact(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS) &&
                 (!range->offset[0] || device_version(device) >= OPENCL_VERSION(1, 1)))
-                check_outcome(suggestion_is_used, text("%s:%s", function->name, range->part),
-                              text("one local size for %s", range->situation),
-                              launch_agrees(test_env, function->suggest, range));
+                check_range(test_env, function, range);
         }
     }
     return any ? TEST_PASS : skip_test("the loader lacks the function");

@@ -93,10 +93,12 @@ TEST(usm_transfers, .needs = USM, .cost = 1, .summary = "Each kind of USM is fil
             continue;
         }
         for (enum usm_kind to = 0; to < USM_KIND_COUNT; to++) {
+            bool has_no_usm = kind == to && !can_access(device, to);
             if (to == USM_MALLOC || can_access(device, to))
-                check_outcome(usm_command_works, text(COPY ":%s_to_%s", from->word, usm_traits[to].word),
-                              text("copying a part of %s to %s", from->name, usm_traits[to].name),
-                              copies(test_env, kind, to));
+                check_outcome_by(has_no_usm ? &rule_usm_unclear : &rule_usm_command_works,
+                                 text(COPY ":%s_to_%s", from->word, usm_traits[to].word),
+                                 text("copying a part of %s to %s", from->name, usm_traits[to].name),
+                                 copies(test_env, kind, to));
         }
     }
     if (!can_access(device, USM_SHARED))

@@ -9,8 +9,8 @@ SHARED_RULE(
     usm_unclear, .level = SHOULD, USM_SPEC,
     .text =
         "Allocation flags of 0 and empty ranges should be accepted, and an alignment beyond every data type refused. "
-        "clEnqueueMemsetINTEL, which only the "
-        "registry has, should set bytes.");
+        "clEnqueueMemsetINTEL, which only the registry has, should set bytes. A copy should work where neither end is "
+        "USM.");
 
 const struct usm_traits usm_traits[USM_KIND_COUNT] = {
     [USM_HOST] = { "host", "a host allocation", "clHostMemAllocINTEL", CL_MEM_TYPE_HOST_INTEL,

@@ -11,7 +11,7 @@ static void migrate_one_at_most(struct api_call *call)
 }
 
 FAULT(ext_migration_takes_one_object, .on = "reference_ext_migration", .tests = "ext_migration",
-      .expect = "ext_migration_works/*:to_host ext_migration_works/*:to_device ext_migration_works/*:code "
+      .expect = "ext_migration_works/*:to_host ext_migration_works/*:to_device ext_migration_errors/*:code "
                 "command_errors/clEnqueueMigrateMemObjectEXT:*:code")
 {
     give_wrong_codes("clEnqueueMigrateMemObjectEXT");

@@ -63,7 +63,7 @@ FAULT(
     mipmap_level_ignored, .on = "reference_mipmaps", .tests = "mipmaps",
     .expect =
         "mipmap_works/clEnqueueFillImage:* mipmap_errors/clEnqueueFillImage:* mipmap_errors/clEnqueueReadImage:*:code "
-        "mipmap_errors/clCreateImage:*:code mipmap_sampler_works/CL_SAMPLER_MIP_FILTER_MODE_KHR")
+        "mipmap_unclear/clCreateImage:*:code mipmap_sampler_works/CL_SAMPLER_MIP_FILTER_MODE_KHR")
 {
     intercept_calls("clEnqueueFillImage", use_first_level);
     give_wrong_codes("clEnqueueReadImage clCreateImage");

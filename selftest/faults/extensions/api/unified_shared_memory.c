@@ -102,7 +102,8 @@ static void copy_whole_words(struct api_call *call)
 }
 
 USM_FAULT(usm_transfers_wrong, .tests = "usm_transfers usm_memset usm_ordering",
-          .expect = "usm_command_works/clEnqueueMemFillINTEL:* usm_command_works/clEnqueueMemcpyINTEL:* "
+          .expect = "usm_unclear/clEnqueueMemcpyINTEL:malloc_to_malloc usm_command_works/clEnqueueMemFillINTEL:* "
+                    "usm_command_works/clEnqueueMemcpyINTEL:* "
                     "usm_command_works/clEnqueueMigrateMemINTEL:* usm_unclear/clEnqueueMemsetINTEL")
 {
     set_argument("clEnqueueMemFillINTEL", "pattern_size", 1);
