@@ -89,17 +89,56 @@ static bool must_stop(struct pool *pool)
     return true;
 }
 
-/* A worker that has started is preferred, since a driver can take a second to start. */
-static struct slot *free_slot(struct pool *pool, size_t workers)
+/* The jobs that have not started, and who may take them. */
+struct backlog {
+    struct {
+        const struct pool_job *next, *end;
+    } of[CLASS_COUNT];
+    size_t count;
+    size_t workers;
+    bool last_worker_is_extra;
+};
+
+static struct backlog backlog_of(const struct pool_job *jobs, size_t count, size_t workers)
 {
+    struct backlog backlog = { .count = count, .workers = workers };
+    for (size_t i = 0; i < count; i++) {
+        if (!backlog.of[jobs[i].job_class].next)
+            backlog.of[jobs[i].job_class].next = &jobs[i];
+        backlog.of[jobs[i].job_class].end = &jobs[i + 1];
+    }
+    return backlog;
+}
+
+static bool has_jobs(const struct backlog *backlog, enum job_class job_class)
+{
+    return backlog->of[job_class].next != backlog->of[job_class].end;
+}
+
+static struct task take_job(struct backlog *backlog, size_t worker)
+{
+    enum job_class job_class = CLASS_ORDINARY;
+    if (worker == 0)
+        job_class = CLASS_SHARES_BUILDS;
+    else if (worker == backlog->workers - 1)
+        job_class = CLASS_BUILDS_NOTHING;
+    if (!has_jobs(backlog, job_class))
+        job_class = CLASS_ORDINARY;
+    while (!has_jobs(backlog, job_class))
+        job_class++;
+    backlog->count--;
+    return (struct task){ .job = *backlog->of[job_class].next++ };
+}
+
+/* A worker that has started is preferred, since a driver can take a second to start. */
+static struct slot *free_slot(struct pool *pool, const struct backlog *backlog)
+{
+    size_t workers = backlog->workers - (backlog->last_worker_is_extra && !has_jobs(backlog, CLASS_BUILDS_NOTHING));
     struct slot *unused = NULL;
-    size_t busy = 0;
-    for (struct slot *slot = pool->slots + MOST_WORKERS; slot-- > pool->slots;) {
-        busy += slot->busy;
+    for (struct slot *slot = pool->slots + workers; slot-- > pool->slots;)
         if (!slot->busy && (slot->open || !unused || !unused->open))
             unused = slot;
-    }
-    return busy < workers ? unused : NULL;
+    return unused;
 }
 
 /* No worker is busy. A loss that has no place of its own is filed at the first selected platform. */
@@ -129,27 +168,37 @@ static struct slot *keep_one_worker(struct pool *pool)
     return oldest ? oldest : pool->slots;
 }
 
-void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers)
+static void work_off(struct pool *pool, struct backlog backlog)
 {
-    for (size_t next = 0; !must_stop(pool);) {
-        bool alone = pool->one_at_a_time || workers == 1 || next == count;
-        struct slot *slot = alone ? NULL : free_slot(pool, workers);
+    while (!must_stop(pool)) {
+        bool alone = pool->one_at_a_time || backlog.workers == 1 || !backlog.count;
+        struct slot *slot = alone ? NULL : free_slot(pool, &backlog);
         if (!slot && attend_busy_workers(pool))
             continue;
         if (pool->options.has_enough && pool->options.has_enough(pool->options.data))
-            next = count;
-        if (next == count && !pool->retries.count)
+            backlog.count = 0;
+        if (!backlog.count && !pool->retries.count)
             return;
         slot = slot ? slot : keep_one_worker(pool);
         if (must_stop(pool))
             return;
         if (alone && pool->retries.count)
             slot_start(slot, pool->retries.items[--pool->retries.count]);
-        else if (slot == pool->slots && jobs[count - 1].for_first_worker)
-            slot_start(slot, (struct task){ .job = jobs[--count] });
-        else
-            slot_start(slot, (struct task){ .job = jobs[next++] });
+        else if (backlog.count)
+            slot_start(slot, take_job(&backlog, (size_t)(slot - pool->slots)));
     }
+}
+
+void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers)
+{
+    work_off(pool, backlog_of(jobs, count, workers));
+}
+
+void pool_do_with_extra_worker(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers)
+{
+    struct backlog backlog = backlog_of(jobs, count, workers + 1);
+    backlog.last_worker_is_extra = true;
+    work_off(pool, backlog);
 }
 
 void pool_finish(struct pool *pool)

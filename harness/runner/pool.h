@@ -46,9 +46,11 @@ struct pool *pool_create(struct run *run, struct pool_options options);
 /* Every worker gets this before its next job. */
 void pool_add_setting(struct pool *pool, const struct message *setting);
 void pool_add_settings(struct pool *pool, const struct buffer *encoded);
-/* Starts the jobs in order, on up to so many workers. What may have failed because of the others is tried again
-   alone. It returns early on an interrupt, or if the run is in trouble. */
+/* Starts the jobs of each class in order, on up to so many workers. What may have failed because of the others is
+   tried again alone. It returns early on an interrupt, or if the run is in trouble. */
 void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers);
+/* The same with one more worker, which takes only jobs that build nothing. */
+void pool_do_with_extra_worker(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers);
 /* Lets each worker tear down and exit, and frees the pool. */
 void pool_finish(struct pool *pool);
 /* Kills the workers instead. */

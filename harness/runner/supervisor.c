@@ -123,20 +123,35 @@ static int compare_by_place(const void *left_job, const void *right_job)
     return order ? order : strcmp(left->result->name, right->result->name);
 }
 
-/* With the dearest first, the cheap ones fill the gaps at the end. */
+static bool starts_first(const struct pool_job *job)
+{
+    return job->result->test->start == START_FIRST;
+}
+
+/* With the most expensive first, the cheap ones fill the gaps at the end. */
 static int compare_by_cost(const void *left_job, const void *right_job)
 {
     const struct pool_job *left = left_job;
     const struct pool_job *right = right_job;
-    int order = compare_numbers(left->for_first_worker, right->for_first_worker);
+    int order = compare_numbers(left->job_class, right->job_class);
+    order = order ? order : compare_numbers(starts_first(right), starts_first(left));
     order = order ? order : compare_numbers((long)right->result->test->cost, (long)left->result->test->cost);
     return order ? order : compare_by_place(left, right);
+}
+
+static enum job_class class_of(const struct test *test)
+{
+    if (test->start == START_LAST)
+        return CLASS_LAST_TO_BUILD;
+    if (test->shares_builds)
+        return CLASS_SHARES_BUILDS;
+    return test->cost > 1 ? CLASS_ORDINARY : CLASS_BUILDS_NOTHING;
 }
 
 static void order_for_several_workers(job_list *jobs)
 {
     FOR_EACH (struct pool_job, job, *jobs)
-        job->for_first_worker = job->result->test->shares_builds;
+        job->job_class = class_of(job->result->test);
     qsort(jobs->items, jobs->count, sizeof *jobs->items, compare_by_cost);
 }
 
@@ -186,6 +201,12 @@ static size_t worker_count(const struct supervisor_options *options, const job_l
     return dear < allowed ? dear : allowed;
 }
 
+/* Tests that build nothing often wait, and their worker holds no compiler. So it needs no core of its own. */
+static bool gains_by_extra_worker(const struct supervisor_options *options, const job_list *ordered, size_t workers)
+{
+    return !options->jobs && workers > 1 && ordered->items[workers - 1].job_class != CLASS_BUILDS_NOTHING;
+}
+
 void supervisor_run_cases(struct supervisor *supervisor)
 {
     const struct run *run = supervisor->run;
@@ -210,7 +231,10 @@ void supervisor_run_cases(struct supervisor *supervisor)
     } else if (workers > 1 && shared.count) {
         order_for_several_workers(&shared);
     }
-    pool_do(supervisor->pool, shared.items, shared.count, workers);
+    if (gains_by_extra_worker(supervisor->options, &shared, workers))
+        pool_do_with_extra_worker(supervisor->pool, shared.items, shared.count, workers);
+    else
+        pool_do(supervisor->pool, shared.items, shared.count, workers);
     pool_do(supervisor->pool, alone.items, alone.count, 1);
     array_free(shared);
     array_free(alone);

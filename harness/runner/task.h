@@ -6,11 +6,21 @@
 
 DECLARE_RULE(worker_lost);
 
+/* A worker that has built a program is expensive to lose, and a test that builds none is the likeliest to lose it. So
+   each kind of job has workers that prefer it. A list of jobs is in this order. */
+enum job_class {
+    CLASS_ORDINARY,
+    CLASS_SHARES_BUILDS, /* for the first worker */
+    CLASS_LAST_TO_BUILD,
+    CLASS_BUILDS_NOTHING, /* for the last */
+    CLASS_COUNT,
+};
+
 struct pool_job {
     enum message_kind kind;
     struct place place;
     struct result *result; /* of a JOB_TEST */
-    bool for_first_worker; /* such jobs end a list: that worker takes them first, and the others last */
+    enum job_class job_class;
     unsigned milliseconds; /* of a JOB_LINGER */
 };
 

@@ -245,7 +245,7 @@ static struct test_outcome sample(struct test_env env, cl_kernel kernel, struct 
     return OUTCOME_OK;
 }
 
-TEST(samplers_work, .setup = needs_images, .cost = 2,
+TEST(samplers_work, .setup = needs_images, .cost = 5,
      .summary = "A kernel reads an image as each mode of its sampler says")
 {
     const cl_image_format format = { CL_RGBA, CL_UNORM_INT8 };

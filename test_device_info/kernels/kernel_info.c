@@ -91,7 +91,7 @@ static struct test_outcome build_empty_kernel(struct test_env env, cl_program *p
 }
 
 /* In a program of its own, since some compilers fail on it. */
-TEST(kernel_without_arguments, .setup = needs_compiler, .cost = 1,
+TEST(kernel_without_arguments, .setup = needs_compiler, .cost = 2,
      .summary = "A kernel without arguments builds, and says that it has none")
 {
     cl_program program = NULL;

@@ -189,8 +189,7 @@ TEST(allocation_limits, .cost = 2, .alone = true,
     return TEST_PASS;
 }
 
-/* Some drivers crash here, so like device_queue_refusal it comes before a worker has a compiler to lose. */
-TEST(image_buffer_commands, .needs = "CL_VERSION_1_2", .setup = needs_images, .cost = 1000,
+TEST(image_buffer_commands, .needs = "CL_VERSION_1_2", .setup = needs_images, .cost = 1,
      .summary = "Each command reaches the last pixel of the widest image of a buffer")
 {
     struct large_object object = largest_image_buffer(test_env, largest_buffer_size(test_env));

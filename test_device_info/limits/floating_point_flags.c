@@ -196,7 +196,7 @@ static void judge_exact_division(const struct probe *probe)
     }
 }
 
-TEST(floating_point_flags, .setup = needs_compiler, .cost = 2,
+TEST(floating_point_flags, .setup = needs_compiler, .cost = 3,
      .summary = "Arithmetic behaves as each floating-point flag claims")
 {
     struct {

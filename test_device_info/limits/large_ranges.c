@@ -161,7 +161,7 @@ static size_t size_to_try(struct test_env env, bool is_thorough)
     return fits ? size : size_within_limit(env, PAST_31_BITS);
 }
 
-TEST(large_sizes, .setup = needs_own_context, .cost = 2,
+TEST(large_sizes, .setup = needs_own_context, .cost = 5,
      .summary = "One command fills, copies, reads, writes or maps more than 2 GiB or 4 GiB")
 {
     bool is_thorough = !shares_host_memory(device) || num_elements >= THOROUGH_ELEMENTS;

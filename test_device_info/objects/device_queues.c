@@ -110,8 +110,7 @@ static struct test_outcome enqueue_child(struct test_env env, cl_kernel *kernel)
     return hold_events(env, *kernel, 1);
 }
 
-/* Some drivers end the process here. The cost only puts the test first, before a worker has a compiler to lose. */
-TEST(device_queue_refusal, .needs = "CL_VERSION_3_0", .cost = 1000,
+TEST(device_queue_refusal, .needs = "CL_VERSION_3_0", .cost = 1,
      .summary = "A device without on-device queues refuses to create one")
 {
     if (!lacks_device_queues(test_env))

@@ -16,7 +16,7 @@ static struct test_outcome reports_version(struct test_env env, cl_uint expected
     return reported == expected ? OUTCOME_OK : WRONG("version %u, not %u", reported, expected);
 }
 
-TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 1,
+TEST(cxx_for_opencl, .needs = "cl_ext_cxx_for_opencl", .cost = 2,
      .summary = "A kernel in C++ for OpenCL builds and runs")
 {
     cl_ulong version = 0;

@@ -280,7 +280,7 @@ static void judge(cl_device_id device, const char *subject, const struct questio
         check_rule(shown.rule, subject, !wrong, owed_text(question, shown), wrong);
 }
 
-TEST(language_macros, .setup = needs_compiler, .cost = 4,
+TEST(language_macros, .setup = needs_compiler, .cost = 7,
      .summary = "In each version of OpenCL C offered, the compiler's macros and type sizes agree with the queries")
 {
     struct version_list versions = device_c_versions(device);
@@ -309,7 +309,7 @@ TEST(language_macros, .setup = needs_compiler, .cost = 4,
     return TEST_PASS;
 }
 
-TEST(language_versions_refused, .setup = needs_compiler, .cost = 1,
+TEST(language_versions_refused, .setup = needs_compiler, .cost = 2,
      .summary = "A version of OpenCL C that the device does not offer is refused")
 {
     struct version_list offered = device_c_versions(device);

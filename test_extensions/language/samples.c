@@ -177,7 +177,7 @@ static void add_sampled_extensions(struct name_set *extensions)
     add_claimed_extensions(extensions, "cles_khr_int64", "cl_ext_float_atomics");
 }
 
-TEST(language_samples, .setup = needs_compiler, .cost = 3, .exercises = add_sampled_extensions,
+TEST(language_samples, .setup = needs_compiler, .cost = 4, .exercises = add_sampled_extensions,
      .summary = "A sample of each listed language extension and feature gives the right result")
 {
     struct probe_batch alone = { "samples", .work_items = 1 };

@@ -39,6 +39,13 @@ struct rule {
 /* Findings that arise outside any test, or that block other tests, are filed under the test that owns their kind. */
 enum finding_origin { FROM_TEST, FROM_DISCOVERY, FROM_READING_ANSWERS, FROM_CONTEXT_SETUP, FROM_REQUIRE_OPTION };
 
+/* For a test that builds and may crash a driver. The worker that replaces the lost one must start the compiler anew. */
+enum start {
+    START_BY_COST,
+    START_FIRST, /* while its worker has nothing to lose */
+    START_LAST,  /* where it builds nothing after a crash: then no other test needs the new worker either */
+};
+
 struct name_set;
 
 /* Where commands run. */
@@ -61,10 +68,13 @@ struct test {
     const char *needs; /* a dependency expression, such as "CL_VERSION_1_2+cl_khr_semaphore"; skipped without it */
     /* Runs first, and may replace the context and the queue. The test is skipped or fails unless it succeeds. */
     struct test_outcome (*setup)(struct test_env *env);
-    bool queries_only;  /* gets no context or queue, so it runs even where none can be made */
-    unsigned cost;      /* 0, or its rough time in kernel builds: --quick leaves it out, the longest start first */
+    bool queries_only; /* gets no context or queue, so it runs even where none can be made */
+    /* --quick leaves it out unless this is 0. It is 1 for a test that builds no program, and otherwise one more than
+       its rough time in builds. The longest start first. */
+    unsigned cost;
     bool alone;         /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
     bool shares_builds; /* uses build_source_once(): one worker takes such tests, if it can, to build only once */
+    enum start start;
     union {
         enum finding_origin owns_findings;
         unsigned hosts; /* its released name */

@@ -74,7 +74,7 @@ static void add_solo_extensions(struct name_set *extensions)
     add_claimed_extensions(extensions, "cl_khr_kernel_clock", "cl_ext_float_atomics");
 }
 
-TEST(language_results, .setup = needs_compiler, .cost = 4, .exercises = add_solo_extensions,
+TEST(language_results, .setup = needs_compiler, .cost = 14, .exercises = add_solo_extensions,
      .summary = "Image queries, conversions, atomics and bit operations of the listed extensions and features give the "
                 "specified results")
 {
@@ -95,7 +95,7 @@ TEST(language_results, .setup = needs_compiler, .cost = 4, .exercises = add_solo
 
 /* Drivers give these images a way of their own, which may be fatal. Such a crash should cost one worker and hide
    nothing else, so they have their own test, and all their lines count under one claim. */
-TEST(language_buffer_images, .needs = "CL_VERSION_1_2", .setup = needs_compiler, .cost = 1,
+TEST(language_buffer_images, .needs = "CL_VERSION_1_2", .setup = needs_compiler, .cost = 2, .start = START_LAST,
      .summary = "In a kernel, an image in a part of a buffer has its own size and format")
 {
     struct probe_batch batch = { "buffer_images", .work_items = 1 };
