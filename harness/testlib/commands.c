@@ -40,6 +40,7 @@ struct command_run {
     struct test_env env;
     bool profiles;
     bool works;
+    struct work prepared;
     struct background *held;
     cl_event gate;
     const char *file;
@@ -69,10 +70,13 @@ static struct test_outcome run_to_its_end(const struct command_run *run, cl_even
     return outcome_of(clFinish(work.queue));
 }
 
-static struct test_outcome times_are_in_order(const struct answer times[4])
+enum { TIMES = 5 };
+
+/* An older device lacks the last. */
+static struct test_outcome times_are_in_order(const struct answer times[TIMES])
 {
-    static const char *const names[] = { "QUEUED", "SUBMIT", "START", "END" };
-    for (size_t i = 1; i < 4; i++) {
+    static const char *const names[] = { "QUEUED", "SUBMIT", "START", "END", "COMPLETE" };
+    for (size_t i = 1; i < TIMES && times[i].bytes; i++) {
         if (answer_element(times[i], 0) < answer_element(times[i - 1], 0))
             return WRONG("CL_PROFILING_COMMAND_%s is before CL_PROFILING_COMMAND_%s", names[i], names[i - 1]);
     }
@@ -82,14 +86,16 @@ static struct test_outcome times_are_in_order(const struct answer times[4])
 void check_event_times_at(cl_device_id device, const char *function, cl_event event, const char *file, int line)
 {
     const struct command_run place = { .file = file, .line = line };
-    struct answer times[4];
+    struct answer times[TIMES];
     struct info_source source = profiling_source(device, event, text("the completed event of %s", function));
     source.variant = function;
     if (check_info_at(source,
                       INFO_ROWS({ CL_PROFILING_COMMAND_QUEUED, EXPECT_ANY(cl_ulong), .into = &times[0] },
                                 { CL_PROFILING_COMMAND_SUBMIT, EXPECT_ANY(cl_ulong), .into = &times[1] },
                                 { CL_PROFILING_COMMAND_START, EXPECT_ANY(cl_ulong), .into = &times[2] },
-                                { CL_PROFILING_COMMAND_END, EXPECT_ANY(cl_ulong), .into = &times[3] }),
+                                { CL_PROFILING_COMMAND_END, EXPECT_ANY(cl_ulong), .into = &times[3] },
+                                { CL_PROFILING_COMMAND_COMPLETE, EXPECT_ANY(cl_ulong), .since = "CL_VERSION_2_0",
+                                  .into = &times[4] }),
                       file, line))
         check_step(&place, profiling_info_value, text("%s:order", function), "times that never go back",
                    times_are_in_order(times));
@@ -130,8 +136,7 @@ static void check_runs(struct command_run *run)
 
 static struct test_outcome enqueue_held(struct command_run *run)
 {
-    struct work work;
-    TRY(prepare(run, &work));
+    struct work work = run->prepared;
     TRY(hold_back(run->env, BY_EVENT_LIST, &work, &run->gate));
     run->held = enqueue_in_background((struct background){ .work = work });
     /* The gate stands between two complete events. */
@@ -155,6 +160,13 @@ static struct test_outcome check_waits(struct test_env env, struct command_run *
     const char *step = "completion after its wait list";
     struct work pacer;
     TRY(new_pacer(env, &pacer));
+    /* Before any is held back: preparing may wait for the device, which may have one queue for them all. */
+    for (struct command_run *run = runs; run < runs + count; run++) {
+        if (run->works && step_begin(run->command->function, step)) {
+            run->works = succeeded(prepare(run, &run->prepared), "preparing a command");
+            step_end();
+        }
+    }
     for (struct command_run *run = runs; run < runs + count; run++) {
         if (run->works && step_begin(run->command->function, step)) {
             succeeded(enqueue_held(run), "holding a command back");
@@ -209,8 +221,15 @@ static struct test_outcome check_bad_calls(struct test_env env, const struct com
         { "foreign_event", "an event of another context", CL_INVALID_CONTEXT, 1, .wait_list = &foreign },
     };
     for (const struct command_run *run = runs; run < runs + count; run++) {
-        for (size_t i = run->command->takes_no_queue; run->works && i < ARRAY_COUNT(bad_calls); i++)
-            check_bad_call(run, bad_calls[i]);
+        /* In a queue of their own: some drivers fail every command of a queue after one has failed. */
+        struct command_run apart = *run;
+        if (!run->works || (!run->command->work.queue && !succeeded(use_new_queue(&apart.env, 0), "creating a queue")))
+            continue;
+        /* The text of this one command lists no error for the last call, which leaves it undefined. */
+        size_t end = ARRAY_COUNT(bad_calls) - (run->command->type == CL_COMMAND_SVM_FREE);
+        for (size_t i = run->command->takes_no_queue; i < end; i++)
+            check_bad_call(&apart, bad_calls[i]);
+        clFinish(apart.env.queue);
     }
     return OUTCOME_OK;
 }
@@ -232,6 +251,7 @@ void check_commands_at(struct test_env env, const struct command_case *cases, si
         log_detail("wait lists were not tried: that takes OpenCL 1.2");
         return;
     }
-    succeeded(check_waits(env, runs, count), "holding commands back");
+    /* In this order, or each crash on a bad list would repeat the pauses. */
     succeeded(check_bad_calls(env, runs, count), "making events for bad wait lists");
+    succeeded(check_waits(env, runs, count), "holding commands back");
 }

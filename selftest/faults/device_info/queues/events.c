@@ -60,6 +60,11 @@ FAULT(command_ends_before_it_starts, .tests = "marker_commands", .expect = "prof
     set_ulong(OBJECTS, CL_PROFILING_COMMAND_END, 1);
 }
 
+FAULT(only_kernels_have_a_completion_time, .tests = "marker_commands", .expect = "profiling_info_value/*:order")
+{
+    set_ulong(OBJECTS, CL_PROFILING_COMMAND_COMPLETE, 0);
+}
+
 FAULT(completion_time_is_four_bytes, .tests = "command_event_info",
       .expect = "profiling_info_protocol/CL_PROFILING_COMMAND_COMPLETE:size")
 {
