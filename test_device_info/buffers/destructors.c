@@ -10,7 +10,9 @@ RULE(mem_destructor_runs, .level = SHOULD, .spec = "api#clSetMemObjectDestructor
      .text =
          "The destructor callbacks of an unused memory object run soon after its last release. No text says how soon.");
 RULE(mem_outlives_release, .level = MUST, .spec = "api#clReleaseMemObject",
-     .text = "A memory object lasts while it has a reference, a command that uses it, or an object made from it.");
+     .text = "A memory object lasts while it has a reference, a command that uses it, or a sub-buffer.");
+RULE(buffer_outlives_image, .level = SHOULD, .spec = "api#clReleaseMemObject", .binds = "OpenCL 1.2 and later",
+     .text = "A buffer should last while an image is made from it. The text says that only of its sub-buffers.");
 RULE(mem_lifetime_errors, .level = MUST, .spec = "api#_retaining_and_releasing_memory_objects",
      .text = "The functions of every memory object refuse NULL for the object or for a destructor callback.");
 
@@ -48,7 +50,7 @@ static struct test_outcome still_lives(const struct watched *watched, const char
 static struct test_outcome ran_in_order(const struct watched *watched)
 {
     for (size_t i = 0; i < CALLBACKS; i++) {
-        if (!is_called_within(watched->logs[i], MILLISECONDS_TO_WAIT))
+        if (!is_called_within(watched->logs[i], 20 * PATIENCE_MILLISECONDS))
             return WRONG("some callbacks ran, and others did not");
         TRY(called_once_with(watched->logs[i], watched->object, CL_SUCCESS));
         if (i > 0 && callback_calls(watched->logs[i]).order > callback_calls(watched->logs[i - 1]).order)
@@ -133,27 +135,39 @@ static struct test_outcome outlive_parent(struct test_env env, struct store *chi
     return outcome_of(clReleaseMemObject(child->object));
 }
 
-/* The source is released while the command waits for a gate. */
+struct delay {
+    struct callback_log *may_end;
+    struct callback_log *has_ended;
+};
+
+/* It ends by itself too, since a call behind it may wait for it. */
+static void CL_CALLBACK delay_queue(void *argument)
+{
+    const struct delay *delay = argument;
+    is_called_within(delay->may_end, PATIENCE_MILLISECONDS);
+    log_callback(delay->has_ended, NULL, CL_SUCCESS);
+}
+
+/* A release is undefined while a user event holds a command back, so a native kernel does that where there are any. */
 static struct test_outcome outlive_command(struct test_env env, struct transfer *transfer, struct watched *source)
 {
     struct work work = work_of(env, transfer);
-    cl_event gate;
+    struct delay delay = { new_callback_log(), new_callback_log() };
+    bool is_delayed = device_fact(env.device, CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL;
     transfer->blocking = false;
     TRY(watch(transfer->ends[FROM].store->object, source));
     TRY(prepare_transfer(env, transfer));
-    TRY(hold_back(env, BY_EVENT_LIST, &work, &gate));
-    struct background *held = enqueue_in_background((struct background){ .work = work });
-    bool is_held = is_enqueued(held);
-    if (is_held)
-        TRY(clReleaseMemObject(source->object));
+    /* native_kernel_command judges a refusal, and whether the arguments are copied. */
+    is_delayed = is_delayed && clEnqueueNativeKernel(env.queue, delay_queue, scratch_copy(&delay, sizeof delay),
+                                                     sizeof delay, 0, NULL, NULL, 0, NULL, NULL) == CL_SUCCESS;
+    TRY(enqueue_transfer(&work, NULL));
+    TRY(clReleaseMemObject(source->object));
     struct test_outcome lived = still_lives(source, "while a command that uses it was waiting");
-    TRY(open_gate(gate));
-    TRY(finish_background(held));
-    if (!is_held)
-        TRY(clReleaseMemObject(source->object));
-    /* An event may keep what its command used. */
-    TRY(clReleaseEvent(held->event));
-    TRY(lived);
+    bool was_waiting = is_delayed && callback_calls(delay.has_ended).count == 0;
+    log_callback(delay.may_end, NULL, CL_SUCCESS);
+    TRY(clFinish(env.queue));
+    if (was_waiting)
+        TRY(lived);
     TRY(store_is_right(env, transfer->ends[TO].store, "the destination"));
     return outcome_of(clFinish(env.queue));
 }
@@ -167,12 +181,13 @@ TEST(mem_dependents, .needs = "CL_VERSION_1_1", .cost = 1,
     for (size_t i = 0; i < ARRAY_COUNT(children); i++) {
         struct store *child = new_store(test_env, children[i]);
         const char *name = text("parent_of_%s", children[i].name);
-        if (child && check_outcome(mem_outlives_release, text("clReleaseMemObject:%s", name),
-                                   text("%s, after the buffer's release", store_text(children[i])),
-                                   outlive_parent(test_env, child, &watched)))
+        const struct rule *rule = children[i].class == IMAGE ? &rule_buffer_outlives_image : &rule_mem_outlives_release;
+        if (child && check_outcome_by(rule, text("clReleaseMemObject:%s", name),
+                                      text("%s, after the buffer's release", store_text(children[i])),
+                                      outlive_parent(test_env, child, &watched)))
             check_destruction(&watched, name);
     }
-    for (enum store_class family = BUFFER; family <= IMAGE && HAS_VERSION(test_env, 1, 2); family++) {
+    for (enum store_class family = BUFFER; family <= IMAGE; family++) {
         struct command_list commands = commands_of_family(test_env, family);
         for (size_t i = 0; i < commands.count; i++) {
             const struct transfer_command *command = commands.items[i];

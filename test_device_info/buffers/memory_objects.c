@@ -12,9 +12,9 @@ SHARED_RULE(memory_errors_unclear, .level = SHOULD, .spec = "api#_memory_objects
                     "the text of the device's version lists no error for it.");
 
 SHARED_RULE(mem_info_value, .level = MUST, .spec = "api#mem-info-table",
-            .text = "A memory object reports what it was created with and from, and how often it is mapped.");
+            .text = "A memory object reports what it was created with and from, and no more mappings than it has had.");
 SHARED_RULE(mem_info_unclear, .level = SHOULD, .spec = "api#mem-info-table",
-            .text = "A memory object's reference count, which may be stale, should follow its retains and releases. An "
+            .text = "A memory object's reference count and map count, which may be stale, should follow its calls. An "
                     "older device should answer as the unified text says.");
 SHARED_RULE(mem_info_protocol, .level = MUST, .spec = "api#clGetMemObjectInfo",
             .text = INFO_PROTOCOL_TEXT("a memory object"));

@@ -1,6 +1,14 @@
 /* Setting a kernel's arguments: what the kernel then sees, clones, and the errors. */
 #include "report.h"
 
+RULE(refused_argument_changes_nothing, .level = SHOULD, .spec = "api#clSetKernelArg", .binds = "OpenCL 3.0 and earlier",
+     .text = "An argument should keep its value when clSetKernelArg refuses another. Only later editions of OpenCL 3.0 "
+             "say so.");
+RULE(kernel_holds_no_argument, .level = SHOULD, .spec = "api#clSetKernelArg", .binds = "OpenCL 1.1 and later",
+     .text =
+         "A kernel holds no reference to its arguments, so a released buffer's destructor callback should run soon. "
+         "No text says how soon.");
+
 static struct test_outcome sees_each_kind(struct test_env env)
 {
     struct report report;
@@ -60,6 +68,35 @@ static struct test_outcome runs_after_release(struct test_env env)
     return saw_expected(&report);
 }
 
+static struct test_outcome keeps_value_after_refusal(struct test_env env)
+{
+    const cl_uint others[2] = { 0 };
+    struct report report;
+    TRY(new_report(env, &report));
+    if (clSetKernelArg(report.kernel, ARGUMENT_WORD, sizeof others, others) != CL_INVALID_ARG_SIZE)
+        return SKIPPED("a value of the wrong size is not refused, which kernel_argument_errors judges");
+    return runs_as_expected(&report);
+}
+
+static void CL_CALLBACK note_destruction(cl_mem buffer, void *log)
+{
+    log_callback(log, buffer, CL_SUCCESS);
+}
+
+static struct test_outcome lets_argument_go(struct test_env env)
+{
+    struct callback_log *log = new_callback_log();
+    cl_kernel kernel;
+    cl_mem buffer;
+    TRY(kernel_named(env, "report", &kernel));
+    TRY(new_buffer(env, sizeof(cl_uint), NULL, &buffer));
+    TRY(clSetMemObjectDestructorCallback(buffer, note_destruction, log));
+    TRY(clSetKernelArg(kernel, ARGUMENT_OUT, sizeof(cl_mem), &buffer));
+    TRY(clReleaseMemObject(buffer));
+    return is_called_within(log, LONG_PATIENCE_MILLISECONDS) ? OUTCOME_OK
+                                                             : WRONG("its destructor callback did not run");
+}
+
 static struct test_outcome clone_is_a_copy(struct test_env env)
 {
     struct report source;
@@ -86,6 +123,13 @@ TEST(kernel_arguments, .setup = needs_compiler, .cost = 2, .shares_builds = true
                   sees_null(test_env));
     check_outcome(kernel_runs, "clReleaseKernel", "a kernel that is released after it was enqueued runs",
                   runs_after_release(test_env));
+    check_outcome_by(device_version(device) >= OPENCL_VERSION(3, 1) ? &rule_kernel_runs
+                                                                    : &rule_refused_argument_changes_nothing,
+                     "clSetKernelArg:after_refusal", "an argument keeps its value when another is refused",
+                     keeps_value_after_refusal(test_env));
+    if (device_version(device) >= OPENCL_VERSION(1, 1))
+        check_outcome(kernel_holds_no_argument, "clSetKernelArg", "the end of a released buffer that is an argument",
+                      lets_argument_go(test_env));
     if (device_version(device) >= OPENCL_VERSION(1, 2))
         check_outcome(kernel_runs, "clSetKernelArg:after_enqueue",
                       "a kernel that waits keeps the arguments of its enqueue", sees_those_of_its_enqueue(test_env));
@@ -166,12 +210,13 @@ TEST(kernel_image_argument_errors, .needs = "CL_VERSION_1_2", .setup = needs_ima
     test_error(create_plain_row(test_env, CL_MEM_WRITE_ONLY, 4, &writable), "creating an image");
     cl_sampler samplers[2] = { clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error), NULL };
     test_error(error, "creating a sampler");
-    /* The older editions have CL_INVALID_ARG_VALUE for any value that is not valid. */
+    /* The older editions have CL_INVALID_ARG_VALUE for any value that is not valid, and the newest has
+       CL_INVALID_MEM_OBJECT for any object that does not suit its argument. */
     const struct bad_argument bad[] = {
         { "write_only_image", "a write-only image for a read_only argument", SOURCE, sizeof(cl_mem), &writable,
-          .error = CL_INVALID_ARG_VALUE },
+          CL_INVALID_ARG_VALUE, CL_INVALID_MEM_OBJECT },
         { "read_only_image", "a read-only image for a write_only argument", TARGET, sizeof(cl_mem), readable,
-          .error = CL_INVALID_ARG_VALUE },
+          CL_INVALID_ARG_VALUE, CL_INVALID_MEM_OBJECT },
         { "null_image", "a pointer to NULL for an image", SOURCE, sizeof(cl_mem), &readable[1], CL_INVALID_MEM_OBJECT,
           CL_INVALID_ARG_VALUE },
         { "image_size", "twice the size of a cl_mem for an image", SOURCE, sizeof readable, readable,

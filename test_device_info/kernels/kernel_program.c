@@ -82,7 +82,7 @@ static const struct declared_argument all_arguments[] = {
     { "image1d_t", "row", "image1d_t", GLOBAL, READ_ONLY, 0, "more_images" },
     { "write_only image1d_buffer_t", "over_buffer", "image1d_buffer_t", GLOBAL, WRITE_ONLY, 0, "more_images" },
     { "image1d_array_t", "rows", "image1d_array_t", GLOBAL, READ_ONLY, 0, "more_images" },
-    { "write_only image2d_array_t", "layers", "image2d_array_t", GLOBAL, WRITE_ONLY, 0, "more_images" },
+    { "image2d_array_t", "layers", "image2d_array_t", GLOBAL, READ_ONLY, 0, "more_images" },
     { "image3d_t", "volume", "image3d_t", GLOBAL, READ_ONLY, 0, "volumes" },
     { "read_write image2d_t", "both_ways", "image2d_t", GLOBAL, CL_KERNEL_ARG_ACCESS_READ_WRITE, 0,
       "read_write_images" },

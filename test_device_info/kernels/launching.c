@@ -1,6 +1,7 @@
 /* Enqueueing kernels, tasks and native kernels. */
 #include "report.h"
 
+#include <limits.h>
 #include <string.h>
 
 RULE(launch_errors, .level = MUST, .spec = "api#clEnqueueNDRangeKernel",
@@ -114,6 +115,17 @@ static void check_required_size(struct test_env env, cl_mem out)
                  clEnqueueTask(env.queue, kernel, 0, NULL, NULL), CL_INVALID_WORK_GROUP_SIZE);
 }
 
+/* What a driver accepts runs inside the step, since that may crash it. */
+static cl_int launch_past_last_id(struct test_env env, cl_kernel kernel)
+{
+    const size_t offset = SIZE_MAX;
+    const size_t global = 2;
+    const size_t local = 1;
+    cl_int error = clEnqueueNDRangeKernel(env.queue, kernel, 1, &offset, &global, &local, 0, NULL, NULL);
+    clFinish(env.queue);
+    return error;
+}
+
 TEST(kernel_launch_errors, .setup = needs_compiler, .cost = 2, .shares_builds = true,
      .summary = "Enqueueing refuses a kernel that is not ready, and a bad range")
 {
@@ -144,6 +156,9 @@ TEST(kernel_launch_errors, .setup = needs_compiler, .cost = 2, .shares_builds = 
                      clEnqueueNDRangeKernel(queue, kernel, 1, NULL, (const size_t[]){ 0 }, NULL, 0, NULL, NULL),
                      CL_INVALID_GLOBAL_WORK_SIZE);
     }
+    if (device_fact(device, CL_DEVICE_ADDRESS_BITS) <= CHAR_BIT * sizeof(size_t))
+        expect_error(launch_errors, "clEnqueueNDRangeKernel:offset", "an offset and a size whose sum overflows",
+                     launch_past_last_id(test_env, kernel), CL_INVALID_GLOBAL_OFFSET);
     if (has_room_for_sized(device))
         check_required_size(test_env, report.out);
     struct test_env other = test_env;

@@ -440,7 +440,14 @@ static const char *variable_source(MAYBE_UNUSED struct test_env env, size_t coun
 
 static struct test_outcome fill_variable(const struct use *use)
 {
-    return fill_arrays(use, use->count, 1);
+    cl_program program;
+    TRY(fill_arrays(use, use->count, 1));
+    TRY(clGetKernelInfo(use->kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
+    struct info_source source = build_info_source(use->env.device, program, "a program with the largest variable");
+    source.variant = "variable";
+    check_info(source, INFO_ROWS({ CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
+                                   EXPECT_AT_LEAST(size_t, use->count * WORD), .only_value = true }));
+    return OUTCOME_OK;
 }
 
 /* What a kernel needs. A long one runs as one work-item, since a CPU's compiler may take many seconds to vectorize it.

@@ -44,8 +44,7 @@ TEST(partition_calls, .needs = "CL_VERSION_1_2", .cost = 1,
 
     expect_error(partition_invalid_value, "clCreateSubDevices", "an unknown scheme",
                  clCreateSubDevices(device, unknown, count, parts, NULL), CL_INVALID_VALUE);
-    expect_error(partition_invalid_value, "clCreateSubDevices:no_properties", "NULL as the properties",
-                 clCreateSubDevices(device, NULL, count, parts, NULL), CL_INVALID_VALUE);
+    /* NULL in place of the list has no error of its own, and so is undefined. */
     expect_error(partition_invalid_value, "clCreateSubDevices:empty_properties", "an empty list of properties",
                  clCreateSubDevices(device, (const property[]){ 0, 0, 0 }, count, parts, NULL), CL_INVALID_VALUE);
     /* No such partition can be made either. */

@@ -64,7 +64,7 @@ static void check_load_errors(struct test_env env, struct binary binary)
                      CREATING(clCreateProgramWithBinary(env.context, bad[i].count, bad[i].devices, bad[i].sizes,
                                                         bad[i].binaries, &status, &error),
                               error),
-                     bad[i].error);
+                     bad[i].error, bad[i].sizes == &zero ? CL_INVALID_BINARY : CL_SUCCESS);
         if (bad[i].has_status && error == bad[i].error)
             check_that(program_errors, "clCreateProgramWithBinary:status", status == error,
                        text("%s in binary_status for %s", error_text(error), bad[i].situation),

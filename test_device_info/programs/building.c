@@ -92,24 +92,31 @@ TEST(program_errors, .cost = 1, .summary = "Creating, building and querying a pr
     return TEST_PASS;
 }
 
+static cl_device_id building_device;
+
+/* The callback must be able to see how the build ended. */
+static void CL_CALLBACK note_status(cl_program program, void *log)
+{
+    cl_build_status status = CL_BUILD_NONE;
+    clGetProgramBuildInfo(program, building_device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL);
+    log_callback(log, program, status);
+}
+
 /* With a callback, the call may return before the build has ended, and then with CL_SUCCESS whatever comes of it. */
 static struct test_outcome build_with_callback(cl_device_id device, cl_program program, const char *options,
                                                cl_int or_error)
 {
     struct callback_log *log = new_callback_log();
     char *copy = scratch_copy(options, strlen(options) + 1);
-    cl_int error = clBuildProgram(program, 0, NULL, copy, note_build, log);
+    building_device = device;
+    cl_int error = clBuildProgram(program, 0, NULL, copy, note_status, log);
     if (error != or_error)
         TRY(error);
     /* No text says that a build which has failed by the time of the return calls back, nor that it does not. */
     if (error != CL_SUCCESS && !is_called_within(log, 20 * PATIENCE_MILLISECONDS))
         return UNPROVEN("%s, and no callback within two seconds", error_text(error));
-    TRY(called_once_with(log, program, CL_SUCCESS));
+    TRY(called_once_with(log, program, or_error == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR));
     memset(copy, '?', strlen(options));
-    cl_build_status status = CL_BUILD_NONE;
-    TRY(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL));
-    if (status != (or_error == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR))
-        return WRONG("the status %s after the callback", token_text("cl_build_status", (cl_ulong)(cl_long)status));
     return OUTCOME_OK;
 }
 

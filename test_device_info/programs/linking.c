@@ -48,17 +48,19 @@ static struct test_outcome link_library(struct test_env env, cl_program object, 
     return called_once_with(log, *library, CL_SUCCESS);
 }
 
-static struct test_outcome link_executable(struct test_env env, const cl_program inputs[2], const char **options,
+static struct test_outcome link_executable(struct test_env env, const cl_program inputs[2], const char *options,
                                            cl_program *executable)
 {
     cl_int error;
-    *executable = clLinkProgram(env.context, 1, &env.device, *options, 2, inputs, NULL, NULL, &error);
-    if (*options && !check_that(program_works, "clLinkProgram:math_option", error != CL_INVALID_LINKER_OPTIONS,
-                                text("CL_SUCCESS for %s", *options), error_text(error))) {
-        *options = NULL;
-        return link_executable(env, inputs, options, executable);
-    }
+    *executable = clLinkProgram(env.context, 1, &env.device, options, 2, inputs, NULL, NULL, &error);
     return outcome_of(error);
+}
+
+static void check_executable(struct test_env env, cl_program executable, const char *situation, const char *options)
+{
+    check_program(env, executable, situation, "linked", FROM_LINKING, .status = CL_BUILD_SUCCESS, .options = options,
+                  .type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE, .kernel_names = SMALL_KERNELS,
+                  .binary_is_expensive = true);
 }
 
 static struct test_outcome store_and_load(struct test_env env, cl_program program, cl_program *loaded)
@@ -145,7 +147,7 @@ TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3,
     cl_program inputs[2];
     cl_program sum;
     cl_program executable;
-    const char *options = LINK_OPTIONS;
+
     if (!check_outcome(program_works, "clCompileProgram", "a compilation with embedded headers",
                        compile_main(test_env, &inputs[0])))
         return TEST_PASS;
@@ -166,19 +168,22 @@ TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3,
     check_program(test_env, inputs[1], "a library", "library", FROM_LINKING, .status = CL_BUILD_SUCCESS,
                   .options = LIBRARY_OPTIONS, .type = CL_PROGRAM_BINARY_TYPE_LIBRARY);
 
+    if (check_outcome(program_works, "clLinkProgram:math_option", "a link with " LINK_OPTIONS,
+                      link_executable(test_env, inputs, LINK_OPTIONS, &executable)))
+        check_executable(test_env, executable, "an executable that was linked with an option", LINK_OPTIONS);
+
+    /* For a binary, other options than its own are implementation-defined. */
     const cl_program loaded[] = {
         check_reloaded(test_env, inputs[0], "object", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, main_source),
         check_reloaded(test_env, inputs[1], "library", CL_PROGRAM_BINARY_TYPE_LIBRARY, NULL)
     };
     if (!check_outcome(program_works, "clLinkProgram:loaded",
                        "an object and a library that were loaded from their binaries link",
-                       link_executable(test_env, loaded, &options, &executable)) &&
+                       link_executable(test_env, loaded, NULL, &executable)) &&
         !check_outcome(program_works, "clLinkProgram", "an object and a library link",
-                       link_executable(test_env, inputs, &options, &executable)))
+                       link_executable(test_env, inputs, NULL, &executable)))
         return TEST_PASS;
-    check_program(test_env, executable, "a linked executable", "linked", FROM_LINKING, .status = CL_BUILD_SUCCESS,
-                  .options = options, .type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE, .kernel_names = SMALL_KERNELS,
-                  .binary_is_expensive = true);
+    check_executable(test_env, executable, "a linked executable", NULL);
     cl_kernel kernel = check_small_kernels(test_env, executable, "a linked executable", "linked", "");
     if (kernel)
         check_outcome(program_works, "clLinkProgram:result",

@@ -104,10 +104,10 @@ TEST(command_event_info, .needs = "CL_VERSION_1_2", .cost = 1,
 
     test_error(open_gate(gate), "completing a user event");
     test_error(finish_background(held), "waiting for the command");
-    struct answer end;
+
     if (device_fact(device, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE)
         check_info(profiling_info_source(device, held->event, "the event of a command that has waited"),
-                   INFO_ROWS({ CL_PROFILING_COMMAND_END, EXPECT_ANY(cl_ulong), .into = &end },
+                   INFO_ROWS({ CL_PROFILING_COMMAND_END, EXPECT_ANY(cl_ulong) },
                              { CL_PROFILING_COMMAND_COMPLETE, EXPECT_ANY(cl_ulong), .since = "CL_VERSION_2_0" }));
 
     /* The event holds its queue. */
@@ -126,12 +126,11 @@ static void CL_CALLBACK note_event(cl_event event, cl_int status, void *log)
 static const struct {
     cl_int status;
     const char *name;
-    cl_version since;
 } callback_types[] = {
-    { CL_SUBMITTED, "CL_SUBMITTED", OPENCL_VERSION(1, 2) },
-    { CL_RUNNING, "CL_RUNNING", OPENCL_VERSION(1, 2) },
-    { CL_COMPLETE, "CL_COMPLETE", OPENCL_VERSION(1, 1) },
-    { CL_COMPLETE, "CL_COMPLETE:second", OPENCL_VERSION(1, 1) },
+    { CL_SUBMITTED, "CL_SUBMITTED" },
+    { CL_RUNNING, "CL_RUNNING" },
+    { CL_COMPLETE, "CL_COMPLETE" },
+    { CL_COMPLETE, "CL_COMPLETE:second" },
 };
 enum { CALLBACK_TYPES = ARRAY_COUNT(callback_types) };
 
@@ -144,13 +143,24 @@ static struct test_outcome set_callbacks(cl_event event, struct callback_log *lo
     return OUTCOME_OK;
 }
 
-static void check_called(cl_event event, struct callback_log *logs[CALLBACK_TYPES], const char *part, const char *when)
+/* Older texts give a callback "the execution status of" its command, which may have moved on. */
+static struct test_outcome called_for(cl_device_id device, const struct callback_log *log, cl_event event,
+                                      cl_int status)
+{
+    struct test_outcome outcome = called_once_with(log, event, status);
+    cl_int given = callback_calls(log).status;
+    bool may_be_later = device_version(device) < OPENCL_VERSION(3, 0) && given >= CL_COMPLETE && given < status;
+    return may_be_later ? called_once_with(log, event, given) : outcome;
+}
+
+static void check_called(cl_device_id device, cl_event event, struct callback_log *logs[CALLBACK_TYPES],
+                         const char *part, const char *when)
 {
     /* The first is enough to show a driver that never calls back, at the cost of one time-out. */
     for (size_t i = CALLBACK_TYPES; i-- > 0;) {
         if (!check_outcome(event_callback_called, text("%s:%s", callback_types[i].name, part),
                            text("one call of a callback that was set %s", when),
-                           called_once_with(logs[i], event, callback_types[i].status)) &&
+                           called_for(device, logs[i], event, callback_types[i].status)) &&
             callback_calls(logs[i]).count == 0)
             return;
     }
@@ -180,9 +190,9 @@ TEST(event_callbacks, .needs = "CL_VERSION_1_2", .cost = 1,
                        called_once_with(of_gate, gate, CL_COMPLETE)) &&
         callback_calls(of_gate).count == 0)
         return TEST_PASS;
-    check_called(held->event, before, "before", "while the command waited");
+    check_called(device, held->event, before, "before", "while the command waited");
     test_error(set_callbacks(held->event, after), "setting callbacks on a complete event");
-    check_called(held->event, after, "after", "after the command had completed");
+    check_called(device, held->event, after, "after", "after the command had completed");
     return TEST_PASS;
 }
 

@@ -6,8 +6,11 @@ RULE(queue_order, .level = MUST, .spec = "api#markers-barriers-waiting-for-event
          "A marker or a barrier without a wait list waits for all earlier commands of its queue, and later commands "
          "wait for a barrier. In an in-order queue, each command waits for the one before it.");
 RULE(marker_errors, .level = MUST, .spec = "api#markers-barriers-waiting-for-events",
-     .text = "clEnqueueMarker, clEnqueueBarrier and clEnqueueWaitForEvents refuse a NULL queue, a missing event or "
+     .text = "clEnqueueMarker, clEnqueueBarrier and clEnqueueWaitForEvents refuse a NULL queue, a missing "
              "list, and events of another context.");
+RULE(marker_needs_event, .level = SHOULD, .spec = "api#clEnqueueMarker",
+     .text = "clEnqueueMarker should refuse NULL for its event. Its list of errors says so, and the description of the "
+             "argument allows NULL.");
 RULE(queue_is_flushed, .level = MUST, .spec = "api#_flush_and_finish",
      .text = "Commands reach the device after clFlush, and after the last clReleaseCommandQueue.");
 
@@ -109,7 +112,7 @@ TEST(old_marker_calls, .cost = 1,
     EXPECT_NULL_REFUSED(marker_errors, clEnqueueMarker, (NULL, &unused), CL_INVALID_COMMAND_QUEUE);
     EXPECT_NULL_REFUSED(marker_errors, clEnqueueBarrier, (NULL), CL_INVALID_COMMAND_QUEUE);
     EXPECT_NULL_REFUSED(marker_errors, clEnqueueWaitForEvents, (NULL, 1, events), CL_INVALID_COMMAND_QUEUE);
-    expect_error(marker_errors, "clEnqueueMarker:no_event", "NULL for the event", clEnqueueMarker(queue, NULL),
+    expect_error(marker_needs_event, "clEnqueueMarker", "NULL for the event", clEnqueueMarker(queue, NULL),
                  CL_INVALID_VALUE);
 
     /* Where the function cannot be called at all, the one finding of that says enough. */

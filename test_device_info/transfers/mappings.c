@@ -38,13 +38,18 @@ static struct test_outcome call_and_finish(struct test_env env, cl_int (*enqueue
     return outcome_of(clFinish(env.queue));
 }
 
-static void check_count(struct test_env env, const struct store *store, const char *state, cl_uint count)
+/* The answer may be stale, which explains any count up to the `most` that the object has had. */
+static void check_count(struct test_env env, const struct store *store, const char *state, cl_uint count, cl_uint most)
 {
-    check_info(mem_info_source(env.device, store->object, text("mapped_%s", store->kind.name),
-                               text("%s that is %s", store_text(store->kind), state)),
-               INFO_ROWS({ CL_MEM_MAP_COUNT, EXPECT(cl_uint, count) },
-                         { CL_MEM_HOST_PTR, EXPECT(void *, store->address),
-                           .left_out = !HAS_VERSION(env, 1, 2) || store->parent }));
+    struct answer seen;
+    struct info_source source = mem_info_source(env.device, store->object, text("mapped_%s", store->kind.name),
+                                                text("%s that is %s", store_text(store->kind), state));
+    check_info(source, INFO_ROWS({ CL_MEM_MAP_COUNT, EXPECT_ANY(cl_uint), .varies = true, .into = &seen },
+                                 { CL_MEM_HOST_PTR, EXPECT(void *, store->address),
+                                   .left_out = !HAS_VERSION(env, 1, 2) || store->parent }));
+    if (seen.bytes)
+        check_info(source, INFO_ROWS({ CL_MEM_MAP_COUNT, EXPECT(cl_uint, count), .only_value = true,
+                                       .unclear = answer_element(seen, 0) <= most }));
 }
 
 /* The first two are the same region, for which a driver may give one pointer. */
@@ -56,11 +61,11 @@ static struct test_outcome map_for_reading(struct test_env env, const struct tra
                                     mapping_at(usual, 2, CL_MAP_READ) };
     for (cl_uint i = 0; i < ARRAY_COUNT(mappings); i++) {
         TRY(call_and_finish(env, enqueue_transfer, mappings[i]));
-        check_count(env, store, states[i + 1], i + 1);
+        check_count(env, store, states[i + 1], i + 1, i + 1);
     }
     for (cl_uint i = 0, left = ARRAY_COUNT(mappings) - 1; i < ARRAY_COUNT(mappings); i++, left--) {
         TRY(verify_transfer(env, mappings[i]));
-        check_count(env, store, left ? text("still %s", states[left]) : states[0], left);
+        check_count(env, store, left ? text("still %s", states[left]) : states[0], left, ARRAY_COUNT(mappings));
     }
     return OUTCOME_OK;
 }

@@ -57,7 +57,7 @@ LEGAL(sub_device_count_is_stale, ON_TWO_UNITS, .expect = "sub_device_count_follo
 }
 
 FAULT(unknown_partition_accepted, ON_TWO_UNITS,
-      .expect = "partition_invalid_value/clCreateSubDevices partition_invalid_value/clCreateSubDevices:no_properties "
+      .expect = "partition_invalid_value/clCreateSubDevices "
                 "partition_invalid_value/clCreateSubDevices:empty_properties "
                 "partition_invalid_value/clCreateSubDevices:no_units")
 {

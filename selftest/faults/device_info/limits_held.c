@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fault.h"
+#include "sources.h"
 
 static cl_ulong number_of(cl_device_id device, cl_uint query)
 {
@@ -340,6 +341,14 @@ static cl_int CL_API_CALL reject_source(cl_program program, cl_uint count, const
 }
 
 /* The other kernels of the same program are still judged. */
+FAULT(variable_takes_no_storage, .on = "has_global_variables", .tests = "kernel_limits",
+      .expect = "build_info_value/CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:variable")
+{
+    /* PoCL has no such variables, so this one moves to local memory. It then counts as 0 bytes. */
+    replace_lines("volatile global", "variable0", "");
+    replace_lines("FILL(", "variable0", "volatile local uint variable0[16384]; FILL(variable0, 0)");
+}
+
 FAULT(largest_variable_does_not_build, .on = "has_global_variables", .tests = "kernel_limits",
       .expect = "limit_holds/CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE")
 {

@@ -128,7 +128,7 @@ static void call_back_at_first_release(struct api_call *call)
 
 FAULT(mem_destructor_runs_at_first_release, .tests = "mem_lifetimes mem_dependents",
       .expect = "mem_outlives_release/clRetainMemObject:* mem_outlives_release/clReleaseMemObject:parent_of_sub_buffer "
-                "mem_outlives_release/clReleaseMemObject:parent_of_image1d_buffer "
+                "buffer_outlives_image/clReleaseMemObject:parent_of_image1d_buffer "
                 "mem_outlives_release/clReleaseMemObject:clEnqueue*")
 {
     intercept_calls("clSetMemObjectDestructorCallback", keep_oldest_callback);

@@ -73,7 +73,12 @@ static void count_one_mapping_at_most(struct reply *reply)
     reply_set(reply, &(cl_uint){ count > 0 }, sizeof count);
 }
 
-FAULT(map_count_is_a_flag, .tests = "several_mappings", .expect = "mem_info_value/CL_MEM_MAP_COUNT:mapped_*")
+FAULT(map_count_is_too_large, .tests = "several_mappings", .expect = "mem_info_value/CL_MEM_MAP_COUNT:mapped_*")
+{
+    set_uint(OBJECTS, CL_MEM_MAP_COUNT, 4);
+}
+
+LEGAL(map_count_is_stale, .tests = "several_mappings", .expect = "mem_info_unclear/CL_MEM_MAP_COUNT:mapped_*")
 {
     edit_reply(OBJECTS, CL_MEM_MAP_COUNT, count_one_mapping_at_most);
 }

@@ -122,6 +122,33 @@ FAULT(null_argument_keeps_the_old_buffer, ON_ARGUMENTS, .expect = "kernel_runs/c
     intercept_calls("clSetKernelArg", ignore_null_pointer);
 }
 
+static void clear_refused_argument(struct api_call *call)
+{
+    const cl_uint zero = 0;
+    call_below(call);
+    if (call->error == CL_INVALID_ARG_SIZE)
+        layer_dispatch.clSetKernelArg(ARGUMENT(call, cl_kernel, "kernel"), ARGUMENT(call, cl_uint, "arg_index"),
+                                      sizeof zero, &zero);
+}
+
+FAULT(refused_argument_is_cleared, ON_ARGUMENTS,
+      .expect = "refused_argument_changes_nothing/clSetKernelArg:after_refusal")
+{
+    intercept_calls("clSetKernelArg", clear_refused_argument);
+}
+
+static void retain_first_argument(struct api_call *call)
+{
+    call_below(call);
+    if (ARGUMENT(call, cl_uint, "arg_index") == 0 && call->error == CL_SUCCESS)
+        layer_dispatch.clRetainMemObject(*ARGUMENT(call, const cl_mem *, "arg_value"));
+}
+
+FAULT(kernel_retains_its_argument, ON_ARGUMENTS, .expect = "kernel_holds_no_argument/clSetKernelArg")
+{
+    intercept_calls("clSetKernelArg", retain_first_argument);
+}
+
 static void give_the_source(struct api_call *call)
 {
     call->result = ARGUMENT(call, cl_kernel, "source_kernel");
@@ -179,6 +206,12 @@ FAULT(no_kernel_runs, .tests = "kernel_arguments kernel_svm_arguments kernel_lau
 FAULT(global_offset_is_ignored, .tests = "kernel_launch", .expect = "kernel_runs/clEnqueueNDRangeKernel:?d_offset")
 {
     set_argument("clEnqueueNDRangeKernel", "global_work_offset", 0);
+}
+
+FAULT(overflowing_offset_has_another_error, .tests = "kernel_launch_errors",
+      .expect = "launch_errors/clEnqueueNDRangeKernel:*:code")
+{
+    fail_call("clEnqueueNDRangeKernel", CL_INVALID_VALUE);
 }
 
 static void refuse_empty_range(struct api_call *call)

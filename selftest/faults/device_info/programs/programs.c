@@ -84,7 +84,7 @@ FAULT(build_options_and_log_are_lost, .tests = "program_builds",
 FAULT(program_calls_give_wrong_codes,
       .tests = "program_from_source program_errors program_builds compile_errors built_in_program program_binaries "
                "program_links",
-      .expect = "program_works/clLinkProgram* program_errors/*:code program_errors/clCreateProgramWithBinary:junk "
+      .expect = "program_errors/*:code program_errors/clCreateProgramWithBinary:junk "
                 "program_works/clBuildProgram:failure_callback")
 {
     give_wrong_codes("cl*Program clCreateProgramWith* clCreateKernel*");
@@ -134,6 +134,22 @@ FAULT(no_program_builds, .tests = "program_builds program_binaries program_for_s
       .expect = "program_works/clBuildProgram* program_errors/*:code build_info_*:failed")
 {
     fail_call("clBuildProgram", CL_INVALID_OPERATION);
+}
+
+static void call_back_before_building(struct api_call *call)
+{
+    void(CL_CALLBACK * notify)(cl_program, void *) =
+        ARGUMENT(call, void(CL_CALLBACK *)(cl_program, void *), "pfn_notify");
+    if (notify)
+        notify(ARGUMENT(call, cl_program, "program"), ARGUMENT(call, void *, "user_data"));
+    *argument(call, "pfn_notify") = *argument(call, "user_data") = 0;
+    call_below(call);
+}
+
+FAULT(build_calls_back_before_its_status_is_set, .tests = "program_builds",
+      .expect = "program_works/clBuildProgram:after_failure program_works/clBuildProgram:callback")
+{
+    intercept_calls("clBuildProgram", call_back_before_building);
 }
 
 static void refuse_second_success(struct api_call *call)

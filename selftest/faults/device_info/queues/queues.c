@@ -36,7 +36,7 @@ FAULT(queue_and_event_need_errcode, .tests = "queue_info user_event_info",
 FAULT(queue_calls_give_wrong_codes, .tests = "queue_errors old_marker_calls", .environment = TWO_DEVICES,
       .arguments = "--device 0:0",
       .expect = "queue_errors/clCreateCommandQueue:*:code queue_errors/clCreateCommandQueueWith*:code "
-                "queue_errors/*:null:code marker_errors/*:code")
+                "queue_errors/*:null:code marker_errors/*:code marker_needs_event/clEnqueueMarker:code")
 {
     give_wrong_codes("cl*CommandQueue* clFlush clFinish clEnqueueMarker clEnqueueBarrier clEnqueueWaitForEvents");
 }
