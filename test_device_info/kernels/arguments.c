@@ -230,32 +230,42 @@ TEST(kernel_image_argument_errors, .needs = "CL_VERSION_1_2", .setup = needs_ima
     return TEST_PASS;
 }
 
-static struct test_outcome sees_svm(struct test_env env, bool in_clone)
+static struct test_outcome new_svm_report(struct test_env env, struct report *report)
 {
     enum { WORDS = 64, OFFSET = 33 };
-    struct report report;
     struct memory memory;
     cl_uint word = 21;
-    TRY(new_report(env, &report));
-    report.expected[SAW_IN] = word;
+    TRY(new_report(env, report));
+    report->expected[SAW_IN] = word;
     exchange_byte_order(env.device, &word, sizeof word, 1);
     TRY(memory_create(env.device, env.context, env.queue, MEMORY_SVM_COARSE_COPIED, WORDS * sizeof word, &memory));
     TRY(memory_write(&memory, OFFSET * sizeof word, &word, sizeof word));
-    TRY(clSetKernelArgSVMPointer(report.kernel, ARGUMENT_IN, (cl_uint *)memory.address + OFFSET));
+    TRY(clSetKernelArgSVMPointer(report->kernel, ARGUMENT_IN, (cl_uint *)memory.address + OFFSET));
 
     void **pointers = scratch_copy(&memory.address, sizeof(void *));
-    TRY(clSetKernelExecInfo(report.kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof *pointers, pointers));
+    TRY(clSetKernelExecInfo(report->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof *pointers, pointers));
     *pointers = NULL;
-    TRY(clSetKernelExecInfo(report.kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool),
-                            &(cl_bool){ CL_FALSE }));
+    return outcome_of(clSetKernelExecInfo(report->kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof(cl_bool),
+                                          &(cl_bool){ CL_FALSE }));
+}
+
+static struct test_outcome sees_svm(struct test_env env, bool in_clone)
+{
+    struct report report;
     cl_int error = CL_SUCCESS;
+    TRY(new_svm_report(env, &report));
     if (in_clone)
         report.kernel = clCloneKernel(report.kernel, &error);
     TRY(error);
-    TRY(runs_as_expected(&report));
+    return runs_as_expected(&report);
+}
 
-    /* A buffer takes the place of the pointer. */
+static struct test_outcome sees_null_after_svm(struct test_env env)
+{
+    struct report report;
     cl_mem none = NULL;
+    TRY(new_svm_report(env, &report));
+    TRY(runs_as_expected(&report));
     TRY(clSetKernelArg(report.kernel, ARGUMENT_IN, sizeof(cl_mem), &none));
     report.expected[SAW_IN] = NULL_POINTER;
     return runs_as_expected(&report);
@@ -272,10 +282,13 @@ TEST(kernel_svm_arguments, .needs = "CL_VERSION_2_0", .setup = needs_svm_kernels
      .summary = "A kernel takes a pointer into SVM and execution information, and bad ones are refused")
 {
     if (check_outcome(kernel_runs, "clSetKernelArgSVMPointer", "a kernel sees a pointer into an allocation",
-                      sees_svm(test_env, false)) &&
-        device_version(device) >= OPENCL_VERSION(2, 1))
-        check_outcome(kernel_runs, "clCloneKernel:svm", "a clone sees its source's pointer into an allocation",
-                      sees_svm(test_env, true));
+                      sees_svm(test_env, false))) {
+        check_outcome(kernel_runs, "clSetKernelArg:null_after_svm", "a NULL buffer takes the place of an SVM pointer",
+                      sees_null_after_svm(test_env));
+        if (device_version(device) >= OPENCL_VERSION(2, 1))
+            check_outcome(kernel_runs, "clCloneKernel:svm", "a clone sees its source's pointer into an allocation",
+                          sees_svm(test_env, true));
+    }
 
     cl_kernel kernel;
     const cl_bool yes[2] = { CL_TRUE, CL_TRUE };

@@ -117,6 +117,19 @@ static void ignore_null_pointer(struct api_call *call)
         call_below(call);
 }
 
+static void ignore_null_buffer(struct api_call *call)
+{
+    const cl_mem *value = ARGUMENT(call, const cl_mem *, "arg_value");
+    if (ARGUMENT(call, cl_uint, "arg_index") != 1 || *value)
+        call_below(call);
+}
+
+FAULT(null_buffer_keeps_the_svm_pointer, .tests = "kernel_svm_arguments",
+      .expect = "kernel_runs/clSetKernelArg:null_after_svm")
+{
+    intercept_calls("clSetKernelArg", ignore_null_buffer);
+}
+
 FAULT(null_argument_keeps_the_old_buffer, ON_ARGUMENTS, .expect = "kernel_runs/clSetKernelArg:null")
 {
     intercept_calls("clSetKernelArg", ignore_null_pointer);
