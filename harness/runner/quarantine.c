@@ -29,7 +29,7 @@ bool loading_was_fatal(const struct run *run)
     return loss && strings_equal(subject_of(loss), "clGetPlatformIDs") && !run->trouble && !run->interrupt;
 }
 
-struct trial {
+struct search {
     struct quarantine *quarantine;
     const char *loader;
     double timeout;
@@ -38,16 +38,16 @@ struct trial {
 };
 
 /* Loads the drivers that are shown. What it gives, NULL if all went well, lasts until the next call. */
-static const struct finding *try_loading(struct trial *trial)
+static const struct finding *try_loading(struct search *search)
 {
-    run_free(&trial->run);
-    trial->spoiled |= !drivers_apply(&trial->quarantine->drivers);
-    struct pool *pool = pool_create(&trial->run, (struct pool_options){ .timeout = trial->timeout });
-    pool_add_setting(pool, &(struct message){ .kind = SET_UP, .name = trial->loader });
+    run_free(&search->run);
+    search->spoiled |= !drivers_apply(&search->quarantine->drivers);
+    struct pool *pool = pool_create(&search->run, (struct pool_options){ .timeout = search->timeout });
+    pool_add_setting(pool, &(struct message){ .kind = SET_UP, .name = search->loader });
     pool_do(pool, &(struct pool_job){ .kind = JOB_LOAD, .place = { 0, NOWHERE } }, 1, 1);
     pool_free(pool);
-    trial->spoiled |= trial->run.trouble || trial->run.interrupt;
-    return first_loss(&trial->run);
+    search->spoiled |= search->run.trouble || search->run.interrupt;
+    return first_loss(&search->run);
 }
 
 static bool is_broken(const struct quarantine *quarantine, const char *library)
@@ -79,15 +79,15 @@ static void add_other_drivers(struct buffer *how, const struct drivers *drivers,
 }
 
 /* Alone first, and then with those before it: two drivers can clash over a library that they share. */
-static void try_driver(struct trial *trial, size_t index, bool name_origin)
+static void try_driver(struct search *search, size_t index, bool name_origin)
 {
-    struct quarantine *quarantine = trial->quarantine;
+    struct quarantine *quarantine = search->quarantine;
     const struct driver *driver = &quarantine->drivers.list.items[index];
     show_range(quarantine, index, index + 1);
-    const struct finding *loss = try_loading(trial);
+    const struct finding *loss = try_loading(search);
     if (!loss && index) {
         show_range(quarantine, 0, index + 1);
-        loss = try_loading(trial);
+        loss = try_loading(search);
     }
     if (!loss)
         return;
@@ -102,17 +102,17 @@ static void try_driver(struct trial *trial, size_t index, bool name_origin)
                                                            copy_string(subject_of(loss)), buffer_take(&how) });
 }
 
-static void try_drivers(struct trial *trial, bool name_origin)
+static void try_drivers(struct search *search, bool name_origin)
 {
     /* Neither the loader nor a layer may get a driver blamed. */
     const char *layers = os_variable("OPENCL_LAYERS");
     char *saved_layers = layers ? copy_string(layers) : NULL;
     os_set_variable("OPENCL_LAYERS", NULL);
-    show_range(trial->quarantine, 0, 0);
-    trial->spoiled |= try_loading(trial) != NULL;
+    show_range(search->quarantine, 0, 0);
+    search->spoiled |= try_loading(search) != NULL;
 
-    for (size_t i = 0; i < trial->quarantine->drivers.list.count && !trial->spoiled; i++)
-        try_driver(trial, i, name_origin);
+    for (size_t i = 0; i < search->quarantine->drivers.list.count && !search->spoiled; i++)
+        try_driver(search, i, name_origin);
     os_set_variable("OPENCL_LAYERS", saved_layers);
     free(saved_layers);
 }
@@ -121,10 +121,10 @@ bool quarantine_broken_drivers(struct quarantine *quarantine, const char *loader
 {
     if (!drivers_find(&quarantine->drivers))
         return false;
-    struct trial trial = { .quarantine = quarantine, .loader = loader, .timeout = timeout };
-    try_drivers(&trial, name_origin);
-    run_free(&trial.run);
-    if (trial.spoiled)
+    struct search search = { .quarantine = quarantine, .loader = loader, .timeout = timeout };
+    try_drivers(&search, name_origin);
+    run_free(&search.run);
+    if (search.spoiled)
         broken_drivers_free(&quarantine->broken);
     show_range(quarantine, 0, SIZE_MAX);
     return drivers_apply(&quarantine->drivers) && quarantine->broken.count;

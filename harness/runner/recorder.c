@@ -110,17 +110,18 @@ void record_event(struct run *run, struct result *result, const struct message *
    best named by the earliest. NULL if there has been none. */
 static const struct trail_call *guilty_call(struct loss *loss)
 {
-    const struct trail_call *guilty = NULL;
+    const struct trail_call *failing = NULL;
     for (struct trail_call *call = loss->trail.calls; call < loss->trail.calls + TRAIL_THREADS; call++) {
         TERMINATE(call->function);
         TERMINATE(call->subject);
-        if (!call->function[0] || (guilty && guilty->in_progress && !call->in_progress))
+        if (!call->function[0] || (failing && failing->in_progress && !call->in_progress))
             continue;
         bool prefer_earliest = call->in_progress && loss->rule == &rule_timeout;
-        if (!guilty || (call->in_progress && !guilty->in_progress) || (call->order < guilty->order) == prefer_earliest)
-            guilty = call;
+        if (!failing || (call->in_progress && !failing->in_progress) ||
+            (call->order < failing->order) == prefer_earliest)
+            failing = call;
     }
-    return guilty;
+    return failing;
 }
 
 struct loss_account account_for_loss(struct loss *loss)

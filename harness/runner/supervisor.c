@@ -193,12 +193,12 @@ static size_t worker_count(const struct supervisor_options *options, const job_l
     if (!allowed)
         allowed = os_core_count() < MOST_DEFAULT_WORKERS ? os_core_count() : MOST_DEFAULT_WORKERS;
     /* Starting a driver takes longer than all the cheap tests together. */
-    size_t dear = 0;
+    size_t expensive = 0;
     FOR_EACH (const struct pool_job, job, *jobs)
-        dear += job->result->test->cost != 0;
-    if (options->pool.in_process || !dear)
+        expensive += job->result->test->cost != 0;
+    if (options->pool.in_process || !expensive)
         return 1;
-    return dear < allowed ? dear : allowed;
+    return expensive < allowed ? expensive : allowed;
 }
 
 /* Tests that build nothing often wait, and their worker holds no compiler. So it needs no core of its own. */

@@ -17,7 +17,7 @@ void sleep_for(unsigned milliseconds);
 /* A function of a library that then stays loaded; NULL if either is missing. */
 any_function library_function(const char *library, const char *name);
 
-/* For what is dear to set up, and is kept in a static variable for the worker's later tests. */
+/* For what is expensive to set up, and is kept in a static variable for the worker's later tests. */
 void on_worker_end(void (*function)(void *argument), void *argument);
 
 /* One more context for the device, which later tests get too. Do not release it or fail a command in it. */
