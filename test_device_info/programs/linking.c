@@ -74,7 +74,7 @@ static struct test_outcome store_and_load(struct test_env env, cl_program progra
 static cl_program check_reloaded(struct test_env env, cl_program program, const char *kind, cl_program_binary_type type,
                                  const char *source)
 {
-    cl_program loaded;
+    cl_program loaded = NULL;
     if (!check_outcome(program_works, text("clCreateProgramWithBinary:%s", kind),
                        text("the binary of a compiled %s loads", kind), store_and_load(env, program, &loaded)))
         return program;
@@ -144,9 +144,9 @@ static void check_link_errors(struct test_env env, cl_program object)
 TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3,
      .summary = "Each query of a compiled object, a library and a linked executable, whose kernel runs")
 {
-    cl_program inputs[2];
-    cl_program sum;
-    cl_program executable;
+    cl_program inputs[2] = { NULL, NULL };
+    cl_program sum = NULL;
+    cl_program executable = NULL;
 
     if (!check_outcome(program_works, "clCompileProgram", "a compilation with embedded headers",
                        compile_main(test_env, &inputs[0])))
