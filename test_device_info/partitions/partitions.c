@@ -174,6 +174,8 @@ static void check_second_level(struct test_env env, struct answer schemes, cl_ui
         first_level = by_counts(NULL, 2, (property)units - 1);
     else if (units >= 4 && answer_has(schemes, CL_DEVICE_PARTITION_EQUALLY))
         first_level = most_equal_parts(units, 2);
+    else if (answer_has(schemes, CL_DEVICE_PARTITION_BY_COUNTS))
+        first_level = by_counts(NULL, 1, (property)units); /* too few units for two parts, of which one divides */
     else
         return;
     check_outcome(capability_works, "clCreateSubDevices", "a partition that a sub-device lists",

@@ -215,21 +215,31 @@ static struct test_outcome count_references(cl_mem memory, cl_uint *count)
     return outcome_of(clGetMemObjectInfo(memory, CL_MEM_REFERENCE_COUNT, sizeof *count, count, NULL));
 }
 
-/* The command buffer is never enqueued, since a driver may hold on to the objects of completed commands. */
-static struct test_outcome lets_its_objects_go(struct test_env env)
+/* A driver may hold on to the objects of completed commands. So the command buffer is never enqueued, and a count may
+   fall, as the writes that filled the objects let go. */
+static struct test_outcome lets_its_objects_go(struct test_env env, enum command_kind kind)
 {
-    struct command command = plain_command(FILL_BUFFER);
+    struct command command = plain_command(kind);
     struct recording to;
-    cl_uint before = 0;
-    cl_uint after = 0;
-    TRY(new_buffer(env, STORAGE_SIZE, NULL, &command.to.memory.buffer));
-    TRY(count_references(command.to.memory.buffer, &before));
+    TRY(prepare_command(env, &command));
+    const cl_mem objects[] = { command.from.memory.buffer, command.to.memory.buffer };
+    cl_uint before[2] = { 0, 0 };
+    for (size_t i = 0; i < 2; i++) {
+        if (objects[i])
+            TRY(count_references(objects[i], &before[i]));
+    }
     TRY(start_recording(env, 0, &to));
     TRY(record_command(to, &command));
     TRY(clFinalizeCommandBufferKHR(to.buffer));
     TRY(clReleaseCommandBufferKHR(to.buffer));
-    TRY(count_references(command.to.memory.buffer, &after));
-    return after == before ? OUTCOME_OK : WRONG("the count is %u, and was %u before recording", after, before);
+    for (size_t i = 0; i < 2; i++) {
+        cl_uint after = 0;
+        if (objects[i])
+            TRY(count_references(objects[i], &after));
+        if (after > before[i])
+            return WRONG("the count of its %s is higher than before recording", i ? "destination" : "source");
+    }
+    return OUTCOME_OK;
 }
 
 TEST(command_buffer_lifetime, BASE_TEST, .summary = "A command buffer lasts as long as it is held or has work to do")
@@ -247,9 +257,10 @@ TEST(command_buffer_lifetime, BASE_TEST, .summary = "A command buffer lasts as l
                   "a queue that outlives its command buffers", leaves_its_queue(test_env));
     check_outcome(command_buffer_keeps_objects, "clCreateCommandBufferKHR:released",
                   "a run on a queue that the application has released", keeps_its_queue(test_env));
-    check_outcome(command_buffer_keeps_objects, "clReleaseCommandBufferKHR",
-                  "a buffer whose reference count goes back once the command buffer is gone",
-                  lets_its_objects_go(test_env));
+    for (enum command_kind kind = COPY_BUFFER; kind <= FILL_IMAGE; kind++)
+        check_outcome(command_buffer_keeps_objects, text("clReleaseCommandBufferKHR:%s", function_of(kind)),
+                      "memory objects whose reference counts go back once the command buffer is gone",
+                      lets_its_objects_go(test_env, kind));
     return TEST_PASS;
 }
 

@@ -5,8 +5,8 @@ RULE(usm_info_value, .level = MUST, USM_SPEC,
      .text = "Any pointer into an allocation gives its type, base address, size, device and flags. Any other pointer "
              "gives CL_MEM_TYPE_UNKNOWN_INTEL, and zero for the rest.");
 RULE(usm_info_unclear, .level = SHOULD, USM_SPEC,
-     .text = "NULL, a pointer to memory that was freed, one just past an allocation, and shared system memory should "
-             "count as no part of one.");
+     .text = "NULL, a pointer to memory that was freed, one just past an allocation, SVM and shared system memory "
+             "should count as no part of one.");
 RULE(usm_info_protocol, .level = MUST, USM_SPEC, .text = INFO_PROTOCOL_TEXT("an allocation"));
 
 /* Not a multiple of any alignment, so that a size which was rounded up shows. */
@@ -112,11 +112,19 @@ TEST(usm_info, .needs = USM, .cost = 1, .summary = "Each pointer tells which USM
     const struct allocation none = { 0 };
     struct info_source from_library = source_of(test_env, scratch(SIZE), "malloc", "memory from the C library");
     /* Where the device can access it, the text calls it a kind of shared allocation. */
-    static const struct info_rules for_shared_system = { .value = &rule_usm_info_unclear,
-                                                         .protocol = &rule_usm_info_protocol };
+    static const struct info_rules only_warns = { .value = &rule_usm_info_unclear,
+                                                  .protocol = &rule_usm_info_protocol };
     if (can_access(device, USM_MALLOC))
-        from_library.rules = &for_shared_system;
+        from_library.rules = &only_warns;
     check_pointer(from_library, none);
+    /* No text says whether SVM is a kind of USM. */
+    struct memory svm;
+    if (memory_kind_is_claimed(device, MEMORY_SVM_COARSE_COPIED) &&
+        succeeded(memory_create(device, context, queue, MEMORY_SVM_COARSE_COPIED, SIZE, &svm), "allocating SVM")) {
+        struct info_source from_svm = source_of(test_env, svm.address, "svm", "memory from clSVMAlloc");
+        from_svm.rules = &only_warns;
+        check_pointer(from_svm, none);
+    }
     check_info(source_of(test_env, NULL, "null", "a NULL pointer"),
                INFO_ROWS({ NAMED(CL_MEM_ALLOC_TYPE_INTEL),
                            EXPECT(cl_unified_shared_memory_type_intel, CL_MEM_TYPE_UNKNOWN_INTEL), .unclear = true }));

@@ -210,7 +210,7 @@ static cl_int CL_API_CALL repeat_a_sub_device(cl_device_id device, const cl_devi
 
 FAULT(one_sub_device_given_twice, .tests = "partitions",
       .environment = "POCL_MAX_PTHREAD_COUNT=2;POCL_CPU_MAX_CU_COUNT=2",
-      .expect = "capability_works/CL_DEVICE_PARTITION_PROPERTIES")
+      .expect = "capability_works/CL_DEVICE_PARTITION_PROPERTIES capability_works/clCreateSubDevices")
 {
     HOOK(clCreateSubDevices, repeat_a_sub_device);
 }

@@ -98,7 +98,7 @@ BUFFER_FAULT(unfinalized_buffer_is_not_released, .tests = "command_buffer_lifeti
 }
 
 BUFFER_SWITCH(command_buffer_leaks_memory_objects, .tests = "command_buffer_lifetime",
-              .expect = "command_buffer_keeps_objects/clReleaseCommandBufferKHR")
+              .expect = "command_buffer_keeps_objects/clReleaseCommandBufferKHR:clCommand*")
 
 BUFFER_FAULT(command_buffer_queues_are_wrong, .tests = "command_buffer_info command_buffer_two_queues",
              .expect = "command_buffer_info_value/CL_COMMAND_BUFFER_QUEUES_KHR "
