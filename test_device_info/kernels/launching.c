@@ -68,9 +68,21 @@ static cl_int enqueue_task(const struct work *work, cl_event *event)
                          event);
 }
 
-TEST(kernel_launch, .setup = needs_compiler, .cost = 2, .shares_builds = true,
+TEST(kernel_launch, .setup = needs_compiler, .cost = 4, .shares_builds = true, .start = START_FIRST,
      .summary = "Kernels and tasks run over their range, as commands with events and wait lists")
 {
+    /* These come first, since a crash on a bad wait list repeats all that came before it. */
+    struct report *reports = scratch(2 * sizeof *reports);
+    test_error(new_report(test_env, &reports[0]), "setting a kernel up");
+    test_error(new_report(test_env, &reports[1]), "setting a kernel up");
+    const struct command_case cases[] = {
+        { "clEnqueueNDRangeKernel", CL_COMMAND_NDRANGE_KERNEL,
+          .work = { .enqueue = enqueue_kernel, .data = &reports[0] } },
+        { "clEnqueueTask", CL_COMMAND_TASK, .work = { .enqueue = enqueue_task, .data = &reports[1] },
+          .type_is_unclear = true },
+    };
+    check_commands(test_env, cases, ARRAY_COUNT(cases));
+
     for (cl_uint dimensions = 1; dimensions <= 3; dimensions++) {
         const char *range = text("a range of %u dimension%s", dimensions, dimensions > 1 ? "s" : "");
         check_outcome(kernel_runs, text("clEnqueueNDRangeKernel:%ud", dimensions), range,
@@ -86,17 +98,6 @@ TEST(kernel_launch, .setup = needs_compiler, .cost = 2, .shares_builds = true,
         check_outcome(kernel_runs, "clEnqueueNDRangeKernel:null_size", "a NULL range runs nothing",
                       runs_nothing(test_env, NULL));
     }
-
-    struct report *reports = scratch(2 * sizeof *reports);
-    test_error(new_report(test_env, &reports[0]), "setting a kernel up");
-    test_error(new_report(test_env, &reports[1]), "setting a kernel up");
-    const struct command_case cases[] = {
-        { "clEnqueueNDRangeKernel", CL_COMMAND_NDRANGE_KERNEL,
-          .work = { .enqueue = enqueue_kernel, .data = &reports[0] } },
-        { "clEnqueueTask", CL_COMMAND_TASK, .work = { .enqueue = enqueue_task, .data = &reports[1] },
-          .type_is_unclear = true },
-    };
-    check_commands(test_env, cases, ARRAY_COUNT(cases));
     return TEST_PASS;
 }
 
@@ -126,10 +127,15 @@ static cl_int launch_past_last_id(struct test_env env, cl_kernel kernel)
     return error;
 }
 
-TEST(kernel_launch_errors, .setup = needs_compiler, .cost = 2, .shares_builds = true,
+/* Its cost puts it before kernel_launch: its first calls need no build, and should meet a worker that has made none. */
+TEST(kernel_launch_errors, .setup = needs_compiler, .cost = 5, .shares_builds = true, .start = START_FIRST,
      .summary = "Enqueueing refuses a kernel that is not ready, and a bad range")
 {
     static const size_t ones[] = { 1, 1, 1 };
+    EXPECT_NULL_REFUSED(launch_errors, clEnqueueNDRangeKernel, (queue, NULL, 1, NULL, ones, ones, 0, NULL, NULL),
+                        CL_INVALID_KERNEL);
+    EXPECT_NULL_REFUSED(launch_errors, clEnqueueTask, (queue, NULL, 0, NULL, NULL), CL_INVALID_KERNEL);
+
     struct report report;
     cl_kernel unset;
     test_error(new_report(test_env, &report), "setting a kernel up");
@@ -141,9 +147,6 @@ TEST(kernel_launch_errors, .setup = needs_compiler, .cost = 2, .shares_builds = 
                  clEnqueueNDRangeKernel(queue, unset, 1, NULL, ones, ones, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
     expect_error(launch_errors, "clEnqueueTask:unset_argument", "a kernel whose last argument is not set",
                  clEnqueueTask(queue, unset, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
-    EXPECT_NULL_REFUSED(launch_errors, clEnqueueNDRangeKernel, (queue, NULL, 1, NULL, ones, ones, 0, NULL, NULL),
-                        CL_INVALID_KERNEL);
-    EXPECT_NULL_REFUSED(launch_errors, clEnqueueTask, (queue, NULL, 0, NULL, NULL), CL_INVALID_KERNEL);
     expect_error(launch_errors, "clEnqueueNDRangeKernel:dimensions_0", "no dimension",
                  clEnqueueNDRangeKernel(queue, kernel, 0, NULL, ones, ones, 0, NULL, NULL), CL_INVALID_WORK_DIMENSION);
 

@@ -538,13 +538,13 @@ static int check_kernel_limits(struct test_env env, bool in_shapes)
     return TEST_PASS;
 }
 
-TEST(kernel_limits, .setup = needs_compiler, .cost = 6,
+TEST(kernel_limits, .setup = needs_compiler, .cost = 8,
      .summary = "Kernels run with the most parameter bytes, arguments, images, samplers and local memory")
 {
     return check_kernel_limits(test_env, false);
 }
 
-TEST(kernel_limit_shapes, .setup = needs_compiler, .cost = 3,
+TEST(kernel_limit_shapes, .setup = needs_compiler, .cost = 4,
      .summary = "Kernels run with the most parameter bytes as vectors or a structure, and local memory as variables")
 {
     return check_kernel_limits(test_env, true);

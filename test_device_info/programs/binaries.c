@@ -51,7 +51,6 @@ static void check_load_errors(struct test_env env, struct binary binary)
         { "device", "a device that is not the context's", CL_INVALID_DEVICE, 1, &stranger, &binary.size, &binary.bytes,
           false },
         { "null_lengths", "a NULL list of lengths", CL_INVALID_VALUE, 1, &env.device, NULL, &binary.bytes, false },
-        { "null_binaries", "a NULL list of binaries", CL_INVALID_VALUE, 1, &env.device, &binary.size, NULL, false },
         { "length_0", "a length of 0", CL_INVALID_VALUE, 1, &env.device, &zero, &binary.bytes, true },
         { "null_binary", "a NULL binary", CL_INVALID_VALUE, 1, &env.device, &binary.size, &none, true },
     };

@@ -57,6 +57,11 @@ TEST(program_errors, .cost = 1, .summary = "Creating, building and querying a pr
                  CREATING(clCreateProgramWithSource(context, 1, NULL, NULL, &error), error), CL_INVALID_VALUE);
     expect_error(program_errors, "clCreateProgramWithSource:null_string", "a NULL string after a valid one",
                  CREATING(clCreateProgramWithSource(context, 2, strings, NULL, &error), error), CL_INVALID_VALUE);
+    const size_t length = 64;
+    cl_int status;
+    expect_error(program_errors, "clCreateProgramWithBinary:null_binaries", "a NULL list of binaries",
+                 CREATING(clCreateProgramWithBinary(context, 1, &device, &length, NULL, &status, &error), error),
+                 CL_INVALID_VALUE);
     EXPECT_NULL_REFUSED(program_errors, clRetainProgram, (NULL), CL_INVALID_PROGRAM);
     EXPECT_NULL_REFUSED(program_errors, clReleaseProgram, (NULL), CL_INVALID_PROGRAM);
     EXPECT_NULL_REFUSED(program_errors, clBuildProgram, (NULL, 0, NULL, NULL, NULL, NULL), CL_INVALID_PROGRAM);

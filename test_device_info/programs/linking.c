@@ -141,7 +141,7 @@ static void check_link_errors(struct test_env env, cl_program object)
                      bad[i].error);
 }
 
-TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3,
+TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3, .start = START_FIRST,
      .summary = "Each query of a compiled object, a library and a linked executable, whose kernel runs")
 {
     cl_program inputs[2] = { NULL, NULL };
@@ -157,8 +157,8 @@ TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3,
     cl_int error;
     expect_error(program_errors, "clCreateKernel:compiled", "a program that is compiled and not linked",
                  CREATING(clCreateKernel(inputs[0], "k", &error), error), CL_INVALID_PROGRAM_EXECUTABLE);
-    check_link_failure(test_env, inputs[0]);
     check_link_errors(test_env, inputs[0]);
+    check_link_failure(test_env, inputs[0]);
 
     if (!check_outcome(program_works, "clCompileProgram:callback", "a compilation with a callback",
                        compile_with_callback(test_env, &sum)) ||
@@ -212,10 +212,10 @@ TEST(compile_errors, .needs = "CL_VERSION_1_2", .setup = needs_compiler, .cost =
         { "count_without_list", "a device count without a list", CL_INVALID_VALUE, .device_count = 1 },
         { "list_without_count", "a device list with a count of 0", CL_INVALID_VALUE, .devices = &device },
         { "device", "a device that is not the program's", CL_INVALID_DEVICE, 1, .devices = &stranger },
-        { "headers_without_count", "headers with a count of 0", CL_INVALID_VALUE, .headers = &program, .names = &name },
         { "count_without_headers", "a header count without headers", CL_INVALID_VALUE, .header_count = 1,
           .names = &name },
         { "headers_without_names", "headers without names", CL_INVALID_VALUE, .header_count = 1, .headers = &program },
+        { "headers_without_count", "headers with a count of 0", CL_INVALID_VALUE, .headers = &program, .names = &name },
         { "data_without_callback", "user data without a callback", CL_INVALID_VALUE, .data = &program },
         { "options", "an option that does not exist", CL_INVALID_COMPILER_OPTIONS, .options = "-cl-no-such-option" },
         { "failure", "source with an #error", CL_COMPILE_PROGRAM_FAILURE, .options = "-D BROKEN" },

@@ -49,7 +49,7 @@ static struct test_outcome creates_every_kernel(cl_program program, cl_uint expe
     return OUTCOME_OK;
 }
 
-TEST(program_without_kernels, .setup = needs_compiler, .cost = 1,
+TEST(program_without_kernels, .setup = needs_compiler, .cost = 2,
      .summary = "A program that has no kernel builds, and says that it has none")
 {
     const char *source = "uint sum(uint a, uint b) { return a + b; }\n";
