@@ -78,6 +78,7 @@ def environment(faults=(), env=None):
     settings = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_SETTINGS)}
     settings["OCL_ICD_VENDORS"] = POCL_ICD
     settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/support/driver-leaks.supp':print_suppressions=0"
+    settings["ASAN_OPTIONS"] = "handle_segv=0"  # or a driver's crash would look like an exit
     if _IS_SMALL:
         settings["HWLOC_SYNTHETIC"] = ENOUGH_MEMORY
     if faults:
