@@ -23,6 +23,8 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
+target_compile_definitions(unit_test_links PRIVATE ANCHORS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/anchors.txt")
+
 add_subdirectory(benchmark)
 add_subdirectory(fuzz)
 add_subdirectory(drivers/layer layer)

@@ -12,7 +12,7 @@ RULE(semaphore_bad_property_refused, .level = MUST, .spec = "api#clCreateSemapho
 RULE(semaphore_bad_property_code, .level = SHOULD, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
      .text = "An unknown property or an invalid value gives CL_INVALID_PROPERTY. The Khronos CTS also takes "
              "CL_INVALID_VALUE.");
-RULE(semaphore_one_device_listed, .level = MUST, .spec = "api#CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR",
+RULE(semaphore_one_device_listed, .level = MUST, .spec = "api#clCreateSemaphoreWithPropertiesKHR",
      .text = "A device list that does not hold exactly one device fails with CL_INVALID_DEVICE.",
      .binds = "cl_khr_semaphore 1.0.0 and later", .subjects_were_split = true);
 RULE(semaphore_foreign_device_refused, .level = MUST, .spec = "api#clCreateSemaphoreWithPropertiesKHR",

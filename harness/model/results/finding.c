@@ -32,6 +32,7 @@ char *finding_id(const char *rule, const char *subject)
 struct finding finding_from(const struct rule *rule, const struct message *event)
 {
     bool expects_rule = !event->expected || !*event->expected;
+    char *passage = spec_reference_for(rule->spec, event->subject);
     struct finding finding = {
         .id = finding_id(rule->id, event->subject),
         .rule = copy_string(rule->id),
@@ -39,9 +40,10 @@ struct finding finding_from(const struct rule *rule, const struct message *event
         .seen_now = true,
         .expected = copy_escaped(expects_rule ? rule->text : event->expected, LONGEST_FIELD, ESCAPE_INVALID),
         .actual = copy_escaped(event->actual, LONGEST_FIELD, ESCAPE_INVALID),
-        .spec = spec_url(rule->spec),
+        .spec = spec_url(passage),
         .source = copy_escaped(event->source, LONGEST_SUBJECT, ESCAPE_INVALID),
     };
+    free(passage);
     if (event->size) {
         char *kernel = copy_bytes(event->bytes, event->size);
         finding.kernel = copy_escaped(kernel, LONGEST_PROGRAM, ESCAPE_INVALID);

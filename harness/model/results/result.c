@@ -38,6 +38,9 @@ void result_add_finding(struct result *result, const struct rule *rule, const st
 {
     struct finding finding = finding_from(rule, event);
     finding.impact = impact_of(&finding, result->test);
+    /* A line of the harness, as for a crash, says nothing of what was tried. */
+    if (result->test && starts_with(finding.source, "harness/"))
+        replace_string(&finding.source, format_string("%s:%d", result->test->file, result->test->line));
     struct finding *earlier = result_finding(result, finding.id);
     /* Warnings leave room for errors. */
     size_t room = rule->level == MUST ? 2 * MOST_FINDINGS : MOST_FINDINGS;

@@ -12,12 +12,12 @@
 
 #include <string.h>
 
-HARNESS_RULE(query_answers, .level = MUST, .spec = "api#clGetDeviceInfo",
+HARNESS_RULE(query_answers, .level = MUST, .spec = "api#device-queries-table",
              .text = "A query of the version in use, or of a listed extension, succeeds.");
-HARNESS_RULE(query_answers_unclear, .level = SHOULD, .spec = "api#clGetDeviceInfo",
+HARNESS_RULE(query_answers_unclear, .level = SHOULD, .spec = "api#device-queries-table",
              .text = "A query gives a well-formed answer also where that is not plainly required: on a custom device, "
                      "or where an extension's text or revision leaves it open.");
-HARNESS_RULE(query_size, .level = MUST, .spec = "api#clGetDeviceInfo",
+HARNESS_RULE(query_size, .level = MUST, .spec = "api#device-queries-table",
              .text = "A query reports the size of its return type, or of whole elements for an array.");
 HARNESS_RULE(query_size_plausible, .level = MUST, .spec = "api#clGetDeviceInfo",
              .text = "A query reports the actual size of its data. The suite takes more than 16 MiB for a wrong size.");

@@ -1,0 +1,74 @@
+#include "spec_testing.h"
+
+#include "functions.h"
+#include "links.h"
+#include "matching.h"
+#include "tables.h"
+#include "text_file.h"
+
+static void a_finding_leads_to_its_own_passage(MAYBE_UNUSED void **state)
+{
+    static const struct {
+        const char *cited, *subject, *wanted;
+    } cases[] = {
+        { "api#_program_objects", "clLinkProgram:result", "api#clLinkProgram" },
+        { "api#valid-usage", "clCommandFillImageKHR", "api#clCommandFillImageKHR" },
+        { "api#valid-usage", "clCreateSubDevicesEXT", "api#cl_ext_device_fission" },
+        { "api#valid-usage", "start-up", "api#valid-usage" },
+        { "api#valid-usage", "", "api#valid-usage" },
+        { "api#clCreateContext", "clCreateContextFromType:code", "api#clCreateContextFromType" },
+        { "api#clSetUserEventStatus", "clWaitForEvents", "api#clSetUserEventStatus" },
+        { "api#device-queries-table", "CL_DEVICE_MAX_SAMPLERS", "api#CL_DEVICE_MAX_SAMPLERS" },
+        { "api#mem-info-table", "CL_MEM_FLAGS:image2d", "api#CL_MEM_FLAGS" },
+        { "api#clGetDeviceInfo", "CL_PLATFORM_NAME", "api#clGetPlatformInfo" },
+        { "api#clGetDeviceInfo", "CL_DEVICE_NAME", "api#clGetDeviceInfo" },
+        { "api#_extension_dependencies", "cl_khr_gl_event", "api#cl_khr_gl_event" },
+        { "api#CL_PLATFORM_EXTENSIONS", "cl_khr_fp64", "api#CL_PLATFORM_EXTENSIONS" },
+        { "api#opencl-3.0-backwards-compatibility", "clCreatePipe", "api#opencl-3.0-backwards-compatibility" },
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(cases); i++) {
+        char *reference = spec_reference_for(cases[i].cited, cases[i].subject);
+        assert_string_equal(reference, cases[i].wanted);
+        free(reference);
+    }
+}
+
+#ifdef ANCHORS_FILE
+static bool resolves(const char *anchors, const char *name)
+{
+    char *reference = spec_reference_for("api#valid-usage", name);
+    char *line = format_string("\n%s\n", reference);
+    bool found = !starts_with(reference, "api#") || strstr(anchors, line);
+    if (!found)
+        print_message("%s leads to %s, which the specification lacks\n", name, reference);
+    free(line);
+    free(reference);
+    return found;
+}
+
+static void every_name_leads_to_an_anchor_that_exists(MAYBE_UNUSED void **state)
+{
+    struct buffer anchors = { 0 };
+    char *error = NULL;
+    assert_true(text_file_read(ANCHORS_FILE, 1 << 20, &anchors, &error));
+    size_t broken = 0;
+    for (size_t i = 0; i < function_count; i++)
+        broken += !resolves(anchors.data, function_table[i].name);
+    for (size_t i = 0; i < token_group_count; i++)
+        for (size_t j = 0; j < token_group_table[i].count; j++)
+            broken += !resolves(anchors.data, token_group_table[i].tokens[j].name);
+    free(anchors.data);
+    assert_int_equal(broken, 0);
+}
+#endif
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_finding_leads_to_its_own_passage),
+#ifdef ANCHORS_FILE
+        cmocka_unit_test(every_name_leads_to_an_anchor_that_exists),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
