@@ -88,5 +88,5 @@ def test_junit_and_html_name_the_cause(tmp_path):
     [failure] = [outcome for suite in junitparser.JUnitXml.fromfile(str(tmp_path / "xml")) for test in suite
                  for outcome in test.result]
     assert failure.message == "scripted/cl_a: expected right; got absent (misleads; 1 more finding)"
-    assert ("<summary>scripted/cl_a and 1 more: got absent</summary><ul><li><code>scripted/cl_a</code></li>"
-            "<li><code>scripted/cl_b</code></li>") in (tmp_path / "html").read_text()
+    assert ('cl_a</code><span class="detail"> and 1 more: got absent</span></span></summary><ul>'
+            "<li><code>scripted/cl_a</code></li><li><code>scripted/cl_b</code></li>") in (tmp_path / "html").read_text()

@@ -63,6 +63,19 @@ class Page(ResultTest):
         self.assertEqual(page.visible(".matrix thead th")[2:], ["alpha", "beta"])
         self.assertEqual(page.visible(".device .counts"), ["1 fail 1 skip", "1 pass", "1 fail", "1 known"])
 
+    def test_causes_past_the_twelfth_are_folded(self):
+        page = self.page_of(one_device(case(status="fail", findings=[finding(f"rule_{i}/CL_A") for i in range(15)])))
+        self.assertEqual((len(page.visible(".causes code")), page.visible("#causes .block > summary")),
+                         (12, ["3 more"]))
+        page.click("#causes .block > summary")
+        self.assertEqual(len(page.visible(".causes code")), 15)
+
+    def test_each_finding_has_its_own_link(self):
+        findings = [finding(f"program_errors/{name}", spec=SPEC + name) for name in ("clBuildProgram", "clLinkProgram")]
+        page = self.page_of(one_device(case(status="fail", findings=findings)))
+        self.assertEqual(page.value("[...document.querySelectorAll('.rule a')].map((link) => link.hash)"),
+                         ["#_program_objects", "#anchorclBuildProgram", "#anchorclLinkProgram"])
+
     def test_search_and_filters(self):
         page = self.page_of(TWO_DEVICES)
         self.assertEqual((self.shown_ids(), page.visible(".places")), (ALL_IDS, ["0:0 0:1", "0:0", "0:0", "0:1"]))

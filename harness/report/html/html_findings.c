@@ -4,11 +4,13 @@
 #include "catalog.h"
 #include "causes.h"
 #include "impact.h"
+#include "links.h"
+#include "matching.h"
 #include "wording.h"
 
 #include <string.h>
 
-enum { MOST_PLACES_NAMED = 3 };
+enum { MOST_PLACES_NAMED = 3, MOST_CAUSES_UNFOLDED = 12 };
 
 struct occurrence {
     const struct finding *finding;
@@ -81,6 +83,12 @@ static void write_occurrence(FILE *stream, const struct run *run, const struct o
     if (finding_is_flaky(finding))
         print_markup(stream, "<dt>Flaky</dt><dd>in %zu of %zu runs</dd>", finding->seen, finding->runs);
     write_fact(stream, "Accepted", finding->known_reason);
+    if (*finding->spec) {
+        fputs("<dt>Spec</dt><dd>", stream);
+        const char *anchor = strchr(finding->spec, '#');
+        html_link(stream, finding->spec, anchor ? anchor + 1 : finding->spec);
+        fputs("</dd>", stream);
+    }
     write_fact(stream, "Source", finding->source);
     char *command = result_command(run, occurrence->result);
     print_markup(stream, "<dt>Rerun</dt><dd><code class=\"command\">%s</code></dd></dl>\n", command);
@@ -136,7 +144,12 @@ static void write_rule(FILE *stream, const struct run *run, const struct occurre
         "<div class=\"card rule %s\" data-kind=\"%s\"><div class=\"heading\"><h3><span class=\"badge\">%s</span> "
         "<code>%s</code></h3><p>%s ",
         kind, kind, kind, finding->rule, rule ? rule->text : "");
-    html_link(stream, finding->spec, "Specification");
+    bool links_differ = false;
+    for (const struct occurrence *at = first; at < end; at++)
+        links_differ |= !strings_equal(at->finding->spec, finding->spec);
+    char *link = links_differ && rule ? spec_url(rule->spec) : copy_string(finding->spec);
+    html_link(stream, link, "Specification");
+    free(link);
     fputs("</p></div>\n", stream);
     while (first < end) {
         const struct occurrence *next = end_of_group(first, end, compare_ids);
@@ -176,36 +189,63 @@ static void write_bare_failures(FILE *stream, const struct run *run)
     }
 }
 
+static void write_title(FILE *stream, const struct cause *cause)
+{
+    const char *id = cause->finding->id;
+    if (!starts_with(cause->title, id)) { /* it was cut short */
+        print_markup(stream, "%s", cause->title);
+        return;
+    }
+    html_id(stream, id);
+    print_markup(stream, "<span class=\"detail\">%s</span>", cause->title + strlen(id));
+}
+
 static void write_cause(FILE *stream, const struct cause *cause)
 {
     const char *kind = finding_kind(cause->finding);
     print_markup(stream, "<tr><td><span class=\"badge %s\">%s</span></td><td>%s</td><td class=\"number\">%zu</td><td>",
                  kind, kind, impact_name(cause->finding->impact), cause->ids.count);
     if (cause->ids.count == 1) {
-        print_markup(stream, "%s</td></tr>\n", cause->title);
+        write_title(stream, cause);
+        fputs("</td></tr>\n", stream);
         return;
     }
-    print_markup(stream, "<details><summary>%s</summary><ul>", cause->title);
+    fputs("<details><summary><span>", stream);
+    write_title(stream, cause);
+    fputs("</span></summary><ul>", stream);
     FOR_EACH (const char *, id, cause->ids)
         print_markup(stream, "<li><code>%s</code></li>", *id);
     fputs("</ul></details></td></tr>\n", stream);
 }
 
+static void write_cause_table(FILE *stream, const struct cause *causes, size_t count)
+{
+    fputs("<table class=\"causes\">\n"
+          "<thead><tr><th>Level</th><th>Impact</th><th class=\"number\">Findings</th><th>Cause</th></tr></thead>\n",
+          stream);
+    for (size_t i = 0; i < count; i++)
+        write_cause(stream, &causes[i]);
+    fputs("</table>", stream);
+}
+
 void html_causes(FILE *stream, const struct run *run)
 {
     cause_list causes = find_causes(run);
-    if (causes.count)
+    size_t unfolded = causes.count < MOST_CAUSES_UNFOLDED ? causes.count : MOST_CAUSES_UNFOLDED;
+    if (causes.count) {
         fputs("<section id=\"causes\"><h2>Causes, worst first</h2>\n<p class=\"hint\"><b>breaks</b>: a valid program "
-              "crashes, hangs, "
-              "is refused or gets wrong data. <b>misleads</b>: an answer is wrong or malformed. <b>misuse</b>: only a "
-              "program "
-              "that is itself wrong can notice.</p>\n<div class=\"card\"><table class=\"causes\">\n"
-              "<thead><tr><th>Level</th><th>Impact</th><th class=\"number\">Findings</th><th>Cause</th></tr></thead>\n",
+              "crashes, hangs, is refused or gets wrong data. <b>misleads</b>: an answer is wrong or malformed. "
+              "<b>misuse</b>: only a program that is itself wrong can notice.</p>\n<div class=\"card\">",
               stream);
-    FOR_EACH (const struct cause, cause, causes)
-        write_cause(stream, cause);
-    if (causes.count)
-        fputs("</table></div></section>\n", stream);
+        write_cause_table(stream, causes.items, unfolded);
+        fputs("</div>\n", stream);
+        if (causes.count > unfolded) {
+            print_markup(stream, "<details class=\"block\"><summary>%zu more</summary>", causes.count - unfolded);
+            write_cause_table(stream, causes.items + unfolded, causes.count - unfolded);
+            fputs("</details>\n", stream);
+        }
+        fputs("</section>\n", stream);
+    }
     causes_free(&causes);
 }
 
