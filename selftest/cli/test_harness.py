@@ -42,6 +42,13 @@ class Verdicts(unittest.TestCase):
         for field in ("id", "expected", "actual", "spec", "source", "command"):
             self.assertIn(finding[field], run.stdout)
 
+    def test_a_finding_of_the_harness_leads_to_the_test_and_the_query(self):
+        [finding] = [each for each in support.run("device_info.device_queries", faults="size_never_stored").findings
+                     if each["id"] == "query_size/CL_DEVICE_VENDOR"]
+        path, line = finding["source"].split(":")
+        self.assertIn("TEST(device_queries", "".join((support.SOURCE_DIR / path).read_text().splitlines()[:int(line)]))
+        self.assertTrue(finding["spec"].endswith("#CL_DEVICE_VENDOR"))
+
     def test_the_command_of_a_finding_reproduces_it(self):
         _, case = probe("goes_on_after_failing", "--timeout", "99", "1234")
         command = shlex.split(case["findings"][0]["command"])

@@ -1,8 +1,11 @@
 #include "result.h"
 
+#include "catalog.h"
 #include "escape.h"
 #include "impact.h"
 #include "matching.h"
+
+#include <string.h>
 
 /* What one case may hold, whatever the driver does. */
 enum { MOST_FINDINGS = 2500, LONGEST_REASON = 1000, LONGEST_LOG = 32768 };
@@ -34,12 +37,22 @@ struct finding *result_finding(const struct result *result, const char *id)
     return entry ? &result->findings.items[entry->value] : NULL;
 }
 
+static bool is_in_a_file_of_tests(const char *source)
+{
+    size_t count;
+    const struct test *const *tests = catalog_tests(&count);
+    for (size_t i = 0; i < count; i++)
+        if (starts_with(source, tests[i]->file) && source[strlen(tests[i]->file)] == ':')
+            return true;
+    return false;
+}
+
 void result_add_finding(struct result *result, const struct rule *rule, const struct message *event)
 {
     struct finding finding = finding_from(rule, event);
     finding.impact = impact_of(&finding, result->test);
-    /* A line of the harness, as for a crash, says nothing of what was tried. */
-    if (result->test && starts_with(finding.source, "harness/"))
+    /* A line of a shared helper or of the harness, as for a crash, says nothing of what was tried. */
+    if (result->test && !is_in_a_file_of_tests(finding.source))
         replace_string(&finding.source, format_string("%s:%d", result->test->file, result->test->line));
     struct finding *earlier = result_finding(result, finding.id);
     /* Warnings leave room for errors. */
