@@ -1,6 +1,8 @@
 /* Setting a kernel's arguments: what the kernel then sees, clones, and the errors. */
 #include "report.h"
 
+#include <string.h>
+
 RULE(refused_argument_changes_nothing, .level = SHOULD, .spec = "api#clSetKernelArg", .binds = "OpenCL 3.0 and earlier",
      .text = "An argument should keep its value when clSetKernelArg refuses another. Only later editions of OpenCL 3.0 "
              "say so.");
@@ -28,6 +30,29 @@ static struct test_outcome sees_null(struct test_env env)
     TRY(clSetKernelArg(report.kernel, ARGUMENT_CONSTANT, sizeof(cl_mem), &none));
     report.expected[SAW_IN] = report.expected[SAW_CONSTANT] = NULL_POINTER;
     return runs_as_expected(&report);
+}
+
+/* A vector of three is passed with the size of one of four. All bytes of an element are alike, for any byte order. */
+static struct test_outcome sees_padded_values(struct test_env env)
+{
+    cl_kernel kernel;
+    TRY(kernel_named(env, "padded", &kernel));
+    for (cl_uint i = 0; i < PADDED_VALUES; i++) {
+        const struct padded_value *value = &padded_values[i];
+        size_t size = value->element_size * (value->width == 3 ? 4 : value->width);
+        unsigned char *bytes = memset(scratch(size), 0xEE, size);
+        memset(bytes + value->element_size * (value->width - 1), (int)(1 + i), value->element_size);
+        cl_int error = clSetKernelArg(kernel, 1 + i, size, bytes);
+        if (error != CL_SUCCESS)
+            return FAILED_WITH(error, "%s for a %s of %zu bytes", error_text(error), value->type, size);
+    }
+    cl_uint saw[PADDED_VALUES] = { 0 };
+    TRY(run_on_words(env, kernel, saw, PADDED_VALUES));
+    for (cl_uint i = 0; i < PADDED_VALUES; i++) {
+        if (saw[i] != (1 + i) * (0x01010101U >> (32 - 8 * padded_values[i].element_size)))
+            return WRONG("argument %u, a %s, had another value", 1 + i, padded_values[i].type);
+    }
+    return OUTCOME_OK;
 }
 
 static cl_int enqueue_report(const struct work *work, cl_event *event)
@@ -121,6 +146,9 @@ TEST(kernel_arguments, .setup = needs_compiler, .cost = 2, .shares_builds = true
         return TEST_PASS;
     check_outcome(kernel_runs, "clSetKernelArg:null", "a pointer that was set and is then set to NULL is NULL",
                   sees_null(test_env));
+    if (has_padded(device))
+        check_outcome(kernel_runs, "clSetKernelArg:padded", "a kernel sees vectors of three, and values after padding",
+                      sees_padded_values(test_env));
     check_outcome(kernel_runs, "clReleaseKernel", "a kernel that is released after it was enqueued runs",
                   runs_after_release(test_env));
     check_outcome_by(device_version(device) >= OPENCL_VERSION(3, 1) ? &rule_kernel_runs

@@ -147,7 +147,7 @@ static cl_uint kernel_count(struct test_env env)
 {
     size_t count;
     const struct declared_argument *arguments = declared_arguments(env, &count);
-    cl_uint total = 0;
+    cl_uint total = has_padded(env.device);
     for (size_t i = 0; i < count; i++)
         total += i == 0 || strcmp(arguments[i].kernel, arguments[i - 1].kernel) != 0;
     for (size_t i = 0; i < ARRAY_COUNT(kernels); i++)

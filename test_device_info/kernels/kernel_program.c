@@ -117,11 +117,33 @@ const struct declared_argument *declared_arguments(struct test_env env, size_t *
     return kept;
 }
 
+const struct padded_value padded_values[PADDED_VALUES] = {
+    { "uchar", 1, 1 }, { "uchar3", 1, 3 }, { "ushort", 2, 1 }, { "ushort3", 2, 3 }, { "uchar2", 1, 2 },
+    { "uint3", 4, 3 }, { "uchar", 1, 1 },  { "uint8", 4, 8 },  { "uint16", 4, 16 },
+};
+
+bool has_padded(cl_device_id device)
+{
+    return device_newest_c_version(device) >= OPENCL_VERSION(1, 1);
+}
+
+static const char *padded_source(void)
+{
+    const char *parameters = "";
+    const char *body = "";
+    for (size_t i = 0; i < PADDED_VALUES; i++) {
+        size_t last = padded_values[i].width - 1;
+        parameters = text("%s, %s v%zu", parameters, padded_values[i].type, i);
+        body = text("%s    out[%zu] = v%zu%s;\n", body, i, i, last ? text(".s%zx", last) : "");
+    }
+    return text("kernel void padded(global uint *out%s)\n{\n%s}\n", parameters, body);
+}
+
 struct test_outcome kernel_program(struct test_env env, cl_program *program)
 {
     size_t count;
     const struct declared_argument *arguments = declared_arguments(env, &count);
-    const char *source = fixed_source;
+    const char *source = text("%s%s", fixed_source, has_padded(env.device) ? padded_source() : "");
     for (size_t i = 0; i < count; i++) {
         bool is_first = i == 0 || strcmp(arguments[i].kernel, arguments[i - 1].kernel) != 0;
         bool is_last = i + 1 == count || strcmp(arguments[i].kernel, arguments[i + 1].kernel) != 0;

@@ -52,4 +52,15 @@ struct test_outcome kernel_named(struct test_env env, const char *name, cl_kerne
 /* Whether it has the kernel "sized", which requires work-groups of 4 by 3 by 2. */
 bool has_room_for_sized(cl_device_id device);
 
+/* Whether it has the kernel "padded", for which vectors of three need OpenCL C 1.1. After its output, that takes these
+   values, most of which need padding before them, and stores the last element of each. */
+bool has_padded(cl_device_id device);
+struct padded_value {
+    const char *type;
+    size_t element_size;
+    size_t width;
+};
+enum { PADDED_VALUES = 9 };
+extern const struct padded_value padded_values[PADDED_VALUES];
+
 #endif

@@ -181,3 +181,22 @@ FAULT(field_long_build_options_crash, .tests = "program_with_many_kernels",
 {
     intercept_calls("clBuildProgram", crash_on_long_options);
 }
+
+static void want_three_elements(struct api_call *call)
+{
+    char type[32] = "";
+    layer_dispatch.clGetKernelArgInfo(ARGUMENT(call, cl_kernel, "kernel"), ARGUMENT(call, cl_uint, "arg_index"),
+                                      CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL);
+    const char *width = strchr(type, '3');
+    if (width && width[1] == '\0')
+        call->error = CL_INVALID_ARG_SIZE;
+    else
+        call_below(call);
+}
+
+/* kpet/clvk#360 */
+FAULT(field_vector_of_three_has_no_fourth_element, .tests = "kernel_arguments",
+      .expect = "kernel_runs/clSetKernelArg:padded")
+{
+    intercept_calls("clSetKernelArg", want_three_elements);
+}
