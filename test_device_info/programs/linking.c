@@ -1,6 +1,10 @@
 /* Compiling and linking in separate steps: objects, headers, libraries and executables. */
 #include "small_program.h"
 
+RULE(failed_link_has_a_program, .level = SHOULD, .spec = "api#clLinkProgram", .binds = "OpenCL 1.2 and later",
+     .text = "A link that begins and then fails should give a program, which holds the log. The text says so, and also "
+             "lists CL_LINK_PROGRAM_FAILURE among the errors that give NULL.");
+
 static const char main_source[] =
     "#include \"dir/sum.h\"\n"
     "#include \"step.h\"\n"
@@ -90,8 +94,8 @@ static void check_link_failure(struct test_env env, cl_program object)
     expect_error(program_errors, "clLinkProgram:failure", "a function that no input defines",
                  (failed = clLinkProgram(env.context, 1, &env.device, NULL, 1, &object, NULL, NULL, &error), error),
                  CL_LINK_PROGRAM_FAILURE);
-    /* The text allows NULL here, or a program that holds the log. */
-    if (failed && error == CL_LINK_PROGRAM_FAILURE)
+    if (error == CL_LINK_PROGRAM_FAILURE && check_that(failed_link_has_a_program, "clLinkProgram", failed,
+                                                       "a program with CL_LINK_PROGRAM_FAILURE", "NULL"))
         check_program(env, failed, "a program whose link failed", "link_failed", FROM_LINKING,
                       .status = CL_BUILD_ERROR);
 }

@@ -144,8 +144,8 @@ FIXTURE(failed_link_gives_a_program)
 }
 
 /* pocl/pocl@61f4cbc. PoCL 3.1 has it too, so the control run needs a program. */
-FIXTURE(field_failed_link_gives_no_program, .control = "failed_link_gives_a_program", .tests = "program_links",
-        .expect = "failed_link_has_a_program/clLinkProgram")
+FAULT(field_failed_link_gives_no_program, .control = "failed_link_gives_a_program", .tests = "program_links",
+      .expect = "failed_link_has_a_program/clLinkProgram")
 {
     intercept_calls("clLinkProgram", drop_failed_program);
 }
