@@ -1,5 +1,6 @@
 """What a test's author can rely on, shown with the tests of selftest/probe."""
 
+import os
 import shlex
 import subprocess
 import unittest
@@ -115,8 +116,8 @@ class Services(unittest.TestCase):
 
 
 class Scheduling(unittest.TestCase):
-    def spans(self, *arguments, **options):
-        run = support.run("probe.scheduled_*", *arguments, program=support.PROBE, **options)
+    def spans(self, *arguments, tests="probe.scheduled_*", **options):
+        run = support.run(tests, *arguments, program=support.PROBE, **options)
         self.assertEqual(run.status, 0, run.output)
         spans = {test["name"].rpartition("_")[2]: test["log"].splitlines()[0].split() for test in run.tests}
         return run, {name: list(map(float, span)) for name, span in spans.items()}
@@ -125,6 +126,28 @@ class Scheduling(unittest.TestCase):
         for jobs in (1, 2):
             _, spans = self.spans("--jobs", str(jobs))
             self.assertEqual(len({process for process, _, _ in spans.values()}), jobs)
+
+    def test_tests_that_build_nothing_have_a_worker_of_their_own(self):
+        _, spans = self.spans("--jobs", "2", tests="probe.apart_*")
+        self.assertNotEqual(spans["light"][0], spans["first"][0])
+        self.assertEqual(min((span[1], name) for name, span in spans.items() if span[0] == spans["light"][0])[1],
+                         "light")
+
+    def test_by_default_that_worker_comes_on_top_of_those_for_the_cores(self):
+        cores = os.sched_getaffinity(0)
+        if len(cores) < 2:
+            self.skipTest("needs two cores")
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, sorted(cores)[:2])
+        _, spans = self.spans(tests="probe.apart_*")
+        workers = [span[0] for span in spans.values()]
+        self.assertEqual((len(set(workers)), workers.count(spans["light"][0])), (3, 1))
+
+    def test_start_outranks_cost(self):
+        _, spans = self.spans("--jobs", "2", tests="probe.apart_*")
+        order = ["first", "builds", "last"]
+        together = [name for name in order if spans[name][0] == spans["first"][0]]
+        self.assertEqual(sorted(together, key=lambda name: spans[name][1]), together)
 
     def test_a_test_that_must_be_alone_starts_after_the_others(self):
         _, spans = self.spans("--jobs", "4")

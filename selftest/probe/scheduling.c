@@ -36,3 +36,23 @@ TEST(scheduled_costlier, .cost = 2, .summary = "Sleeps")
 {
     return log_process_and_span(queue);
 }
+
+TEST(apart_builds, .cost = 3, .summary = "Sleeps")
+{
+    return log_process_and_span(queue);
+}
+
+TEST(apart_first, .cost = 2, .start = START_FIRST, .summary = "Sleeps")
+{
+    return log_process_and_span(queue);
+}
+
+TEST(apart_light, .cost = 1, .summary = "Sleeps")
+{
+    return log_process_and_span(queue);
+}
+
+TEST(apart_last, .cost = 9, .start = START_LAST, .summary = "Sleeps")
+{
+    return log_process_and_span(queue);
+}
