@@ -41,13 +41,18 @@ def peak_resident(pid: int) -> int:
     return next((int(line.split()[1]) * 1024 for line in lines if line.startswith("VmHWM:")), 0)
 
 
-def family(pid: int) -> list[int]:
+def children_of(pid: int) -> list[int]:
     try:
         tasks = Path(f"/proc/{pid}/task").iterdir()
-        children = [int(child) for task in tasks for child in (task / "children").read_text().split()]
+        return [int(child) for task in tasks for child in (task / "children").read_text().split()]
     except OSError:
-        return [pid]
-    return [pid, *(descendant for child in children for descendant in family(child))]
+        return []
+
+
+def peak_of_family(pid: int, parents_peak: int = 0) -> int:
+    """Between vfork and exec a child runs in its parent's memory, and reports the very same peak. That counts once."""
+    peak = peak_resident(pid)
+    return (0 if peak == parents_peak else peak) + sum(peak_of_family(child, peak) for child in children_of(pid))
 
 
 def peak_of_all_processes(command: Command) -> int:
@@ -55,7 +60,7 @@ def peak_of_all_processes(command: Command) -> int:
     peak = 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            peak = max(peak, sum(map(peak_resident, family(process.pid))))
+            peak = max(peak, peak_of_family(process.pid))
             time.sleep(0.005)
     return peak
 
