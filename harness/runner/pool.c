@@ -110,9 +110,9 @@ static struct backlog backlog_of(const struct pool_job *jobs, size_t count, size
     return backlog;
 }
 
-static bool has_jobs(const struct backlog *backlog, enum job_class job_class)
+static size_t count_jobs(const struct backlog *backlog, enum job_class job_class)
 {
-    return backlog->of[job_class].next != backlog->of[job_class].end;
+    return backlog->of[job_class].next ? (size_t)(backlog->of[job_class].end - backlog->of[job_class].next) : 0;
 }
 
 static struct task take_job(struct backlog *backlog, size_t worker)
@@ -122,9 +122,9 @@ static struct task take_job(struct backlog *backlog, size_t worker)
         job_class = CLASS_SHARES_BUILDS;
     else if (worker == backlog->workers - 1)
         job_class = CLASS_BUILDS_NOTHING;
-    if (!has_jobs(backlog, job_class))
+    if (!count_jobs(backlog, job_class))
         job_class = CLASS_ORDINARY;
-    while (!has_jobs(backlog, job_class))
+    while (!count_jobs(backlog, job_class))
         job_class++;
     backlog->count--;
     return (struct task){ .job = *backlog->of[job_class].next++ };
@@ -133,9 +133,11 @@ static struct task take_job(struct backlog *backlog, size_t worker)
 /* A worker that has started is preferred, since a driver can take a second to start. */
 static struct slot *free_slot(struct pool *pool, const struct backlog *backlog)
 {
-    size_t workers = backlog->workers - (backlog->last_worker_is_extra && !has_jobs(backlog, CLASS_BUILDS_NOTHING));
+    size_t workers = backlog->workers - (backlog->last_worker_is_extra && !count_jobs(backlog, CLASS_BUILDS_NOTHING));
+    /* The first worker has the programs that the tests which run alone will want, so another takes the last risks. */
+    bool spares_first = workers > 1 && backlog->count == count_jobs(backlog, CLASS_LAST_TO_BUILD);
     struct slot *unused = NULL;
-    for (struct slot *slot = pool->slots + workers; slot-- > pool->slots;)
+    for (struct slot *slot = pool->slots + workers; slot-- > pool->slots + spares_first;)
         if (!slot->busy && (slot->open || !unused || !unused->open))
             unused = slot;
     return unused;
