@@ -41,18 +41,22 @@ static struct test_outcome runs_as_task(struct test_env env)
     return saw_expected(&report);
 }
 
+/* Any work-item of this kernel stores a word, whatever it takes the range to be. */
 static struct test_outcome runs_nothing(struct test_env env, const size_t *global)
 {
-    struct report report;
+    const cl_uint zero = 0;
+    cl_kernel kernel;
+    cl_mem out;
     cl_event event;
-    TRY(new_report(env, &report));
-    TRY(clEnqueueNDRangeKernel(env.queue, report.kernel, 2, NULL, global, NULL, 0, NULL, &event));
+    TRY(kernel_named(env, "hinted", &kernel));
+    TRY(new_buffer(env, sizeof zero, &zero, &out));
+    TRY(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+    TRY(clEnqueueNDRangeKernel(env.queue, kernel, 2, NULL, global, NULL, 0, NULL, &event));
     TRY(clWaitForEvents(1, &event));
     struct info_source source = event_info_source(env.device, event, "the event of a kernel with an empty range");
     source.variant = "empty_range";
     check_info(source, INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, CL_COMMAND_NDRANGE_KERNEL) }));
-    memset(report.expected, 0, sizeof report.expected);
-    return saw_expected(&report);
+    return buffer_holds(env, out, 0, &zero, sizeof zero);
 }
 
 static cl_int enqueue_kernel(const struct work *work, cl_event *event)
