@@ -139,6 +139,27 @@ static void wait_on_a_thread(struct c_program *program, size_t index)
         c_line(program, "returns_soon(%s);", wait);
 }
 
+/* Some findings are about a driver that reads a command's arrays only after the call has returned. */
+static bool is_overwritten_after(const struct symptoms *symptoms, size_t index, size_t number)
+{
+    const struct note *note = &symptoms->recording->notes.items[index];
+    const struct parameter *parameter = &note_function(note)->parameters[number];
+    const struct finding *finding = symptoms->finding;
+    bool is_array = (parameter->extent == COUNTED || parameter->extent == FIXED_COUNT) && !parameter->is_output;
+    return (strstr(finding->id, "reuse") || strstr(finding->expected, "reuse")) &&
+           finding_names(finding, note_function(note)->name) && is_array && !strstr(parameter->name, "wait_list") &&
+           note->call->arguments[number].size;
+}
+
+/* With values that are still valid. */
+static void overwrite(struct c_program *program, const struct parameter *parameter, const char *array, size_t size)
+{
+    if (strings_equal(parameter->name, "region"))
+        c_line(program, "memcpy(%s, (size_t[]){ 1, 1, 1 }, sizeof(size_t[3]));", array);
+    else
+        c_line(program, "memset(%s, 0, %zu);", array, size);
+}
+
 void c_call(struct c_program *program, size_t index)
 {
     const struct note *note = &program->symptoms->recording->notes.items[index];
@@ -160,6 +181,11 @@ void c_call(struct c_program *program, size_t index)
     for (size_t i = 0; i < function->parameter_count; i++) {
         bool is_output = function->parameters[i].is_output && note->call->arguments[i].value;
         expressions[i] = is_output ? declare_output(program, index, i) : c_input(program, index, i);
+        if (is_overwritten_after(program->symptoms, index, i)) {
+            const char *name = c_new_name(program, "array");
+            c_line(program, "void *%s = %s;", name, expressions[i]);
+            expressions[i] = name;
+        }
         if (is_passed(note, i))
             buffer_add_item(&arguments, ", ", expressions[i]);
     }
@@ -189,6 +215,9 @@ void c_call(struct c_program *program, size_t index)
                    must_succeed ? "code" : c_string(program, "%s ? CL_SUCCESS : CL_OUT_OF_RESOURCES", result),
                    function->name);
     }
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (is_overwritten_after(program->symptoms, index, i))
+            overwrite(program, &function->parameters[i], expressions[i], note->call->arguments[i].size);
     if (role == WRONG_CODE)
         judge_code(program, note);
     /* Such as "CL_SUCCESS with no device". */

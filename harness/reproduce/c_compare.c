@@ -44,7 +44,7 @@ static void compare_strange_address(struct c_program *program, const char *what,
     c_line(program, "compare(\"%s is an address\", %s > 0xFFFFFFFF, 1);", what, value);
     FOR_EACH (const struct object, object, program->symptoms->objects.list)
         if (*object->name && object->class_ <= CREATED &&
-            glob_matches_ignoring_case(c_string(program, "*_%s", object->noun), what))
+            contains_ignoring_case(what, c_string(program, "_%s", object->noun)))
             c_line(program, "compare(\"It is %s\", (void *)(size_t)%s == (void *)%s, 0);", object->name, value,
                    object->name);
 }

@@ -61,6 +61,8 @@ static bool prepares(const struct slice *slice, size_t index)
                (note->kind == NOTE_PAUSE && in_window);
     if (note_calls(note, "clBuildProgram") || note_calls(note, "clCompileProgram"))
         return acts_on_needed(slice, index);
+    if (note_calls(note, "clUnload*")) /* it acts on no object */
+        return index >= symptoms->job;
     if (index < symptoms->job || note_code(note) != CL_SUCCESS || note_calls(note, "clGet*"))
         return false;
     if (note_calls(note, "clRetain*") || note_calls(note, "clRelease*"))

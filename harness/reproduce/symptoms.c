@@ -271,6 +271,8 @@ static bool has_outputs(const struct note *note)
 {
     if (!note->call)
         return note->kind == NOTE_HOST_SAW || note->kind == NOTE_CALLBACKS;
+    if (note_calls(note, "clCreate*") && !note_has_code(note)) /* only its result tells whether it failed */
+        return true;
     /* A log holds times and the names of temporary files. */
     const char *query = query_asked(note);
     return (note_calls(note, "clGet*") && !(query && strstr(query, "BUILD_LOG"))) || note_code(note) != CL_SUCCESS;
