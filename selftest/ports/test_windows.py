@@ -46,12 +46,20 @@ class Console(MockedTest):
 
 
 class OnPocl(unittest.TestCase):
-    """Wine's OpenCL.dll has only the functions of OpenCL 1.2, and faults of its own, which wine.txt lists."""
+    """Wine's OpenCL.dll has only the functions of OpenCL 1.2, and faults of its own, which wine.txt lists.
+
+    It has no callbacks, and returns from a crash in PoCL with PoCL's locks still held, so only some tests can run.
+    """
+
+    FURTHER_TESTS = ("queue_info", "event_waits", "kernel_info", "kernel_argument_info", "sampler_info",
+                     "large_offsets", "large_sizes")
 
     @classmethod
     def setUpClass(cls):
         baselines = (support.SOURCE_DIR / "baselines", support.SOURCE_DIR / "selftest" / "ports" / "wine.txt")
-        cls.whole = support.run(*(f"--baseline={path}" for path in baselines))
+        stored = (support.SOURCE_DIR / "selftest" / "results" / "0.1.0.json").read_text(encoding="utf-8")
+        tests = sorted(set(re.findall(r'"name": "((?:device_info|extensions|external_semaphore)\.\w+)"', stored)))
+        cls.whole = support.run(*tests, *cls.FURTHER_TESTS, *(f"--baseline={path}" for path in baselines))
 
     def test_nothing_new_is_found(self):
         self.assertEqual(self.whole.status, 0, self.whole.output)

@@ -16,7 +16,6 @@ LEGAL(every_half_overload_links, .tests = "language_overloads")
     link_halves();
 }
 
-/* pocl/pocl#2209 */
 FAULT(one_half_overload_does_not_link, .tests = "language_overloads", .expect = BUILDS "cl_khr_fp16:hypot:half8-half8")
 {
     add_prologue("uchar __attribute__((overloadable)) hypot(global uchar *);\n");
