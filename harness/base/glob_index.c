@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Up to this many globs, trying each is quicker than looking up each piece of a string. */
-enum { FEW_GLOBS = 256 };
+enum { FEW_GLOBS = 512 };
 
 struct key {
     char text[LONGEST_GLOB_KEY + 1];
@@ -52,10 +52,18 @@ static struct key rarest_key(const struct glob_index *index, const char *pattern
 void glob_index_add(struct glob_index *index, const char *pattern)
 {
     struct key key = rarest_key(index, pattern);
-    struct indexed_glob glob = { pattern, last_with_key(index, &key), count_with_key(index, &key) + 1 };
+    struct string_map_entry *last = string_map_add(&index->last_by_key, key.text, 0);
+    struct indexed_glob glob = { pattern, last->key, last->value, count_with_key(index, &key) + 1 };
     array_push(index->globs, glob);
-    string_map_add(&index->last_by_key, key.text, 0)->value = index->globs.count;
+    last->value = index->globs.count;
     index->has_key_length[strlen(key.text)] = true;
+}
+
+/* Far cheaper than matching, and it rules out nearly every glob. */
+static bool may_match(const struct indexed_glob *glob, const char *string)
+{
+    char first = glob->pattern[0];
+    return (first == string[0] || first == '*' || first == '?' || first == '[') && strstr(string, glob->key);
 }
 
 void glob_index_visit(const struct glob_index *index, const char *string,
@@ -63,7 +71,7 @@ void glob_index_visit(const struct glob_index *index, const char *string,
 {
     if (index->globs.count <= FEW_GLOBS) {
         FOR_EACH (const struct indexed_glob, glob, index->globs)
-            if (glob_matches(glob->pattern, string))
+            if (may_match(glob, string) && glob_matches(glob->pattern, string))
                 visit(data, glob->pattern);
         return;
     }

@@ -3,7 +3,7 @@
 #include "glob_index.h"
 #include "matching.h"
 
-enum { MOST_GLOBS = 600, STRINGS_A_ROUND = 100 };
+enum { MOST_GLOBS = 1200, STRINGS_A_ROUND = 100 };
 
 static void note_visit(void *visited, const char *pattern)
 {

@@ -29,8 +29,10 @@ static void add_step_words(struct buffer *out, const char *step)
         while (is_word_character(at[length]))
             length++;
         bool varies = *at >= '0' && *at <= '9' && !is_one_of(at, length, numbers);
-        if (length && !is_one_of(at, length, idle))
-            buffer_printf(out, "%s%.*s", out->size ? "_" : "", varies ? 1 : (int)length, varies ? "N" : at);
+        if (length && !is_one_of(at, length, idle)) {
+            buffer_add(out, "_", out->size != 0);
+            buffer_add(out, varies ? "N" : at, varies ? 1 : length);
+        }
         at += length ? length : 1;
     }
     if (out->size <= LONGEST_STEP_WORDS)
@@ -57,14 +59,19 @@ static bool names_function(const char *subject, const char *function)
     return starts_with(subject, function) && strcspn(subject, ":") == strlen(function);
 }
 
+bool loss_subject_adds(const struct trail_step *step, const char *function)
+{
+    return step->is_tests_own && !step->tentative && function && starts_with(function, "cl") &&
+           !names_function(step->subject, function) && !may_meet_a_command(function);
+}
+
 struct loss_subject loss_subject(const struct trail_step *step, const char *function)
 {
     struct buffer words = { 0 };
     bool is_split = step->is_tests_own && !step->tentative;
     if (is_split && !strchr(step->subject, ':'))
         add_step_words(&words, step->step);
-    if (is_split && function && starts_with(function, "cl") && !names_function(step->subject, function) &&
-        !may_meet_a_command(function))
+    if (loss_subject_adds(step, function))
         buffer_add_item(&words, ":", function);
     struct loss_subject subject;
     snprintf(subject.text, sizeof subject.text, "%s%s%s", step->subject, words.size ? ":" : "", buffer_string(&words));

@@ -42,6 +42,8 @@ struct loss_subject {
     char text[3 * TRAIL_NAME_SIZE];
 };
 struct loss_subject loss_subject(const struct trail_step *step, const char *function);
+/* Whether that holds the function. If not, it is the same as for none. */
+bool loss_subject_adds(const struct trail_step *step, const char *function);
 /* A command that crashes on one of the driver's threads meets whichever of these calls comes next. */
 bool may_meet_a_command(const char *function);
 

@@ -24,9 +24,12 @@ char *finding_id(const char *rule, const char *subject)
 {
     /* One word of ASCII, so that it can be typed into a baseline. */
     char *word = copy_escaped(subject, LONGEST_SUBJECT, ESCAPE_WORD);
-    char *id = format_string("%s/%s", rule, word);
+    struct buffer id = { 0 };
+    buffer_add_string(&id, rule);
+    buffer_add_char(&id, '/');
+    buffer_add_string(&id, word);
     free(word);
-    return id;
+    return buffer_take(&id);
 }
 
 struct finding finding_from(const struct rule *rule, const struct message *event)

@@ -86,7 +86,7 @@ void call_leave(void)
     own_call->in_progress = false;
     if (!worker.trail->isolated.key[0])
         report_survival(own_call->subject, (struct filing){ 0 });
-    else
+    else if (worker.watched_rules.count && loss_subject_adds(&worker.trail->isolated, own_call->function))
         report_step_survival(own_call->function);
     worker_unlock();
 }
