@@ -223,7 +223,9 @@ static struct test_outcome check_bad_calls(struct test_env env, const struct com
     for (const struct command_run *run = runs; run < runs + count; run++) {
         /* In a queue of their own: some drivers fail every command of a queue after one has failed. */
         struct command_run apart = *run;
-        if (!run->works || (!run->command->work.queue && !succeeded(use_new_queue(&apart.env, 0), "creating a queue")))
+        cl_command_queue_properties same = run->profiles ? CL_QUEUE_PROFILING_ENABLE : 0;
+        if (!run->works ||
+            (!run->command->work.queue && !succeeded(use_new_queue(&apart.env, same), "creating a queue")))
             continue;
         /* The text of this one command lists no error for the last call, which leaves it undefined. */
         size_t end = ARRAY_COUNT(bad_calls) - (run->command->type == CL_COMMAND_SVM_FREE);

@@ -48,7 +48,7 @@ class Fault:
 
 
 def is_named_by(finding_id, expected):
-    """`expected` is an id or a glob. It may name a lost worker by its subject alone, for every step and call under it."""
+    """`expected` is an id or a glob. It may name a lost worker by its subject alone, for every step under it."""
     is_loss = support.rule_of(finding_id) in ("crash", "timeout", "output_flood")
     return (finding_id == expected or fnmatch.fnmatchcase(finding_id, expected)
             or is_loss and finding_id.startswith(expected + ":"))

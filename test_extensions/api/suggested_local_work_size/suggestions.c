@@ -85,7 +85,7 @@ static struct test_outcome is_usable(struct test_env env, suggester suggest, con
             return WRONG("element %zu of the suggestion was %s", d, suggested[d] == SIZE_MAX ? "not stored" : "stored");
         if (d < range->dimensions && suggested[d] == 0)
             return WRONG("element %zu of the suggestion is 0", d);
-        *is_used &= d >= range->dimensions || suggested[d] == used[d];
+        *is_used &= d >= range->dimensions || d >= ARRAY_COUNT(used) || suggested[d] == used[d];
     }
     if (*is_used)
         return OUTCOME_OK;

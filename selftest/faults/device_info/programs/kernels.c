@@ -89,7 +89,8 @@ FAULT(kernels_are_not_listed, .tests = "kernel_creation",
     fail_call("clCreateKernelsInProgram", CL_INVALID_OPERATION);
 }
 
-FAULT(kernel_calls_give_wrong_codes, .environment = TWO_DEVICES, .arguments = "--device 0:0",
+/* Not the usual second device, which hangs on a command that waits for a user event. */
+FAULT(kernel_calls_give_wrong_codes, .environment = "POCL_DEVICES=pthread pthread", .arguments = "--device 0:0",
       .tests = "kernel_creation kernel_argument_info kernel_argument_errors kernel_svm_arguments kernel_launch_errors "
                "native_kernel_command",
       .expect = "argument_info_value/*:without_option kernel_errors/*:code launch_errors/*:code "

@@ -23,3 +23,9 @@ LEGAL(program_needs_a_kernel, .tests = "program_without_kernels", .expect = "cla
 {
     fail_call("clBuildProgram", CL_BUILD_PROGRAM_FAILURE);
 }
+
+FAULT(long_options_are_dropped, .tests = "program_with_many_kernels",
+      .expect = "program_works/clBuildProgram:many_kernels")
+{
+    set_argument("clBuildProgram", "options", 0);
+}
