@@ -91,8 +91,9 @@ static bool must_stop(struct pool *pool)
 
 /* The jobs that have not started, and who may take them. */
 struct backlog {
+    const struct pool_job *jobs; /* ordered by class */
     struct {
-        const struct pool_job *next, *end;
+        size_t next, end;
     } of[CLASS_COUNT];
     size_t count;
     size_t workers;
@@ -101,18 +102,18 @@ struct backlog {
 
 static struct backlog backlog_of(const struct pool_job *jobs, size_t count, size_t workers)
 {
-    struct backlog backlog = { .count = count, .workers = workers };
+    struct backlog backlog = { .jobs = jobs, .count = count, .workers = workers };
     for (size_t i = 0; i < count; i++) {
-        if (!backlog.of[jobs[i].job_class].next)
-            backlog.of[jobs[i].job_class].next = &jobs[i];
-        backlog.of[jobs[i].job_class].end = &jobs[i + 1];
+        if (!backlog.of[jobs[i].job_class].end)
+            backlog.of[jobs[i].job_class].next = i;
+        backlog.of[jobs[i].job_class].end = i + 1;
     }
     return backlog;
 }
 
 static size_t count_jobs(const struct backlog *backlog, enum job_class job_class)
 {
-    return backlog->of[job_class].next ? (size_t)(backlog->of[job_class].end - backlog->of[job_class].next) : 0;
+    return backlog->of[job_class].end - backlog->of[job_class].next;
 }
 
 static struct task take_job(struct backlog *backlog, size_t worker)
@@ -127,7 +128,7 @@ static struct task take_job(struct backlog *backlog, size_t worker)
     while (!count_jobs(backlog, job_class))
         job_class++;
     backlog->count--;
-    return (struct task){ .job = *backlog->of[job_class].next++ };
+    return (struct task){ .job = backlog->jobs[backlog->of[job_class].next++] };
 }
 
 /* A worker that has started is preferred, since a driver can take a second to start. */

@@ -204,7 +204,7 @@ static size_t worker_count(const struct supervisor_options *options, const job_l
 /* Tests that build nothing often wait, and their worker holds no compiler. So it needs no core of its own. */
 static bool gains_by_extra_worker(const struct supervisor_options *options, const job_list *ordered, size_t workers)
 {
-    return !options->jobs && workers > 1 && workers <= ordered->count &&
+    return !options->jobs && workers > 1 && ordered->items && workers <= ordered->count &&
            ordered->items[workers - 1].job_class != CLASS_BUILDS_NOTHING;
 }
 

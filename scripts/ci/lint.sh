@@ -27,6 +27,6 @@ lint mypy xargs -0 /usr/bin/python3 -m mypy --strict --cache-dir "$build_dir/myp
 tidy=(xargs -0 -I '{}' -P "$(nproc)" clang-tidy --quiet --extra-arg={-fno-caret-diagnostics,-U__MMX__,-U__SSE__,-U__SSE2__} '{}')
 lint clang-tidy "${tidy[@]}" -p "$build_dir" < <(files '*.c' ':!*_windows.c' ':!examples')
 lint "clang-tidy for the example" "${tidy[@]}" -- -std=c11 -Iharness/include '-DCLCONFORM_SUITE="acme"' < <(files 'examples/*.c')
-lint "clang-tidy for Windows" "${tidy[@]}" -- -std=c11 -Iharness/include --target=x86_64-w64-mingw32 \
+lint "clang-tidy for Windows" "${tidy[@]}" -- -std=c11 -Iharness/include -Iharness/base --target=x86_64-w64-mingw32 \
     -isystem /usr/x86_64-w64-mingw32/include < <(files '*_windows.c')
 exit "$status"

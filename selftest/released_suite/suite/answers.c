@@ -42,7 +42,7 @@ PLATFORM_TEST(registry, .summary = "The registry's tables")
     const struct extension_function *function = extension->functions;
     HOLDS(extension->function_count == 1 && !extension->experimental && extension->spec && function->name);
     enum demand demand = provider_demand(&function->provider, extension->revision);
-    HOLDS(demand == DEMAND_REQUIRED && demand != DEMAND_UNCLEAR);
+    HOLDS(demand == DEMAND_REQUIRED && DEMAND_UNCLEAR < DEMAND_REQUIRED);
 
     const struct token_group *group = registry_tokens("cl_device_local_mem_type");
     const struct token *token = token_find(group, CL_LOCAL);
