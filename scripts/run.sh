@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the suite against baselines/: on PoCL, or as the arguments say.
+# BUILD_DIR names the folder.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 root=$(realpath --relative-base=. "$root")
+build_dir=${BUILD_DIR:-$root/build}
 "$root/scripts/ci/install-packages.sh" run
-[[ -x $root/build/clconform ]] || echo "Building clconform" >&2
-"$root/scripts/ci/build.sh" "$root/build"
+[[ -x $build_dir/clconform ]] || echo "Building clconform" >&2
+"$root/scripts/ci/build.sh" "$build_dir"
 
 defaults=(--baseline "$root/baselines")
 for argument in "$@"; do
@@ -17,4 +19,4 @@ done
 if [[ $# -eq 0 && -z ${CL_PLATFORM_INDEX:-}${CL_DEVICE_INDEX:-}${CL_DEVICE_TYPE:-} ]]; then
     defaults+=(--device "Portable Computing Language")
 fi
-exec "$root/build/clconform" "${defaults[@]}" "$@"
+exec "$build_dir/clconform" "${defaults[@]}" "$@"

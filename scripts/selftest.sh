@@ -5,8 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 build_dir=${BUILD_DIR:-$root/build}
 "$root/scripts/ci/install-packages.sh" selftest
-if [[ -z ${CLCONFORM_KHRONOS_LOADER:-} ]] && command -v micromamba >/dev/null; then
-    "$root/scripts/ci/install-conda.sh" khronos-loader || echo "The self-tests under the Khronos loader will skip." >&2
+if [[ -z ${CLCONFORM_KHRONOS_LOADER:-} ]]; then
+    "$root/scripts/ci/install-khronos-loader.sh" || echo "The self-tests under the Khronos loader will skip." >&2
 fi
 
 options=(-DCLCONFORM_SELFTESTS=ON)

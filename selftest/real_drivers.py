@@ -21,7 +21,7 @@ ZINK = {"RUSTICL_ENABLE": "llvmpipe", "GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SO
 @dataclass(frozen=True)
 class Driver:
     icd: Path
-    release: str  # how the CL_DRIVER_VERSION of its baseline begins; None for a platform without a device
+    release: object  # how the CL_DRIVER_VERSION of its baseline begins, or a tuple of those; None without a device
     env: dict = field(default_factory=dict)
     suite: str = ""  # if its baseline describes only this suite, and the tests that only ask
     further_tests: tuple = ()  # and these
@@ -35,6 +35,7 @@ def from_conda(name, icd, release):
 
 
 DRIVERS = {
+    "pocl": Driver(Path(support.POCL_ICD), ("3.1", "5.0", "6.0", "7.1"), TRUE_MACHINE),
     "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1", TRUE_MACHINE),
     "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
     "rusticl-26": Driver(SYSTEM_VENDORS / "rusticl.icd", "26.", ZINK, suite="external_semaphore", timeout=20,
@@ -50,13 +51,16 @@ DRIVERS = {
 
 
 def problems_of(name, driver):
-    """None if another driver is installed than the one that the baseline describes."""
+    """None if the release that the baseline describes is not installed."""
+    if not driver.icd.exists():
+        print(f"{name}: SKIPPED, since there is no {driver.icd}")
+        return None
     icd = ("--icd", driver.icd)
     captured = replaying.capture(*icd, env=driver.env)
     [platform] = json.loads(captured)["platforms"]
     releases = [device["clGetDeviceInfo"]["CL_DRIVER_VERSION"] for device in platform.get("devices", [])]
     if releases and not (driver.release and releases[0].startswith(driver.release)):
-        print(f"{name}: skipped, since baselines/ does not describe the driver {releases[0]}")
+        print(f"{name}: SKIPPED, since baselines/ does not describe the driver {releases[0]}")
         return None
 
     tests = () if driver.release else replaying.PLATFORM_TESTS

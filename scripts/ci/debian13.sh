@@ -21,28 +21,21 @@ if [[ $$ -ne 1 ]]; then
 fi
 mount -t proc proc /proc
 
-find_mirror() {
-    # shellcheck disable=SC2016 # apt expands this
-    apt-get indextargets --format '$(REPO_URI)' "Label: Debian" "Created-By: Packages" | sort -u | head -n 1
-}
-
 bootstrap() {
     local mirror
-    [[ -n $(find_mirror) ]] || "$root/scripts/ci/retry.sh" apt-get update -qq
-    mirror=$(find_mirror)
-    if [[ -z $mirror ]]; then
-        echo "apt has no Debian mirror here, and the chroot is made from that." >&2
-        exit 2
-    fi
+    "$root/scripts/ci/retry.sh" apt-get update -qq
+    mirror=$("$root/scripts/ci/debian-mirror.sh")
     echo "Making a Debian 13 chroot in $system"
     "$root/scripts/ci/retry.sh" debootstrap --variant=minbase trixie "$system" "$mirror" >/dev/null
     echo "deb $mirror trixie-backports main" >>"$system/etc/apt/sources.list"
+    apt-config dump Acquire::{http,https,Check-Date,Check-Valid-Until} >"$system/etc/apt/apt.conf.d/99host"
+    echo force-unsafe-io >"$system/etc/dpkg/dpkg.cfg.d/disposable"
     touch "$system/bootstrapped"
 }
 
 install() {
     local apt=(env DEBIAN_FRONTEND=noninteractive "$root/scripts/ci/retry.sh" chroot "$system" apt-get -qq -y
-        -o Dpkg::Use-Pty=0 -o Dpkg::Options::=--force-unsafe-io --no-install-recommends)
+        -o Dpkg::Use-Pty=0 --no-install-recommends)
     echo "Installing ${packages[*]} ${backports[*]}"
     "${apt[@]}" update --error-on=any
     "${apt[@]}" install "${packages[@]}" >/dev/null

@@ -37,23 +37,36 @@ if ! command -v dpkg-query >/dev/null; then
     exit 0
 fi
 
+is_installed() {
+    [[ $(dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null) == *"ok installed"* ]]
+}
+
+install() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if [[ $(id -u) -ne 0 ]]; then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing. As root, run: apt-get install $*" >&2
+            exit 2
+        fi
+        as_root=(sudo "${as_root[@]}")
+    fi
+    echo "Installing $*" >&2
+    # Both are tried again, since an update that reached no mirror succeeds.
+    "${as_root[@]}" "$(dirname "$(realpath "$0")")/retry.sh" sh -c \
+        'apt-get update -qq && apt-get install -y -qq -o Dpkg::Use-Pty=0 --no-install-recommends "$@"' apt-get "$@" >/dev/null
+}
+
 missing=()
 for package in "${wanted[@]}"; do
-    if [[ $(dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null) != *"ok installed"* ]]; then
-        missing+=("$package")
-    fi
+    [[ $package == oclgrind ]] || is_installed "$package" || missing+=("$package")
 done
-[[ ${#missing[@]} -gt 0 ]] || exit 0
+[[ ${#missing[@]} -eq 0 ]] || install "${missing[@]}"
 
-as_root=(env DEBIAN_FRONTEND=noninteractive)
-if [[ $(id -u) -ne 0 ]]; then
-    if ! command -v sudo >/dev/null; then
-        echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-        exit 2
+# Debian 13 lacks it. That is known only now, with apt's lists fetched.
+if [[ " ${wanted[*]} " == *" oclgrind "* ]] && ! is_installed oclgrind; then
+    if [[ -n $(apt-cache madison oclgrind) ]]; then
+        install oclgrind
+    else
+        echo "apt has no package oclgrind here, so the run on Oclgrind will skip." >&2
     fi
-    as_root=(sudo "${as_root[@]}")
 fi
-echo "Installing ${missing[*]}" >&2
-# Both are tried again, since an update that reached no mirror succeeds.
-"${as_root[@]}" "$(dirname "$(realpath "$0")")/retry.sh" sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' \
-    apt-get "${missing[@]}" >&2
