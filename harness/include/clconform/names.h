@@ -41,7 +41,8 @@ void name_set_free(struct name_set *set);
 bool dependency_holds(const char *expression, cl_version version,
                       bool (*has_extension)(const void *data, const char *name), const void *data);
 
-/* The GPU that a device name stands for, in lower case, such as "mali-g76"; else "unknown". The string is static. */
+/* The GPU that a device name stands for, in lower case, such as "mali-g76" or "adreno-750"; "adreno" for one of no
+   known model; else "unknown". The string is static. */
 const char *gpu_target(const char *device_name);
 /* The architecture of such a target, such as "bifrost"; else "unknown". */
 const char *gpu_architecture(const char *target);
