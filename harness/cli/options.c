@@ -136,6 +136,32 @@ static char *set_shard(struct options *options, const char *value)
     return NULL;
 }
 
+/* To the Khronos CTS, 0 means one test at a time. */
+static char *set_worker_threads(struct options *options, const char *value)
+{
+    uint64_t threads;
+    if (!parse_decimal(value, INT32_MAX, &threads))
+        return copy_string("takes a whole number");
+    options->supervisor.jobs = threads > MOST_WORKERS ? MOST_WORKERS : threads ? (size_t)threads : 1;
+    return NULL;
+}
+
+static char *ignore(MAYBE_UNUSED struct options *options, MAYBE_UNUSED const char *value)
+{
+    return NULL;
+}
+
+/* These two refuse what would not be done, or a pass would claim it. */
+static char *need_online(MAYBE_UNUSED struct options *options, const char *value)
+{
+    return strings_equal(value, "online") ? NULL : copy_string("takes only online, since no offline compiler is used");
+}
+
+static char *need_null_objects(MAYBE_UNUSED struct options *options, const char *value)
+{
+    return strings_equal(value, "nullptr") ? NULL : copy_string("takes only nullptr, the one invalid object tried");
+}
+
 struct option {
     const char *name;
     const char *other_name;
@@ -143,8 +169,8 @@ struct option {
     char *(*set)(struct options *options, const char *value);
     size_t field; /* without `set`: the offset of a flag's bool, or of the string that keeps the value */
     unsigned commands;
-    bool repeated; /* it changes what a case finds, so the command that repeats the case has it too */
-    const char *help;
+    bool repeated;    /* it changes what a case finds, so the command that repeats the case has it too */
+    const char *help; /* NULL keeps it out of the help */
 };
 
 #define FLAG(name) .field = offsetof(struct options, name)
@@ -185,7 +211,18 @@ static const struct option known_options[] = {
       .help = "run everything N times, and say which findings are flaky" },
     { "--seed", .value = "N", .set = set_seed, .commands = FOR(RUN),
       .help = "run in the order for which the word `randomize` printed this seed" },
-    { "--wimpy", "-w", FLAG(wimpy), .commands = FOR(RUN), .help = "no effect; for scripts that wrap the Khronos CTS" },
+    { "--wimpy", "-w", .set = ignore, .commands = FOR(RUN),
+      .help = "no effect; the other common options of the Khronos CTS are taken too" },
+    { "--num-worker-threads", .value = "N", .set = set_worker_threads, .commands = FOR(RUN) },
+    { "--disable-threadpool", "-m", .set = ignore, .commands = FOR(RUN) },
+    { "--num-threadpool-threads", "-t", .value = "N", .set = ignore, .commands = FOR(RUN) },
+    { "--invalid-object-scenarios", .value = "LIST", .set = need_null_objects, .commands = FOR(RUN) },
+    { "--compilation-mode", .value = "MODE", .set = need_online, .commands = FOR(RUN) },
+    { "--compilation-cache-mode", .value = "MODE", .set = ignore, .commands = FOR(RUN) },
+    { "--compilation-cache-path", .value = "DIR", .set = ignore, .commands = FOR(RUN) },
+    { "--compilation-program", .value = "FILE", .set = ignore, .commands = FOR(RUN) },
+    { "--disable-spirv-validation", .set = ignore, .commands = FOR(RUN) },
+    { "--spirv-validator", .value = "FILE", .set = ignore, .commands = FOR(RUN) },
     { "--in-process", FLAG(in_process), .commands = FOR_DRIVERS,
       .help = "for debuggers: no worker, so no time-out and no recovery from a crash" },
     { "--json", PATH(json_path), .commands = FOR(RUN) | FOR(INFO) | FOR(LIST) | FOR(REPORT),
@@ -226,6 +263,8 @@ void print_help(FILE *stream)
           "With CL_CONFORMANCE_RESULTS_FILENAME set, it tests one device and reports as the Khronos CTS does.\n\n",
           stream);
     for (const struct option *option = known_options; option < known_options + ARRAY_COUNT(known_options); option++) {
+        if (!option->help)
+            continue;
         char *usage = format_string("%s%s%s %s", option->other_name ? option->other_name : "",
                                     option->other_name ? ", " : "", option->name, option->value ? option->value : "");
         fprintf(stream, "  %-26s%s\n", usage, option->help);
@@ -274,15 +313,16 @@ static char *apply_option(struct options *options, const struct option *option, 
     return error;
 }
 
-/* Takes "--name", "--name=value" or "--name value", and gives the option. */
+/* Takes "--name", "--name=value", "--name value" or "-j4", and gives the option. */
 static const struct option *parse_option(struct options *options, char ***arguments, char **error)
 {
     const char *argument = *(*arguments)++;
-    size_t length = strcspn(argument, "=");
+    bool has_joined_number = argument[1] != '-' && argument[2] >= '0' && argument[2] <= '9';
+    size_t length = has_joined_number ? strlen("-j") : strcspn(argument, "=");
     char *name = copy_bytes(argument, length);
     const struct option *option = find_option(name, error);
     free(name);
-    const char *value = argument[length] ? argument + length + 1 : NULL;
+    const char *value = argument[length] ? argument + length + !has_joined_number : NULL;
     if (option && option->value && !value && **arguments && !starts_with(**arguments, "--"))
         value = *(*arguments)++;
     if (option)

@@ -28,7 +28,7 @@ struct options {
     bool strict;
     bool renews_pins;
     bool in_process;
-    bool wimpy; /* accepted only: no test is long enough to be worth cutting short */
+    bool ends_with_all; /* there `all` is the type of device, as in the Khronos CTS, and elsewhere a TEST */
     bool has_seed;
     const char *icd;
     const char *replay_path;

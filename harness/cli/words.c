@@ -74,6 +74,14 @@ char *parse_word(struct options *options, const char *word, bool is_first)
         array_push(options->operands, word);
         return NULL;
     }
+    if (options->ends_with_all && !is_number_after(word, "") && !equal_ignoring_case(word, "randomize")) {
+        options->ends_with_all = false;
+        array_push(options->tests.globs, "all");
+    }
+    if (options->command == COMMAND_RUN && equal_ignoring_case(word, "all")) {
+        options->ends_with_all = true;
+        return NULL;
+    }
     if (is_number_after(word, "pid"))
         return set_index(&devices->platform_index, word + strlen("pid"), word);
     if (is_number_after(word, "id"))
@@ -133,7 +141,8 @@ char *read_device_variables(struct options *options)
     char *error = read_index_variable(options, "CL_PLATFORM_INDEX", &devices->platform_index);
     if (!error)
         error = read_index_variable(options, "CL_DEVICE_INDEX", &devices->device_index);
-    char *setting = error || devices->type ? NULL : device_variable(options, "CL_DEVICE_TYPE");
+    char *setting =
+        error || devices->type || options->ends_with_all ? NULL : device_variable(options, "CL_DEVICE_TYPE");
     if (setting && (devices->type = parse_device_type(strchr(setting, '=') + 1)) == 0)
         error = format_string("'%s' is no device type. Use cpu, gpu, accelerator, custom or default", setting);
     free(setting);

@@ -41,6 +41,32 @@ class Wrapped(unittest.TestCase):
                                      "1024", "randomize", env={"CL_DEVICE_TYPE": "gpu", "CL_PLATFORM_INDEX": 7})
         self.assertEqual((run.status, outcomes[LIMITS]), (0, "pass"))
 
+    def test_the_common_options_of_the_cts_are_taken(self):
+        options = ("-m --disable-threadpool -t 2 --num-threadpool-threads 2 --num-worker-threads 0 --compilation-mode "
+                   "online --compilation-cache-mode compile-if-absent --compilation-cache-path . --compilation-program "
+                   "cc --disable-spirv-validation --spirv-validator spirv-val --invalid-object-scenarios=nullptr")
+        self.assertEqual(self.wrapped(*options.split(), LIMITS)[1], {LIMITS: "pass"})
+
+    def test_a_mode_that_would_not_be_tested_is_refused(self):
+        for option in "--compilation-mode=spir-v", "--invalid-object-scenarios=nullptr,valid_object_wrong_type":
+            run = support.run(option, LIMITS)
+            self.assertEqual((run.status, run.result), (2, None))
+            self.assertIn("takes only", run.stderr)
+
+    def test_a_trailing_all_is_the_type_of_device(self):
+        for words in ["all"], ["pid0", "id0", "all", "1024", "randomize"], ["all", "-w"]:
+            self.assertEqual(self.wrapped(LIMITS, *words, env={"CL_DEVICE_TYPE": "gpu"})[1], {LIMITS: "pass"})
+
+    def test_all_is_every_test_elsewhere(self):
+        everything = support.run("--list", result=False).stdout
+        for words in ["all"], ["all", "cpu"], ["all", LIMITS], [LIMITS, "all", "all"], [LIMITS, "all", "id0"]:
+            self.assertEqual(support.run("--list", *words, result=False).stdout, everything)
+
+    def test_a_number_may_touch_its_short_option(self):
+        self.assertEqual(self.wrapped("-j4", "-t2", LIMITS)[1], {LIMITS: "pass"})
+        for option, message in ("-j0", "--jobs takes"), ("-j4x", "not '4x'"), ("-v2", "takes no value"):
+            self.assertIn(message, support.run(option, LIMITS).stderr)
+
     def test_it_exits_0_where_all_skipped(self):
         run, outcomes = self.wrapped(SKIPPED)
         self.assertEqual((run.status, outcomes), (0, {SKIPPED: "skip"}))
