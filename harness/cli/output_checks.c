@@ -16,20 +16,24 @@ static void add_input(string_list *inputs, const char *path)
         array_push(*inputs, copy_string(strings_equal(path, "-") ? "/dev/stdin" : path));
 }
 
+static void take_inputs(string_list *inputs, string_list paths)
+{
+    FOR_EACH (char *, path, paths)
+        array_push(*inputs, *path);
+    array_free(paths);
+}
+
 static void add_driver_files(string_list *inputs, const struct options *options)
 {
     add_input(inputs, options->icd);
     add_input(inputs, options->supervisor.library);
-    for (const char *at = os_variable("OPENCL_LAYERS"); at && *at; at += *at != '\0') {
-        size_t length = strcspn(at, os_path_list_separator);
-        array_push(*inputs, copy_bytes(at, length));
-        at += length;
-    }
+    take_inputs(inputs, layer_files());
+    take_inputs(inputs, layer_libraries());
     struct drivers drivers = { 0 };
     drivers_list(&drivers);
     FOR_EACH (const struct driver, driver, drivers.list) {
         add_input(inputs, driver->library);
-        add_input(inputs, driver->source == FROM_VENDOR_FOLDER ? driver->named_by : NULL);
+        add_input(inputs, os_path_kind(driver->named_by) == PATH_FILE ? driver->named_by : NULL);
     }
     drivers_free(&drivers);
 }

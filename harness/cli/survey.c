@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "drivers.h"
 #include "escape.h"
 #include "interrupts.h"
 #include "listings.h"
@@ -78,6 +79,18 @@ static char *own_command(const struct options *options)
     return valid;
 }
 
+/* NULL if there is none. */
+static char *layers_in_use(const struct options *options)
+{
+    string_list libraries = layer_libraries();
+    char *joined = string_list_join(&libraries, os_path_list_separator);
+    const char *layers = options->replay_path ? options->replay.layers : joined;
+    char *valid = layers && *layers ? copy_escaped(layers, SIZE_MAX, ESCAPE_INVALID) : NULL;
+    free(joined);
+    string_list_free(&libraries);
+    return valid;
+}
+
 /* One list may serve many machines, so this is no error. But a mistyped item would leave a device untested unseen. */
 static void point_out_idle_items(const struct survey *survey)
 {
@@ -90,13 +103,12 @@ static void point_out_idle_items(const struct survey *survey)
 bool survey_begin(struct survey *survey, struct options *options)
 {
     struct run *run = &survey->run;
-    const char *layers = options->replay_path ? options->replay.layers : os_variable("OPENCL_LAYERS");
     survey->options = options;
     survey->out = stdout;
     survey->started = os_seconds();
     run->strict = options->strict;
     run->command = own_command(options);
-    run->layers = layers && *layers ? copy_escaped(layers, SIZE_MAX, ESCAPE_INVALID) : NULL;
+    run->layers = layers_in_use(options);
     if (options->replay_path) {
         run->replay = copy_escaped(options->replay_path, SIZE_MAX, ESCAPE_INVALID);
         run->constructed = options->replay.constructed;

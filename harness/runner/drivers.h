@@ -1,4 +1,4 @@
-/* Choosing the drivers that the ICD loader loads. Workers inherit the choice through the loaders' own variables. */
+/* The drivers and layers that the ICD loader loads. Workers inherit a choice through the loaders' own variables. */
 #ifndef CLCONFORM_DRIVERS_H
 #define CLCONFORM_DRIVERS_H
 
@@ -30,5 +30,18 @@ bool drivers_find(struct drivers *drivers);
 /* From now on, a new worker's loader sees only those that are `shown`. */
 bool drivers_apply(const struct drivers *drivers);
 void drivers_free(struct drivers *drivers);
+
+/* The .lay files of the system; and the libraries that those and OPENCL_LAYERS name, from the driver outwards. */
+string_list layer_files(void);
+string_list layer_libraries(void);
+
+struct hidden_layers {
+    char *listed;
+    char *folder;
+};
+
+/* After drivers_find(). Until layers_restore(), a new worker's loader sees no layer. */
+struct hidden_layers layers_hide(const struct drivers *drivers);
+void layers_restore(struct hidden_layers hidden);
 
 #endif

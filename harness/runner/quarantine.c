@@ -3,7 +3,6 @@
 #include "catalog.h"
 #include "escape.h"
 #include "matching.h"
-#include "os.h"
 #include "recorder.h"
 
 #include <string.h>
@@ -105,16 +104,13 @@ static void try_driver(struct search *search, size_t index, bool name_origin)
 static void try_drivers(struct search *search, bool name_origin)
 {
     /* Neither the loader nor a layer may get a driver blamed. */
-    const char *layers = os_variable("OPENCL_LAYERS");
-    char *saved_layers = layers ? copy_string(layers) : NULL;
-    os_set_variable("OPENCL_LAYERS", NULL);
+    struct hidden_layers layers = layers_hide(&search->quarantine->drivers);
     show_range(search->quarantine, 0, 0);
     search->spoiled |= try_loading(search) != NULL;
 
     for (size_t i = 0; i < search->quarantine->drivers.list.count && !search->spoiled; i++)
         try_driver(search, i, name_origin);
-    os_set_variable("OPENCL_LAYERS", saved_layers);
-    free(saved_layers);
+    layers_restore(layers);
 }
 
 bool quarantine_broken_drivers(struct quarantine *quarantine, const char *loader, double timeout, bool name_origin)

@@ -116,6 +116,24 @@ class OclIcd(WithMocks):
         baseline.write_text("[platform=lib*.so]\ncrash/clGetPlatformIDs fail no such hardware here\n")
         self.assertEqual(self.clconform(TEST, "device_info.device_version", "--baseline", baseline).status, 0)
 
+    def test_a_hidden_file_counts_as_it_does_for_the_loader(self):
+        self.install("a", "crash-platforms")
+        (self.vendors / "a.icd").rename(self.vendors / ".a.icd")
+        (self.vendors / "z.ICD").write_text(f"{self.mock('z')}\n")
+        self.assertEqual(self.verdicts(self.clconform(TEST)), {"liba.so": "pass", "libcrash-platforms.so": "fail"})
+
+    def test_icd_finds_an_installed_file_by_its_name(self):
+        self.install("a", "z")
+        run = self.clconform("--icd", "z.icd", TEST, env={"OPENCL_VENDOR_PATH": self.vendors})
+        self.assertEqual(self.verdicts(run), {"libz.so": "pass"})
+
+    def test_the_systems_layers_are_named_before_those_of_the_variable(self):
+        self.install("a")
+        for name in "2", "1":
+            (self.folder / f"{name}.lay").write_text(f"lib{name}.so\n")
+        run = self.clconform(TEST, env={"OPENCL_LAYER_PATH": self.folder, "OPENCL_LAYERS": "lib3.so"})
+        self.assertEqual(run.result["layers"], "lib1.so:lib2.so:lib3.so")
+
     def test_of_two_drivers_that_clash_one_is_tested(self):
         self.install("rival1", "rival2")
         run = self.clconform(TEST)
@@ -155,6 +173,11 @@ class Misuse(WithMocks):
         run = self.clconform("--opencl-library", MOCKS / "libmock_icd_without_loader.so", "--icd", self.mock("a"), TEST)
         self.assertEqual((run.status, run.tests), (2, []))
         self.assertIn("ignored --icd", run.stderr)
+
+    def test_ocl_icd_vendors_may_name_a_file_of_the_vendor_folder(self):
+        self.install("crash-platforms", "z")
+        run = self.clconform(TEST, env={"OCL_ICD_VENDORS": "crash-platforms.icd", "OPENCL_VENDOR_PATH": self.vendors})
+        self.assertEqual(self.verdicts(run), {"libcrash-platforms.so": "fail"})
 
     def test_ocl_icd_wants_the_extension_listed(self):
         self.assertIn("does not list cl_khr_icd", self.clconform("--icd", self.mock("refuse-extension")).stderr)

@@ -14,6 +14,15 @@ class Khronos(test_icd.OclIcd):
         self.assertEqual(self.verdicts(run), {"liba.so": "pass", "libcrash-platforms.so": "fail", "libz.so": "pass"})
         self.assertIn("(from OCL_ICD_FILENAMES)", run.findings[0]["actual"])
 
+    def test_a_layer_of_the_system_that_crashes_gets_no_driver_blamed(self):
+        khronos.require(needs_layers=True)
+        self.install("a")
+        (self.folder / "broken.lay").write_text(f"{self.mock('crash-constructor')}\n")
+        run = self.clconform(test_icd.TEST, env={"OPENCL_LAYER_PATH": self.folder})
+        self.assertEqual((run.status, run.finding_ids), (1, {"crash/clGetPlatformIDs"}))
+        self.assertIn("libcrash-constructor.so", run.result["layers"])
+        self.assertNotIn("liba.so", run.output)
+
 
 def setUpModule():
     khronos.require()

@@ -45,6 +45,9 @@ class Inputs(OutputTest):
             ("loader.so", "a library", "--opencl-library ./loader.so", {}),
             ("layer.so", "a library", "", {"OPENCL_LAYERS": "other.so:layer.so"}),
             ("vendors/pocl.icd", icd, "", {"OCL_ICD_VENDORS": "vendors"}),
+            ("driver.so", "a library", "", {"OCL_ICD_VENDORS": "names.icd"}),
+            ("system.lay", "layer.so", "", {"OPENCL_LAYER_PATH": "."}),
+            ("layer.so", "a library", "", {"OPENCL_LAYER_PATH": "."}),
         ]
         self.save("elsewhere", "# none\n")
         for number, (name, content, arguments, env) in enumerate(inputs):

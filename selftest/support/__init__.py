@@ -77,6 +77,7 @@ def environment(faults=(), env=None):
     """The environment of a run on PoCL alone. `faults` is a list or "a,b". In `env`, None removes a variable."""
     settings = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_SETTINGS)}
     settings["OCL_ICD_VENDORS"] = POCL_ICD
+    settings["OPENCL_LAYER_PATH"] = os.devnull  # and none of the system's layers
     settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/support/driver-leaks.supp':print_suppressions=0"
     settings["ASAN_OPTIONS"] = "handle_segv=0"  # or a driver's crash would look like an exit
     if _IS_SMALL:

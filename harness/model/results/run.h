@@ -84,7 +84,7 @@ struct shard {
 struct run {
     ARRAY_OF(struct target *) platforms;
     char *command;    /* with a device and a test added, it repeats a case */
-    char *layers;     /* OPENCL_LAYERS, or NULL */
+    char *layers;     /* those of the system and of OPENCL_LAYERS, or NULL */
     char *replay;     /* the capture that stood in for the drivers, or NULL */
     bool constructed; /* that capture is of no real driver */
     bool strict;
