@@ -23,10 +23,11 @@ static bool holds_a_crash(const struct run *run)
 
 static void do_job(struct pool *pool, const struct run *run, struct pool_job job)
 {
+    job.split = NULL;
     if (job.result)
         job.result = target_add_result(run_target(run, job.place), job.result->test);
     if (!holds_a_crash(run))
-        pool_do(pool, &job, 1, 1);
+        pool_do(pool, &job, 1, ONE_WORKER);
 }
 
 /* A new worker sets up every device and runs the tests. It then stays as long as the crash took to come since then. */

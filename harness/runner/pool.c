@@ -5,6 +5,10 @@
 #include "os.h"
 #include "process.h"
 
+/* A CPU's driver makes a context in a millisecond, and a GPU's in this time or far more. */
+#define SLOW_CONTEXT_SECONDS 0.1
+#define USUAL_WAIT_SECONDS 0.25
+
 struct pool *pool_create(struct run *run, struct pool_options options)
 {
     struct pool *pool = allocate(sizeof *pool);
@@ -51,11 +55,11 @@ static void count_waiting(struct pool *pool, double meant)
 }
 
 /* Gives false if no worker is busy. */
-static bool attend_busy_workers(struct pool *pool)
+static bool attend_busy_workers(struct pool *pool, double longest_wait)
 {
     struct child *children[MOST_WORKERS];
     size_t count = 0;
-    double wait = 0.25;
+    double wait = longest_wait;
     for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS; slot++) {
         if (!slot->busy)
             continue;
@@ -85,7 +89,10 @@ static bool must_stop(struct pool *pool)
     }
     FOR_EACH (struct task, task, pool->retries)
         task_end(task, pool->run);
+    FOR_EACH (struct task, task, pool->ready)
+        task_end(task, pool->run);
     array_free(pool->retries);
+    array_free(pool->ready);
     return true;
 }
 
@@ -96,13 +103,12 @@ struct backlog {
         size_t next, end;
     } of[CLASS_COUNT];
     size_t count;
-    size_t workers;
-    bool last_worker_is_extra;
+    struct staffing staffing;
 };
 
-static struct backlog backlog_of(const struct pool_job *jobs, size_t count, size_t workers)
+static struct backlog backlog_of(const struct pool_job *jobs, size_t count, struct staffing staffing)
 {
-    struct backlog backlog = { .jobs = jobs, .count = count, .workers = workers };
+    struct backlog backlog = { .jobs = jobs, .count = count, .staffing = staffing };
     for (size_t i = 0; i < count; i++) {
         if (!backlog.of[jobs[i].job_class].end)
             backlog.of[jobs[i].job_class].next = i;
@@ -121,7 +127,7 @@ static struct task take_job(struct backlog *backlog, size_t worker)
     enum job_class job_class = CLASS_ORDINARY;
     if (worker == 0)
         job_class = CLASS_SHARES_BUILDS;
-    else if (worker == backlog->workers - 1)
+    else if (worker == backlog->staffing.workers - 1)
         job_class = CLASS_BUILDS_NOTHING;
     if (!count_jobs(backlog, job_class))
         job_class = CLASS_ORDINARY;
@@ -134,9 +140,11 @@ static struct task take_job(struct backlog *backlog, size_t worker)
 /* A worker that has started is preferred, since a driver can take a second to start. */
 static struct slot *free_slot(struct pool *pool, const struct backlog *backlog)
 {
-    size_t workers = backlog->workers - (backlog->last_worker_is_extra && !count_jobs(backlog, CLASS_BUILDS_NOTHING));
+    size_t workers =
+        backlog->staffing.workers - (backlog->staffing.last_is_extra && !count_jobs(backlog, CLASS_BUILDS_NOTHING));
+    workers = backlog->staffing.on_demand ? 1 : workers;
     /* The first worker has the programs that the tests which run alone will want, so another takes the last risks. */
-    bool spares_first = workers > 1 && backlog->count == count_jobs(backlog, CLASS_LAST_TO_BUILD);
+    bool spares_first = workers > 1 && backlog->count && backlog->count == count_jobs(backlog, CLASS_LAST_TO_BUILD);
     struct slot *unused = NULL;
     for (struct slot *slot = pool->slots + workers; slot-- > pool->slots + spares_first;)
         if (!slot->busy && (slot->open || !unused || !unused->open))
@@ -156,7 +164,7 @@ static void finish_workers(struct pool *pool, const struct slot *spared)
     for (struct slot *slot = pool->slots; slot < pool->slots + MOST_WORKERS && !must_stop(pool); slot++)
         if (slot->open && slot != spared)
             slot_start(slot, (struct task){ .job = job });
-    while (!must_stop(pool) && attend_busy_workers(pool))
+    while (!must_stop(pool) && attend_busy_workers(pool, USUAL_WAIT_SECONDS))
         continue;
 }
 
@@ -171,37 +179,35 @@ static struct slot *keep_one_worker(struct pool *pool)
     return oldest ? oldest : pool->slots;
 }
 
-static void work_off(struct pool *pool, struct backlog backlog)
+static bool waits_for_context(const struct slot *slot)
 {
+    return slot->busy && slot->waited > SLOW_CONTEXT_SECONDS && slot->link.trail->isolated.origin == FROM_CONTEXT_SETUP;
+}
+
+void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, struct staffing staffing)
+{
+    struct backlog backlog = backlog_of(jobs, count, staffing);
     while (!must_stop(pool)) {
-        bool alone = pool->one_at_a_time || backlog.workers == 1 || !backlog.count;
+        backlog.staffing.on_demand &= !waits_for_context(pool->slots);
+        bool alone = pool->one_at_a_time || staffing.workers == 1 || (!backlog.count && !pool->ready.count);
         struct slot *slot = alone ? NULL : free_slot(pool, &backlog);
-        if (!slot && attend_busy_workers(pool))
+        double wait = backlog.staffing.on_demand ? SLOW_CONTEXT_SECONDS / 4 : USUAL_WAIT_SECONDS;
+        if (!slot && attend_busy_workers(pool, wait))
             continue;
         if (pool->options.has_enough && pool->options.has_enough(pool->options.data))
             backlog.count = 0;
-        if (!backlog.count && !pool->retries.count)
+        if (!backlog.count && !pool->retries.count && !pool->ready.count)
             return;
         slot = slot ? slot : keep_one_worker(pool);
         if (must_stop(pool))
             return;
         if (alone && pool->retries.count)
             slot_start(slot, pool->retries.items[--pool->retries.count]);
+        else if (pool->ready.count)
+            slot_start(slot, pool->ready.items[--pool->ready.count]);
         else if (backlog.count)
             slot_start(slot, take_job(&backlog, (size_t)(slot - pool->slots)));
     }
-}
-
-void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers)
-{
-    work_off(pool, backlog_of(jobs, count, workers));
-}
-
-void pool_do_with_extra_worker(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers)
-{
-    struct backlog backlog = backlog_of(jobs, count, workers + 1);
-    backlog.last_worker_is_extra = true;
-    work_off(pool, backlog);
 }
 
 void pool_finish(struct pool *pool)
@@ -218,5 +224,6 @@ void pool_free(struct pool *pool)
     string_map_free(&pool->avoided);
     string_map_free(&pool->crashed_once);
     array_free(pool->retries);
+    array_free(pool->ready);
     free(pool);
 }

@@ -42,15 +42,20 @@ struct pool_options {
     void *data;
 };
 
+struct staffing {
+    size_t workers;
+    bool last_is_extra; /* it takes only jobs that build nothing */
+    bool on_demand;     /* the first works alone, unless its context is slow to come */
+};
+#define ONE_WORKER ((struct staffing){ .workers = 1 })
+
 struct pool *pool_create(struct run *run, struct pool_options options);
 /* Every worker gets this before its next job. */
 void pool_add_setting(struct pool *pool, const struct message *setting);
 void pool_add_settings(struct pool *pool, const struct buffer *encoded);
-/* Starts the jobs of each class in order, on up to so many workers. What may have failed because of the others is
-   tried again alone. It returns early on an interrupt, or if the run is in trouble. */
-void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers);
-/* The same with one more worker, which takes only jobs that build nothing. */
-void pool_do_with_extra_worker(struct pool *pool, const struct pool_job *jobs, size_t count, size_t workers);
+/* Starts the jobs of each class in order. What may have failed because of the other workers is tried again alone.
+   It returns early on an interrupt, or if the run is in trouble. */
+void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, struct staffing staffing);
 /* Lets each worker tear down and exit, and frees the pool. */
 void pool_finish(struct pool *pool);
 /* Kills the workers instead. */

@@ -35,6 +35,7 @@ struct pool {
     double counted_at;
     bool one_at_a_time;
     ARRAY_OF(struct task) retries; /* to be done alone */
+    ARRAY_OF(struct task) ready;   /* cases whose builds ahead have ended */
 };
 
 size_t open_slots(const struct pool *pool);

@@ -43,7 +43,7 @@ static const struct finding *try_loading(struct search *search)
     search->spoiled |= !drivers_apply(&search->quarantine->drivers);
     struct pool *pool = pool_create(&search->run, (struct pool_options){ .timeout = search->timeout });
     pool_add_setting(pool, &(struct message){ .kind = SET_UP, .name = search->loader });
-    pool_do(pool, &(struct pool_job){ .kind = JOB_LOAD, .place = { 0, NOWHERE } }, 1, 1);
+    pool_do(pool, &(struct pool_job){ .kind = JOB_LOAD, .place = { 0, NOWHERE } }, 1, ONE_WORKER);
     pool_free(pool);
     search->spoiled |= search->run.trouble || search->run.interrupt;
     return first_loss(&search->run);

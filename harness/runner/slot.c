@@ -5,6 +5,7 @@
 #include "escape.h"
 #include "os.h"
 #include "process.h"
+#include "split.h"
 
 #include <errno.h>
 #include <string.h>
@@ -42,17 +43,32 @@ static void note_ending(struct target *target, enum message_kind job, enum endin
     target->left_out |= job == JOB_DESCRIBE && ending == ENDING_NOT_REPLAYED;
 }
 
+/* The case itself finds out all that such a job has. */
+static void end_build_ahead(struct slot *slot)
+{
+    struct task whole;
+    if (split_end_build(&slot->task, &whole))
+        array_push(slot->pool->ready, whole);
+    task_end(&slot->task, slot->pool->run);
+}
+
 static void end_job(struct slot *slot, enum ending ending, const char *reason, uint64_t checks)
 {
     const struct pool_options *options = &slot->pool->options;
     struct result *result = slot->task.job.result;
     struct target *target = task_target(&slot->task, slot->pool->run);
+    if (slot->task.job.split && slot->task.job.part.builds_ahead) {
+        end_build_ahead(slot);
+        return;
+    }
     task_end(&slot->task, slot->pool->run);
     if (target)
         note_ending(target, slot->task.job.kind, ending, reason);
     if (!result)
         return;
     result->checks += checks < UINT32_MAX ? (size_t)checks : 0;
+    if (slot->task.job.split && !split_end_part(&slot->task.job, slot->pool->run, &ending, &reason))
+        return;
     if (result->target->left_out && (ending == ENDING_RAN || ending == ENDING_STOPPED))
         result_end(result, ENDING_NOT_REPLAYED, "the capture lacks most of its answers");
     else
@@ -99,6 +115,12 @@ static void pass_on_identity(struct pool *pool, struct message setting)
     message_encode(&pool->settings, &setting);
 }
 
+static void pass_on_build(struct pool *pool, struct message setting)
+{
+    setting.kind = SET_BUILT;
+    message_encode(&pool->settings, &setting);
+}
+
 static void note_replayed_loss(struct slot *slot, const struct message *event)
 {
     slot->replayed_loss = loss_rule(event->name);
@@ -124,7 +146,8 @@ static void on_event(void *data, const struct message *event)
         trace_call(slot, event);
     if (pool->options.recording)
         recording_take(pool->options.recording, slot->number, event);
-    if (!slot->busy || task_holds_back(&slot->task, event))
+    const struct pool_job *job = &slot->task.job;
+    if (!slot->busy || task_holds_back(&slot->task, event) || (job->split && split_holds_back(job, event)))
         return;
     if (event->kind == EVENT_CAPTURED && pool->options.capture)
         capture_add_encoded(pool->options.capture, event->bytes, event->size);
@@ -132,6 +155,8 @@ static void on_event(void *data, const struct message *event)
         note_replayed_loss(slot, event);
     else if (event->kind == EVENT_IDENTITY)
         pass_on_identity(pool, *event);
+    else if (event->kind == EVENT_BUILT)
+        pass_on_build(pool, *event);
     else if (event->kind != EVENT_DONE)
         record_event(pool->run, slot->task.job.result, event);
     else if (slot->task.job.kind == JOB_FINISH && slot->link.child)
@@ -178,7 +203,8 @@ void slot_start(struct slot *slot, struct task task)
         end_job(slot, ENDING_NOT_RUN, "not run: the driver has hung too often", 0);
         return;
     }
-    if (!slot->open && (task.job.kind == JOB_FINISH || !open_slot(slot))) {
+    if ((task.job.split && split_has_stopped(&task.job)) ||
+        (!slot->open && (task.job.kind == JOB_FINISH || !open_slot(slot)))) {
         end_job(slot, ENDING_NOT_RUN, "", 0);
         return;
     }
@@ -191,17 +217,39 @@ void slot_start(struct slot *slot, struct task task)
     slot->replayed_loss = NULL;
     slot->started = os_seconds();
     slot->waited = 0;
-    if (result) {
+    if (task.job.split) {
+        split_begin_try(&task.job);
+    } else if (result) {
         buffer_clear(&result->log);
         buffer_clear(&result->details);
-        if (pool->options.on_start)
-            pool->options.on_start(pool->options.data, result);
     }
+    if (result && pool->options.on_start)
+        pool->options.on_start(pool->options.data, result);
     link_send_job(&slot->link, &pool->settings, pool->options.timeout,
                   &(struct message){ .kind = task.job.kind,
                                      .place = task.job.place,
                                      .name = result ? result->name : "",
-                                     .number = task.job.milliseconds });
+                                     .number = task.job.milliseconds,
+                                     .bytes = &task.job.part,
+                                     .size = sizeof task.job.part });
+}
+
+/* One that is idle has its context already, so the job need not wait for a new one. */
+static struct slot *successor_of(struct slot *lost)
+{
+    for (struct slot *slot = lost->pool->slots + MOST_WORKERS; slot-- > lost->pool->slots;)
+        if (slot->open && !slot->busy && !slot->is_stale)
+            return slot;
+    return lost;
+}
+
+/* The case itself builds the same probes again, and tells what is wrong with them. */
+static void give_up_build_ahead(struct slot *slot, struct loss *loss, bool may_be_the_load)
+{
+    task_doubt_loss(&slot->task, loss, may_be_the_load || loss->rule != &rule_crash ? &rule_worker_lost : &rule_crash);
+    split_stop_building_ahead(&slot->task.job);
+    slot_close(slot);
+    end_job(slot, ENDING_LOST, "", 0);
 }
 
 static void lose_worker(struct slot *slot, const struct rule *rule, const char *how)
@@ -212,6 +260,10 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
         task->had_company && task->job.result && !slot->replayed_loss && (rule == &rule_timeout || was_killed);
     struct loss loss = end_worker(slot, rule, how);
     end_try(slot);
+    if (task->job.split && task->job.part.builds_ahead && loss.trail.isolated.tentative) {
+        give_up_build_ahead(slot, &loss, may_be_the_load);
+        return;
+    }
     if (may_be_the_load) {
         task_doubt_held(task);
         task_doubt_loss(task, &loss, was_killed ? &rule_worker_lost : NULL);
@@ -234,7 +286,7 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
     else if (slot->pool->one_at_a_time)
         try_again_alone(slot, TRY_ALONE_NOW);
     else
-        slot_start(slot, *task);
+        slot_start(successor_of(slot), *task);
 }
 
 void slot_attend(struct slot *slot)

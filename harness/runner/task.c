@@ -9,7 +9,7 @@ HARNESS_RULE(worker_lost, .level = SHOULD, .spec = "api#valid-usage",
              .text = "Work that a driver does well in smaller parts, or with the machine to itself, should not end or "
                      "stall the process when it is done at once, or beside other work.");
 
-enum { MOST_HELD_BYTES = 16 << 20, MOST_NOTES = 8 };
+enum { MOST_NOTES = 8 };
 
 struct target *task_target(const struct task *task, const struct run *run)
 {
@@ -31,14 +31,6 @@ bool task_holds_back(struct task *task, const struct message *event)
         return false;
     message_encode(&task->held, event);
     return true;
-}
-
-static bool next_held(const struct task *task, size_t *at, struct message *event)
-{
-    size_t used = 0;
-    bool decoded = message_decode(buffer_string(&task->held) + *at, task->held.size - *at, event, &used) == DECODED;
-    *at += used;
-    return decoded;
 }
 
 static const struct rule *broken_rule(const struct message *event)
@@ -64,7 +56,7 @@ static void add_doubt(struct task *task, const struct rule *rule, const char *su
 void task_doubt_held(struct task *task)
 {
     struct message event;
-    for (size_t at = 0; next_held(task, &at, &event);)
+    for (size_t at = 0; message_next(&task->held, &at, &event);)
         if (broken_rule(&event))
             add_doubt(task, broken_rule(&event), event.subject, event.actual);
     buffer_clear(&task->held);
@@ -73,7 +65,7 @@ void task_doubt_held(struct task *task)
 void task_record_held(struct task *task, struct run *run)
 {
     struct message event;
-    for (size_t at = 0; next_held(task, &at, &event);) {
+    for (size_t at = 0; message_next(&task->held, &at, &event);) {
         record_event(run, task->job.result, &event);
         struct doubt *doubt = broken_rule(&event) ? doubt_about(task, broken_rule(&event), event.subject) : NULL;
         if (doubt)
@@ -91,7 +83,7 @@ enum next_try task_judge_try(struct task *task, struct run *run, enum ending end
     bool found_error = false;
     bool in_set_up = false;
     struct message event;
-    for (size_t at = 0; next_held(task, &at, &event);) {
+    for (size_t at = 0; message_next(&task->held, &at, &event);) {
         const struct rule *rule = broken_rule(&event);
         found_any |= rule != NULL;
         found_error |= rule && rule->level == MUST;

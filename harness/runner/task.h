@@ -22,7 +22,13 @@ struct pool_job {
     struct result *result; /* of a JOB_TEST */
     enum job_class job_class;
     unsigned milliseconds; /* of a JOB_LINGER */
+    struct job_part part;
+    struct split *split; /* if other jobs do the rest of its case */
 };
+
+typedef ARRAY_OF(struct pool_job) job_list;
+
+enum { MOST_HELD_BYTES = 16 << 20 };
 
 /* A failure that is no finding yet, since the job is being tried again. */
 struct doubt {

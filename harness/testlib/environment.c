@@ -1,3 +1,4 @@
+#include "state.h"
 #include "testlib.h"
 
 struct test_outcome needs_images(struct test_env *env)
@@ -23,6 +24,12 @@ struct test_outcome needs_own_context(struct test_env *env)
 {
     TRY(create_context_of(&env->device, 1, &env->context));
     return use_new_queue(env, 0);
+}
+
+struct test_outcome risks_context(MAYBE_UNUSED struct test_env *env)
+{
+    worker.job.risks_context = true;
+    return OUTCOME_OK;
 }
 
 struct test_outcome use_new_queue(struct test_env *env, cl_command_queue_properties properties)

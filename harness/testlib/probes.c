@@ -1,6 +1,6 @@
 /* The search for the failing probes of a batch. Each costs builds in the logarithm of their number, and about one where
    the compiler's log points to it. */
-#include "probe_program.h"
+#include "probes_ahead.h"
 #include "steps.h"
 
 #include <string.h>
@@ -170,7 +170,9 @@ static struct probe_result try_set(struct search *search, struct probe_set set)
     if (can_take_blame(set) ? !step_begin(set.items[0]->subject, step)
                             : !step_begin_tentatively(search->bench.batch.name, step))
         return result;
-    result = probe_program_try(&search->bench, set);
+    struct probe_set unknown = not_built_ahead(&search->bench, set);
+    result = unknown.count ? probe_program_try(&search->bench, unknown)
+                           : (struct probe_result){ PROBE_DONE, NULL, "", CL_SUCCESS };
     step_end();
     note_progress();
 
@@ -321,6 +323,8 @@ void run_probes(cl_device_id device, cl_context context, cl_command_queue queue,
         batch.probes[i].outcome = PROBE_BLOCKED;
         search.standings[i] = OPEN;
     }
+    if (build_share_ahead(&search.bench, search.all))
+        return;
     size_t enough = batch.bodies_per_kernel ? ENOUGH_KERNELS * batch.bodies_per_kernel : ENOUGH_PROBES;
     for (size_t start = 0, end = 1; end <= batch.probe_count; end++) {
         if (end == batch.probe_count ||

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Times the suite on PoCL against two minimal programs, and measures its memory. See docs/develop/benchmarks.md."""
+"""Times the suite on a driver against two minimal programs, and measures its memory. See docs/develop/benchmarks.md."""
 
 import argparse
 import fcntl
 import json
 import os
+import select
 import statistics
 import subprocess
 import sys
@@ -17,20 +18,24 @@ MIB = 1024 * 1024
 
 Command = list[str]
 
+# With a cache, every turn after the first would measure reading files.
+CACHES_OFF = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1", "MESA_SHADER_CACHE_DISABLE": "true",
+              "NEO_CACHE_PERSISTENT": "0", "AMD_COMGR_CACHE": "0"}
 
-def seconds(command: Command) -> float:
+
+def seconds(command: Command, statuses: tuple[int, ...]) -> float:
     start = time.perf_counter()
     done = subprocess.run(command, capture_output=True, check=False)
     elapsed = time.perf_counter() - start
-    if done.returncode != 0:
+    if done.returncode not in statuses:
         sys.exit(f"{' '.join(command)} gave status {done.returncode}:\n{(done.stdout + done.stderr).decode()[-2000:]}")
     return elapsed
 
 
-def median_times(subject: Command, reference: Command, rounds: int) -> tuple[float, float]:
-    """The two take turns, so that a change in the machine's load touches both."""
-    pairs = [(seconds(subject), seconds(reference)) for _ in range(rounds + 1)][1:]
-    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
+def median_times(suite: Command, references: list[Command], rounds: int) -> list[float]:
+    """They take turns, so that a change in the machine's load touches all. Findings are no reason to stop."""
+    turns = [[seconds(suite, (0, 1)), *(seconds(each, (0,)) for each in references)] for _ in range(rounds)]
+    return [statistics.median(times) for times in zip(*turns)]
 
 
 def peak_resident(pid: int) -> int:
@@ -55,56 +60,64 @@ def peak_of_family(pid: int, parents_peak: int = 0) -> int:
     return (0 if peak == parents_peak else peak) + sum(peak_of_family(child, peak) for child in children_of(pid))
 
 
-def peak_of_all_processes(command: Command) -> int:
-    """The largest sum of the peaks of processes that were alive together, which errs on the high side."""
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, peak_of_family(process.pid))
-            time.sleep(0.005)
-    return peak
+def checks_and_peaks(command: Command) -> tuple[int, int, int]:
+    """The checks, the supervisor's peak, and the largest sum of the peaks of processes that were alive together.
 
-
-def checks_and_supervisor_peak(command: Command) -> tuple[int, int]:
-    """A small pipe holds the supervisor at its last step, writing the result, while its peak is read."""
+    A small pipe holds the supervisor at its last step, writing the result, while its peak is read."""
     read_end, write_end = os.pipe()
     fcntl.fcntl(write_end, fcntl.F_SETPIPE_SZ, 4096)
     with subprocess.Popen([*command, "--json", "-"], stdout=write_end, stderr=subprocess.DEVNULL) as process:
         os.close(write_end)
-        with open(read_end, "rb", buffering=0) as pipe:
-            first = pipe.read(1)
-            peak = peak_resident(process.pid)
-            result = json.loads(first + pipe.readall())
-    return int(result["summary"]["checks"]), peak
+        of_all = 0
+        while not select.select([read_end], [], [], 0.005)[0]:
+            of_all = max(of_all, peak_of_family(process.pid))
+        of_supervisor = peak_resident(process.pid)
+        with open(read_end, "rb") as pipe:
+            result = pipe.read()
+    if process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(command)} gave status {process.returncode}. Run it to see why")
+    return int(json.loads(result)["summary"]["checks"]), of_supervisor, of_all
 
 
-def report(title: str, command: Command, reference: Command, rounds: int) -> None:
-    suite_time, reference_time = median_times(command, reference, rounds)
-    checks, supervisor = checks_and_supervisor_peak(command)
-    print(f"{title}: {suite_time / reference_time:.2f} ({suite_time * 1000:.0f} ms / {reference_time * 1000:.0f} ms)")
-    print(f"  {checks} checks; peak memory {supervisor / MIB:.1f} MiB in the supervisor, "
-          f"{peak_of_all_processes(command) / MIB:.0f} MiB in all")
+def report(title: str, command: Command, units: dict[str, Command], rounds: int) -> None:
+    checks, supervisor, of_all = checks_and_peaks(command)  # this run also brings the driver's files into memory
+    suite_time, *unit_times = median_times(command, list(units.values()), rounds)
+    print(f"{title}: {checks} checks; peak memory {supervisor / MIB:.1f} MiB in the supervisor, "
+          f"{of_all / MIB:.0f} MiB in all")
+    for unit, unit_time in zip(units, unit_times):
+        print(f"  {suite_time / unit_time:.2f} times {unit} ({suite_time * 1000:.0f} ms / {unit_time * 1000:.0f} ms)",
+              flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a build with self-tests")
-    parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"), help="the driver's .icd file")
-    parser.add_argument("--rounds", type=int, default=7, help="of the whole run; --quick gets ten times as many")
+    parser.add_argument("--icd", default="/etc/OpenCL/vendors/pocl.icd", help="the driver's .icd file or library")
+    parser.add_argument("--baseline", default=str(ROOT / "baselines"), help="the findings that are known")
+    parser.add_argument("--rounds", type=int, default=7, help="of the whole run")
+    parser.add_argument("--quick-rounds", type=int, help="of --quick; by default ten times as many")
     arguments = parser.parse_args()
+    quick_rounds = 10 * arguments.rounds if arguments.quick_rounds is None else arguments.quick_rounds
+    if min(arguments.rounds, quick_rounds) < 1:
+        parser.error("it takes at least one round")
 
     reference = arguments.build / "selftest/benchmark/benchmark_reference"
     if not reference.exists():
         sys.exit(f"{reference} is missing. Run scripts/selftest.sh first, which builds it")
-    suite = [str(arguments.build / "clconform"), "--baseline", str(ROOT / "baselines")]
+    if arguments.icd.endswith(".icd") and not os.path.isfile(arguments.icd):
+        sys.exit(f"{arguments.icd} is missing")
+    suite = [str(arguments.build / "clconform"), "--baseline", arguments.baseline, "--device", "0:0"]
+    start_up = {"a context and a queue": [str(reference)]}
 
     with tempfile.TemporaryDirectory() as vendors:
-        Path(vendors, "driver.icd").write_bytes(arguments.icd.read_bytes())
+        library = Path(arguments.icd).read_text() if arguments.icd.endswith(".icd") else arguments.icd
+        Path(vendors, "driver.icd").write_text(library.strip() + "\n")
         os.environ.pop("OCL_ICD_FILENAMES", None)
-        os.environ.update(OCL_ICD_VENDORS=vendors, POCL_KERNEL_CACHE="0")
+        # Older Khronos loaders put no slash between the folder and a file's name.
+        os.environ.update(CACHES_OFF, OCL_ICD_VENDORS=vendors + "/")
         print(f"{len(os.sched_getaffinity(0))} cores, {arguments.icd}, kernel cache off; medians")
-        report("--quick / a context and a queue", [*suite, "--quick"], [str(reference)], 10 * arguments.rounds)
-        report("whole run / one trivial kernel", suite, [str(reference), "kernel"], arguments.rounds)
+        report("--quick", [*suite, "--quick"], start_up, quick_rounds)
+        report("whole run", suite, {**start_up, "one trivial kernel": [str(reference), "kernel"]}, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -110,7 +110,7 @@ static void check_offsets(struct test_env env, enum storage storage)
     release_storage(env, &memory);
 }
 
-TEST(large_offsets, .setup = needs_own_context, .cost = 1, .alone = true,
+TEST(large_offsets, .setup = risks_context, .cost = 1, .alone = true,
      .summary =
          "Each command on buffers and SVM reaches past 2 GiB, past 4 GiB and to the end of the largest allocation")
 {
@@ -161,7 +161,7 @@ static size_t size_to_try(struct test_env env, bool is_thorough)
     return fits ? size : size_within_limit(env, PAST_31_BITS);
 }
 
-TEST(large_sizes, .setup = needs_own_context, .cost = 5,
+TEST(large_sizes, .setup = risks_context, .cost = 5,
      .summary = "One command fills, copies, reads, writes or maps more than 2 GiB or 4 GiB")
 {
     bool is_thorough = !shares_host_memory(device) || num_elements >= THOROUGH_ELEMENTS;

@@ -122,6 +122,8 @@ static struct test_outcome keep_no_properties(struct test_env env, const propert
     if (error == CL_INVALID_PLATFORM || error == CL_INVALID_DEVICE)
         return SKIPPED("no context is made without CL_CONTEXT_PLATFORM, which is legal: %s", error_text(error));
     TRY(error);
+    if (with_every_call && !given)
+        query_context(env.device, context, "a context without properties");
     if (with_every_call)
         return describes_itself(env, context, "a context without properties", given, 0);
     enum { ROOM = 64 * sizeof(property) };
@@ -186,11 +188,16 @@ static cl_device_type own_type(struct test_env env)
     return 0;
 }
 
-TEST(context_creation, .cost = 1, .summary = "Contexts made from devices and from a type report what they were given")
+/* A GPU's driver can take seconds for each context, so each part of these tests makes only one or two. */
+TEST(context_creation, .cost = 1, .parts = 2,
+     .summary = "Contexts made from devices and from a type report what they were given")
 {
-    if (check_properties(test_env))
-        check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", "no properties in a context made without any",
-                      keep_no_properties(test_env, NULL, false));
+    if (test_part() == 0) {
+        if (check_properties(test_env))
+            check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES",
+                          "no properties in a context made without any", keep_no_properties(test_env, NULL, false));
+        return TEST_PASS;
+    }
     check_outcome(context_ignores_repeated_device, CREATE, "one device, where it is given twice",
                   create_with_repeat(test_env));
     cl_device_type type = own_type(test_env);
@@ -209,30 +216,42 @@ static struct test_outcome hold_two_devices(cl_device_id device)
                          (cl_device_id[]){ pair[0].device, pair[1].device }, 2);
 }
 
-TEST(context_edges, .cost = 1,
-     .summary = "Contexts are made of an empty list of properties, of two devices, of the default and of all devices")
+static void check_empty_properties(struct test_env env)
 {
-    cl_context plain;
-    if (create_with(test_env, NULL, 0, 1, &plain) == CL_SUCCESS) /* context_creation judges a failure, and the values */
-        query_context(device, plain, "a context without properties");
     check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES:empty_list",
                   "no properties in a context made with an empty list",
-                  keep_no_properties(test_env, (const property[]){ 0 }, true));
+                  keep_no_properties(env, (const property[]){ 0 }, true));
     check_outcome(context_properties_kept, "CL_CONTEXT_PROPERTIES", "no properties in a context made without any",
-                  keep_no_properties(test_env, NULL, true));
+                  keep_no_properties(env, NULL, true));
+}
+
+static void check_lists_of_devices(struct test_env env)
+{
     check_outcome(context_names_device, CREATE ":no_errcode_ret", "a context of the device, without errcode_ret",
-                  create_without_code(test_env, 0));
+                  create_without_code(env, 0));
     check_outcome(context_names_device, "CL_CONTEXT_DEVICES:two_devices", "both devices of a context",
-                  hold_two_devices(device));
-    if (count_of_type(test_env, CL_DEVICE_TYPE_ALL) != 1 || !own_type(test_env))
-        return TEST_PASS;
+                  hold_two_devices(env.device));
+}
+
+static void check_general_types(struct test_env env)
+{
+    if (count_of_type(env, CL_DEVICE_TYPE_ALL) != 1 || !own_type(env))
+        return;
     check_outcome(context_of_type, FROM_TYPE ":all",
                   "the platform's one device for CL_DEVICE_TYPE_ALL, without errcode_ret",
-                  create_without_code(test_env, CL_DEVICE_TYPE_ALL));
+                  create_without_code(env, CL_DEVICE_TYPE_ALL));
     /* Whether there is a default device is for device_ids_by_type to judge. */
-    if (count_of_type(test_env, CL_DEVICE_TYPE_DEFAULT) == 1)
+    if (count_of_type(env, CL_DEVICE_TYPE_DEFAULT) == 1)
         check_outcome(context_of_type, FROM_TYPE ":default", "the platform's one device for CL_DEVICE_TYPE_DEFAULT",
-                      create_from_own_type(test_env, CL_DEVICE_TYPE_DEFAULT));
+                      create_from_own_type(env, CL_DEVICE_TYPE_DEFAULT));
+}
+
+static void (*const edges[])(struct test_env) = { check_empty_properties, check_lists_of_devices, check_general_types };
+
+TEST(context_edges, .cost = 1, .parts = ARRAY_COUNT(edges),
+     .summary = "Contexts are made of an empty list of properties, of two devices, of the default and of all devices")
+{
+    edges[test_part()](test_env);
     return TEST_PASS;
 }
 
@@ -258,53 +277,84 @@ static cl_int create_from_type(const property *properties, cl_device_type type, 
     return error;
 }
 
-static void refuse_bad_properties(struct test_env env, cl_device_type type)
-{
-    const property platform = (property)device_platform(env.device);
-    /* The unknown name is a query of a device, so no extension can give it a meaning here. */
-    const property unknown[] = { CL_CONTEXT_PLATFORM, platform, CL_DEVICE_NAME, 1, 0 };
-    const property repeated[] = { CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform, 0 };
-    const property no_platform[] = { CL_CONTEXT_PLATFORM, 0, 0 };
-    /* The unified text gives OpenCL 1.0 the newer code too. */
-    const cl_int or_older = api_version(env.device) < OPENCL_VERSION(1, 1) ? CL_INVALID_VALUE : CL_SUCCESS;
-    expect_error(context_invalid_property, CREATE, "an unknown property", create(unknown, 1, &env.device, NULL),
-                 CL_INVALID_PROPERTY, or_older);
-    expect_error(context_invalid_property, CREATE, "a repeated property", create(repeated, 1, &env.device, NULL),
-                 CL_INVALID_PROPERTY, or_older);
-    expect_error(context_invalid_handle, "CL_CONTEXT_PLATFORM", "a NULL platform",
-                 create(no_platform, 1, &env.device, NULL), CL_INVALID_PLATFORM, CL_INVALID_PROPERTY, or_older);
-    if (!type)
-        return;
-    expect_error(context_invalid_property, FROM_TYPE, "an unknown property", create_from_type(unknown, type, NULL),
-                 CL_INVALID_PROPERTY, or_older);
-    expect_error(context_invalid_property, FROM_TYPE, "a repeated property", create_from_type(repeated, type, NULL),
-                 CL_INVALID_PROPERTY, or_older);
-}
+static const char stray_data[] = "user data without a callback";
 
-TEST(context_errors, .cost = 1, .summary = "No context is made from invalid properties, devices, types or user data")
+static void refuse_bad_devices(struct test_env env)
 {
-    const property *valid = context_properties(device, 0, 0);
+    const property *valid = context_properties(env.device, 0, 0);
     cl_device_id no_device = NULL;
-    cl_device_type type = own_type(test_env);
-    const char *stray_data = "user data without a callback";
     expect_error(context_invalid_value, CREATE, "a NULL list", create(valid, 1, NULL, NULL), CL_INVALID_VALUE);
-    expect_error(context_invalid_value, CREATE, "0 devices", create(valid, 0, &device, NULL), CL_INVALID_VALUE);
-    expect_error(context_invalid_value, CREATE, stray_data, create(valid, 1, &device, &test_env), CL_INVALID_VALUE);
+    expect_error(context_invalid_value, CREATE, "0 devices", create(valid, 0, &env.device, NULL), CL_INVALID_VALUE);
+    expect_error(context_invalid_value, CREATE, stray_data, create(valid, 1, &env.device, &env), CL_INVALID_VALUE);
     expect_error(context_invalid_handle, CREATE, "a NULL device", create(valid, 1, &no_device, NULL),
                  CL_INVALID_DEVICE);
-    refuse_bad_properties(test_env, type);
+}
 
-    if (type)
-        expect_error(context_invalid_value, FROM_TYPE, stray_data, create_from_type(valid, type, &test_env),
+/* The unified text gives OpenCL 1.0 the newer code too. */
+static cl_int older_property_error(struct test_env env)
+{
+    return api_version(env.device) < OPENCL_VERSION(1, 1) ? CL_INVALID_VALUE : CL_SUCCESS;
+}
+
+static void refuse_null_platform(struct test_env env)
+{
+    expect_error(context_invalid_handle, "CL_CONTEXT_PLATFORM", "a NULL platform",
+                 create((const property[]){ CL_CONTEXT_PLATFORM, 0, 0 }, 1, &env.device, NULL), CL_INVALID_PLATFORM,
+                 CL_INVALID_PROPERTY, older_property_error(env));
+}
+
+/* It is a query of a device, so no extension can give it a meaning here. */
+static const property *with_unknown_property(struct test_env env)
+{
+    return context_properties(env.device, CL_DEVICE_NAME, 1);
+}
+
+static const property *with_repeated_property(struct test_env env)
+{
+    return context_properties(env.device, CL_CONTEXT_PLATFORM, (property)device_platform(env.device));
+}
+
+static void refuse_bad_properties(struct test_env env)
+{
+    expect_error(context_invalid_property, CREATE, "an unknown property",
+                 create(with_unknown_property(env), 1, &env.device, NULL), CL_INVALID_PROPERTY,
+                 older_property_error(env));
+    expect_error(context_invalid_property, CREATE, "a repeated property",
+                 create(with_repeated_property(env), 1, &env.device, NULL), CL_INVALID_PROPERTY,
+                 older_property_error(env));
+}
+
+static void refuse_bad_calls_from_type(struct test_env env)
+{
+    const property *valid = context_properties(env.device, 0, 0);
+    cl_device_type type = own_type(env);
+    if (type) {
+        expect_error(context_invalid_property, FROM_TYPE, "an unknown property",
+                     create_from_type(with_unknown_property(env), type, NULL), CL_INVALID_PROPERTY,
+                     older_property_error(env));
+        expect_error(context_invalid_property, FROM_TYPE, "a repeated property",
+                     create_from_type(with_repeated_property(env), type, NULL), CL_INVALID_PROPERTY,
+                     older_property_error(env));
+        expect_error(context_invalid_value, FROM_TYPE, stray_data, create_from_type(valid, type, &env),
                      CL_INVALID_VALUE);
+    }
     expect_error(context_of_type, FROM_TYPE, "the type 0", create_from_type(valid, 0, NULL), CL_INVALID_DEVICE_TYPE,
                  CL_DEVICE_NOT_FOUND, CL_DEVICE_NOT_AVAILABLE);
     for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
         /* No device of the type is available either. */
-        if (count_of_type(test_env, kinds[i]) == 0)
+        if (count_of_type(env, kinds[i]) == 0)
             expect_error(context_of_type, FROM_TYPE,
                          text("%s, which no device has", bits_text("cl_device_type", kinds[i])),
                          create_from_type(valid, kinds[i], NULL), CL_DEVICE_NOT_FOUND, CL_DEVICE_NOT_AVAILABLE);
     }
+}
+
+static void (*const refusals[])(struct test_env) = { refuse_bad_devices, refuse_bad_properties, refuse_null_platform,
+                                                     refuse_bad_calls_from_type };
+
+TEST(context_errors, .cost = 1, .parts = ARRAY_COUNT(refusals),
+     .summary = "No context is made from invalid properties, devices, types or user data")
+{
+    refusals[test_part()](test_env);
     return TEST_PASS;
 }

@@ -39,16 +39,31 @@ static bool is_object(const struct transfer_command *command, size_t end)
 
 typedef void check_end(struct test_env env, const struct transfer *valid, size_t end);
 
+static void for_ends_of(struct test_env env, const struct transfer_command *command, struct store_kind kind,
+                        check_end *check_one)
+{
+    struct transfer *valid = new_transfer(env, command, kind);
+    for (size_t end = 0; valid && end < ENDS; end++) {
+        if (valid->ends[end].store)
+            check_one(env, valid, end);
+    }
+}
+
 static void for_each_end(struct test_env env, struct store_kind kind, check_end *check_one)
 {
     struct command_list commands = commands_of_family(env, kind.class);
-    for (size_t i = 0; i < commands.count; i++) {
-        struct transfer *valid = new_transfer(env, commands.items[i], kind);
-        for (size_t end = 0; valid && end < ENDS; end++) {
-            if (valid->ends[end].store)
-                check_one(env, valid, end);
-        }
-    }
+    for (size_t i = 0; i < commands.count; i++)
+        for_ends_of(env, commands.items[i], kind, check_one);
+}
+
+/* A driver that crashes on NULL mostly does so in every command. In parts, those crashes do not wait for each other. */
+enum { NULL_PARTS = 7 };
+
+static void for_each_end_of_part(struct test_env env, struct store_kind kind, check_end *check_one)
+{
+    struct command_list commands = commands_of_family(env, kind.class);
+    for (size_t i = test_part(); i < commands.count; i += NULL_PARTS)
+        for_ends_of(env, commands.items[i], kind, check_one);
 }
 
 static void refuse_null_store(struct test_env env, const struct transfer *valid, size_t end)
@@ -312,16 +327,16 @@ static void for_each_image_type(struct test_env env, check_end *check_one)
 }
 
 /* A bad region or object that a device accepts may fault there, which can leave its context unusable. */
-static struct test_outcome needs_images_in_own_context(struct test_env *env)
+static struct test_outcome needs_images_and_risks_context(struct test_env *env)
 {
     TRY(needs_plain_images(env));
-    return needs_own_context(env);
+    return risks_context(env);
 }
 
 #define SOME_BUFFER kind_of(BUFFER, 0)
 #define SOME_IMAGE kind_of(IMAGE, CL_MEM_OBJECT_IMAGE2D)
 
-TEST(buffer_command_objects, .setup = needs_own_context, .cost = 1,
+TEST(buffer_command_objects, .setup = risks_context, .cost = 1,
      .summary = "The commands of buffers refuse NULL, foreign and other objects")
 {
     for_each_end(test_env, SOME_BUFFER, refuse_null_store);
@@ -329,7 +344,7 @@ TEST(buffer_command_objects, .setup = needs_own_context, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(buffer_command_bounds, .setup = needs_own_context, .cost = 1,
+TEST(buffer_command_bounds, .setup = risks_context, .cost = 1,
      .summary = "The commands of buffers refuse a range that is out of bounds")
 {
     for_each_end(test_env, SOME_BUFFER, refuse_bounds);
@@ -345,16 +360,19 @@ TEST(buffer_command_values, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(image_command_objects, .setup = needs_images_in_own_context, .cost = 1,
+TEST(image_command_objects, .setup = needs_images_and_risks_context, .cost = 1, .parts = NULL_PARTS + 1,
      .summary = "The commands of images refuse NULL, foreign and other objects")
 {
-    for_each_end(test_env, SOME_IMAGE, refuse_null_store);
-    for_each_end(test_env, SOME_IMAGE, refuse_other_objects);
-    refuse_image_pairs(test_env);
+    if (test_part() < NULL_PARTS) {
+        for_each_end_of_part(test_env, SOME_IMAGE, refuse_null_store);
+    } else {
+        for_each_end(test_env, SOME_IMAGE, refuse_other_objects);
+        refuse_image_pairs(test_env);
+    }
     return TEST_PASS;
 }
 
-TEST(image_command_bounds, .setup = needs_images_in_own_context, .cost = 1,
+TEST(image_command_bounds, .setup = needs_images_and_risks_context, .cost = 1,
      .summary = "The commands of images refuse a region that is out of bounds, for each type")
 {
     for_each_image_type(test_env, refuse_bounds);
@@ -369,10 +387,10 @@ TEST(image_command_values, .setup = needs_plain_images, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(image_command_arrays, .needs = "CL_VERSION_3_0", .setup = needs_plain_images, .cost = 1,
+TEST(image_command_arrays, .needs = "CL_VERSION_3_0", .setup = needs_plain_images, .cost = 1, .parts = NULL_PARTS,
      .summary = "The commands of images refuse a NULL origin or region")
 {
-    for_each_end(test_env, SOME_IMAGE, refuse_null_arrays);
+    for_each_end_of_part(test_env, SOME_IMAGE, refuse_null_arrays);
     return TEST_PASS;
 }
 

@@ -82,7 +82,7 @@ static int link_lines(struct test_env env, void (*add)(struct line_list *lines, 
     return TEST_PASS;
 }
 
-TEST(language_overloads, .setup = needs_compiler, .cost = 20,
+TEST(language_overloads, .setup = needs_compiler, .cost = 20, .builds_ahead = true,
      .summary = "Every overload that the listed language extensions and features add compiles and links")
 {
     return link_lines(test_env, add_overload_lines);

@@ -96,7 +96,7 @@ static struct test_outcome check_other_context(struct test_env env, struct test_
     return OUTCOME_OK;
 }
 
-TEST(semaphore_other_context, USES_WAITS,
+TEST(semaphore_other_context, USES_WAITS, .start = START_FIRST,
      .summary = "Waits and signals refuse semaphores and events of another context")
 {
     struct test_env other = test_env;
@@ -106,7 +106,8 @@ TEST(semaphore_other_context, USES_WAITS,
     return TEST_PASS;
 }
 
-TEST(semaphore_failed_event, USES_WAITS, .summary = "Waits and signals refuse an event that has failed")
+TEST(semaphore_failed_event, USES_WAITS, .start = START_FIRST,
+     .summary = "Waits and signals refuse an event that has failed")
 {
     return test_result(check_failed_event(&commands, device), "preparing a command");
 }

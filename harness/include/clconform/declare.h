@@ -42,7 +42,7 @@ enum finding_origin { FROM_TEST, FROM_DISCOVERY, FROM_READING_ANSWERS, FROM_CONT
 /* For a test that builds and may crash a driver. The worker that replaces the lost one must start the compiler anew. */
 enum start {
     START_BY_COST,
-    START_FIRST, /* while its worker has nothing to lose */
+    START_FIRST, /* while its worker has nothing to lose. Also for a test of --quick that makes a context */
     START_LAST,  /* where it builds nothing after a crash: then no other test needs the new worker either */
 };
 
@@ -75,6 +75,10 @@ struct test {
     bool alone;         /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
     bool shares_builds; /* uses build_source_once(): one worker takes such tests, if it can, to build only once */
     enum start start;
+    /* It is run so many times, each with its test_part(), in any order and perhaps in several workers at once. */
+    unsigned parts;
+    /* Its time goes into probes that are only built. Where there are many workers, each first builds a share. */
+    bool builds_ahead;
     union {
         enum finding_origin owns_findings;
         unsigned hosts; /* its released name */
@@ -85,6 +89,9 @@ struct test {
 
 /* What a test returns. TEST_PASS means "ran to its end": the verdict comes from the checks. */
 enum { TEST_PASS = 0, TEST_FAIL = 1, TEST_SKIPPED_ITSELF = -100 };
+
+/* From 0 to one less than the running test's `parts`. */
+unsigned test_part(void);
 
 void catalog_add_rule(const struct rule *rule);
 void catalog_add_test(const struct test *test);

@@ -79,3 +79,11 @@ enum decoding message_decode(const char *bytes, size_t size, struct message *mes
     *used = at + header.size;
     return DECODED;
 }
+
+bool message_next(const struct buffer *encoded, size_t *at, struct message *message)
+{
+    size_t used = 0;
+    bool decoded = message_decode(buffer_string(encoded) + *at, encoded->size - *at, message, &used) == DECODED;
+    *at += used;
+    return decoded;
+}

@@ -12,6 +12,12 @@ struct place {
     int device;
 };
 
+/* What a JOB_TEST does of its test. */
+struct job_part {
+    uint32_t number;
+    uint32_t builds_ahead; /* unless it is 0: the job only builds share `number` of so many, and judges nothing */
+};
+
 /* Each kind names the fields that it uses. */
 enum message_kind {
     /* Settings, for which a worker calls no driver. */
@@ -27,12 +33,13 @@ enum message_kind {
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */
     SET_IDENTITY,   /* what an EVENT_IDENTITY of the run has told */
     SET_GIVEN_UP,   /* place: it hangs too often, so discovery asks it nothing more */
+    SET_BUILT,      /* what an EVENT_BUILT has told */
 
     /* Jobs. A worker ends each with EVENT_DONE. */
     JOB_DISCOVER,
     JOB_LOAD,     /* makes only the calls that a loader makes as it starts */
     JOB_DESCRIBE, /* place */
-    JOB_TEST,     /* place; name: the test */
+    JOB_TEST,     /* place; name: the test; bytes: a struct job_part */
     JOB_CAPTURE,  /* place */
     JOB_SET_UP,   /* place: a device, whose context it makes */
     JOB_LINGER,   /* number: the milliseconds for which it does nothing */
@@ -56,6 +63,7 @@ enum message_kind {
     EVENT_CALLED,        /* the same once it has returned */
     EVENT_LOST,          /* name: a rule; text: how the captured process ended in this call */
     EVENT_IDENTITY,      /* place; bytes: what later workers must find there */
+    EVENT_BUILT,         /* place; name: a test; subject: its batch; bytes: two size_t, a range of probes that build */
     EVENT_SHORTAGE, /* a call failed as it might under load, so what the job finds from now on is to be confirmed */
     EVENT_FATAL,    /* text: why nothing can run */
     EVENT_DONE,     /* number: an ending; text: the reason for it */
@@ -99,5 +107,7 @@ void message_encode(struct buffer *out, const struct message *message);
    nothing about them is trusted. */
 enum decoding { DECODED, DECODE_NEEDS_MORE, DECODE_CORRUPT };
 enum decoding message_decode(const char *bytes, size_t size, struct message *message, size_t *used);
+/* For going through messages that this process has encoded. `at` starts at 0. */
+bool message_next(const struct buffer *encoded, size_t *at, struct message *message);
 
 #endif

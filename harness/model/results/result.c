@@ -97,13 +97,18 @@ void add_to_log(struct buffer *log, const char *bytes, size_t size)
         buffer_add_string(log, "\n(the rest is left out)\n");
 }
 
-void result_end(struct result *result, enum ending ending, const char *reason)
+bool ending_is_worse(enum ending ending, enum ending other)
 {
     static const int gravity[ENDING_COUNT] = {
         [ENDING_UNSUPPORTED] = 1, [ENDING_SKIPPED] = 1, [ENDING_NOT_REPLAYED] = 1, [ENDING_RAN] = 2,
         [ENDING_STOPPED] = 3,     [ENDING_LOST] = 4,    [ENDING_UNAVAILABLE] = 5,  [ENDING_FAILED] = 6
     };
-    if (gravity[ending] < gravity[result->ending])
+    return gravity[ending] > gravity[other];
+}
+
+void result_end(struct result *result, enum ending ending, const char *reason)
+{
+    if (ending_is_worse(result->ending, ending))
         return;
     result->ending = ending;
     replace_string(&result->ending_reason, copy_escaped(reason, LONGEST_REASON, ESCAPE_INVALID));

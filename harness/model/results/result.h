@@ -53,6 +53,7 @@ struct held_finding {
 void result_add_finding(struct result *result, const struct rule *rule, const struct message *event);
 void result_add_blocker(struct result *result, const char *id, struct target *filed_at);
 void add_to_log(struct buffer *log, const char *bytes, size_t size);
+bool ending_is_worse(enum ending ending, enum ending other);
 /* Of the endings of a repeated case, it keeps the worst. */
 void result_end(struct result *result, enum ending ending, const char *reason);
 

@@ -83,10 +83,17 @@ static struct case_end ending_for(int returned)
     if (stopped)
         return (struct case_end){ ENDING_FAILED,
                                   first_given(job->last_error, NULL, "it returned a failure, and logged no error") };
-    if (!checked)
+    if (!checked && job->test->parts > 1)
+        return (struct case_end){ ENDING_SKIPPED, "the device has nothing that it checks" };
+    if (!checked && !job->part.builds_ahead)
         return (struct case_end){ ENDING_FAILED, "it checked nothing, which is a fault of the test: it must make a "
                                                  "check, or say with skip_test() why it cannot" };
     return (struct case_end){ ENDING_RAN, "" };
+}
+
+unsigned test_part(void)
+{
+    return worker.job.part.number;
 }
 
 static int run_on_platform(const void *record)
@@ -141,7 +148,9 @@ struct case_end run_case(const struct full_record *record)
     struct case_end end = ending_for(returned);
 
     /* The next test must not inherit a queue that a failure has left in doubt. */
-    if (needs_context && (end.ending == ENDING_STOPPED || end.ending == ENDING_FAILED))
+    bool is_in_doubt = end.ending == ENDING_STOPPED || end.ending == ENDING_FAILED ||
+                       (worker.job.risks_context && worker.job.has_finding);
+    if (needs_context && is_in_doubt)
         context_release(record->place);
     return end;
 }

@@ -21,6 +21,7 @@
 #include "system.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void worker_begin(struct trail *trail, void (*deliver)(void *data, const char *events, size_t size), void *data)
 {
@@ -82,6 +83,8 @@ static void run_job(const struct message *command)
     struct job *job = &worker.job;
     *job =
         (struct job){ .place = command->place, .test = command->kind == JOB_TEST ? catalog_test(command->name) : NULL };
+    if (command->size == sizeof job->part)
+        memcpy(&job->part, command->bytes, sizeof job->part);
     worker.trail->checks = 0;
     NOTE(NOTE_JOB, .name = command->name, .place = command->place);
 
@@ -132,6 +135,9 @@ void worker_obey(const struct message *command)
         break;
     case SET_GIVEN_UP:
         discovery_give_up(command->place);
+        break;
+    case SET_BUILT:
+        message_encode(&worker.built_ahead, command);
         break;
     case SET_CAPTURE:
         capturing_begin();

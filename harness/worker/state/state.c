@@ -119,8 +119,8 @@ void report_failure_of_kernel(const struct failure *failure, struct filing filin
                              .bytes = kernel,
                              .size = kernel ? strlen(kernel) : 0 };
     worker_lock();
-    if (filing.origin == FROM_TEST)
-        worker.job.has_error |= failure->rule->level == MUST;
+    worker.job.has_finding |= filing.origin == FROM_TEST;
+    worker.job.has_error |= filing.origin == FROM_TEST && failure->rule->level == MUST;
     if (filing.origin == FROM_TEST || is_news(&event))
         event_send(&event);
     worker_unlock();

@@ -8,12 +8,15 @@
 struct job {
     struct place place;
     const struct test *test; /* NULL outside a test */
+    struct job_part part;
+    bool has_finding;
     bool has_error;
     bool blocked;
     bool is_cut_short; /* it cannot go on: see early_end.h */
     bool told_shortage;
-    char *lack;       /* why a check could not be made, through nobody's fault */
-    char *uncaptured; /* why a replay cannot finish the test */
+    bool risks_context; /* a finding may have left it unusable */
+    char *lack;         /* why a check could not be made, through nobody's fault */
+    char *uncaptured;   /* why a replay cannot finish the test */
     char *skip_reason;
     char *last_info;
     char *last_error;
@@ -28,6 +31,7 @@ struct worker {
     bool is_tracing;
     bool is_recording;
     struct string_map watched_rules;
+    struct buffer built_ahead; /* each SET_BUILT */
     struct job job;
 };
 
