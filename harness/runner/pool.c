@@ -129,6 +129,8 @@ static struct task take_job(struct backlog *backlog, size_t worker)
         job_class = CLASS_SHARES_BUILDS;
     else if (worker == backlog->staffing.workers - 1)
         job_class = CLASS_BUILDS_NOTHING;
+    else if (worker == backlog->staffing.workers - 2)
+        job_class = CLASS_SHARES_SPARE_CONTEXT;
     if (!count_jobs(backlog, job_class))
         job_class = CLASS_ORDINARY;
     while (!count_jobs(backlog, job_class))

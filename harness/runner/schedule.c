@@ -11,6 +11,7 @@
 
 /* Past these, the workers mostly wait for each other in the driver. */
 enum { MOST_DEFAULT_WORKERS = 32, MOST_WORKERS_ON_DEMAND = 4 };
+enum { FEWEST_WORKERS_TO_SPARE_ONE = 4 };
 
 static uint64_t smaller(uint64_t left, uint64_t right)
 {
@@ -82,8 +83,10 @@ static int compare_by_cost(const void *left_job, const void *right_job)
     return order ? order : compare_by_place(left, right);
 }
 
-static enum job_class class_of(const struct test *test)
+static enum job_class class_of(const struct test *test, size_t workers)
 {
+    if (test->shares_spare_context && workers >= FEWEST_WORKERS_TO_SPARE_ONE)
+        return CLASS_SHARES_SPARE_CONTEXT;
     if (test->start == START_LAST)
         return CLASS_LAST_TO_BUILD;
     if (test->shares_builds)
@@ -100,11 +103,12 @@ static enum job_class class_on_demand(const struct test *test)
 void schedule_order(job_list *jobs, struct staffing *staffing, bool may_add_worker)
 {
     FOR_EACH (struct pool_job, job, *jobs)
-        job->job_class = staffing->on_demand ? class_on_demand(job->result->test) : class_of(job->result->test);
+        job->job_class =
+            staffing->on_demand ? class_on_demand(job->result->test) : class_of(job->result->test, staffing->workers);
     qsort(jobs->items, jobs->count, sizeof *jobs->items, compare_by_cost);
     /* Tests that build nothing often wait, and their worker holds no compiler. So it needs no core of its own. */
     staffing->last_is_extra = may_add_worker && !staffing->on_demand && staffing->workers <= jobs->count &&
-                              jobs->items[staffing->workers - 1].job_class != CLASS_BUILDS_NOTHING;
+                              jobs->items[staffing->workers - 1].job_class < CLASS_BUILDS_NOTHING;
     staffing->workers += staffing->last_is_extra;
 }
 

@@ -259,6 +259,8 @@ static void lose_worker(struct slot *slot, const struct rule *rule, const char *
     bool may_be_the_load =
         task->had_company && task->job.result && !slot->replayed_loss && (rule == &rule_timeout || was_killed);
     struct loss loss = end_worker(slot, rule, how);
+    may_be_the_load = may_be_the_load && !loss_is_known(slot->pool->run, slot->pool->options.baseline, task->job.result,
+                                                        task->job.place, &loss);
     end_try(slot);
     if (task->job.split && task->job.part.builds_ahead && loss.trail.isolated.tentative) {
         give_up_build_ahead(slot, &loss, may_be_the_load);

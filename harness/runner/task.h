@@ -12,7 +12,8 @@ enum job_class {
     CLASS_ORDINARY,
     CLASS_SHARES_BUILDS, /* for the first worker */
     CLASS_LAST_TO_BUILD,
-    CLASS_BUILDS_NOTHING, /* for the last */
+    CLASS_BUILDS_NOTHING,       /* for the last */
+    CLASS_SHARES_SPARE_CONTEXT, /* for the one before it */
     CLASS_COUNT,
 };
 

@@ -54,6 +54,16 @@ static const char *element_text(const struct info_row *row, const unsigned char 
     return number_text(row, value);
 }
 
+/* A descriptor's number depends on what else the process has open, and a baseline pins this text. */
+static bool follows_handle_type(const struct info_row *row, const unsigned char *bytes, size_t at)
+{
+    if (at == 0 || row->element_size != sizeof(cl_properties) || !strstr(row->type, "propert"))
+        return false;
+    cl_ulong before = value_number(bytes + at - row->element_size, row->element_size);
+    return token_find(registry_tokens("cl_external_memory_handle_type_khr"), before) ||
+           token_find(registry_tokens("cl_external_semaphore_handle_type_khr"), before);
+}
+
 static const char *value_text(const struct info_row *row, const unsigned char *bytes, size_t size, bool is_actual)
 {
     if (row->shape == INFO_STRING)
@@ -67,7 +77,8 @@ static const char *value_text(const struct info_row *row, const unsigned char *b
         const char *handle_text = text("the %s that belongs to it", row->type);
         if (is_actual && (at >= row->size || memcmp(bytes + at, (const char *)row->value + at, row->element_size) != 0))
             handle_text = text("another %s", row->type);
-        all = text("%s%s%s", all, i ? ", " : "", element_text(row, bytes + at, handle_text));
+        all = text("%s%s%s", all, i ? ", " : "",
+                   follows_handle_type(row, bytes, at) ? "a handle" : element_text(row, bytes + at, handle_text));
     }
     if (row->shape == INFO_SCALAR)
         return all;

@@ -11,12 +11,6 @@ struct range {
     size_t end;
 };
 
-/* Any other probe has a result or a program, which stays in the worker that made it. */
-static bool is_only_built(const struct probe *probe)
-{
-    return !probe->body && !probe->declarations;
-}
-
 bool build_share_ahead(const struct probe_bench *bench, struct probe_set all)
 {
     struct job_part part = worker.job.part;
@@ -62,7 +56,7 @@ struct probe_set not_built_ahead(const struct probe_bench *bench, struct probe_s
         size_t kept = 0;
         for (size_t i = 0; i < set.count; i++) {
             size_t index = (size_t)(set.items[i] - bench->batch.probes);
-            if (index < range.start || index >= range.end || !is_only_built(set.items[i]))
+            if (index < range.start || index >= range.end || set.items[i]->body)
                 set.items[kept++] = set.items[i];
         }
         set.count = kept;

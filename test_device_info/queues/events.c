@@ -252,7 +252,8 @@ TEST(event_waits, .needs = "CL_VERSION_1_2", .cost = 1,
     return TEST_PASS;
 }
 
-TEST(event_errors, .needs = "CL_VERSION_1_1", .cost = 1, .summary = "The functions of events refuse bad arguments")
+TEST(event_errors, .needs = "CL_VERSION_1_1", .cost = 1, .shares_spare_context = true,
+     .summary = "The functions of events refuse bad arguments")
 {
     cl_int error;
     size_t size;

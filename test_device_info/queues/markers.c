@@ -44,7 +44,7 @@ static cl_int enqueue_old_wait(const struct work *work, cl_event *event)
     return error == CL_SUCCESS ? next->enqueue(next, event) : error;
 }
 
-TEST(marker_commands, .needs = "CL_VERSION_1_2", .cost = 1,
+TEST(marker_commands, .needs = "CL_VERSION_1_2", .cost = 1, .shares_spare_context = true,
      .summary = "Markers and barriers, as commands with events and wait lists")
 {
     const struct command_case cases[] = {
@@ -96,7 +96,7 @@ TEST(queue_order, .needs = "CL_VERSION_1_2", .cost = 1,
     return TEST_PASS;
 }
 
-TEST(old_marker_calls, .cost = 1,
+TEST(old_marker_calls, .cost = 1, .shares_spare_context = true,
      .summary = "The marker's event, and the errors of the markers and barriers of OpenCL 1.0")
 {
     cl_event events[2] = { NULL, NULL };

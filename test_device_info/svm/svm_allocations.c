@@ -266,7 +266,7 @@ TEST(svm_free, .setup = needs_svm, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(svm_free_calls, .setup = needs_svm, .cost = 1,
+TEST(svm_free_calls, .setup = needs_svm, .cost = 1, .shares_spare_context = true,
      .summary = "The command that frees SVM has its event, follows its wait list, and refuses a bad array")
 {
     const struct command_case command = { "clEnqueueSVMFree",

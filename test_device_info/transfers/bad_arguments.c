@@ -336,7 +336,7 @@ static struct test_outcome needs_images_and_risks_context(struct test_env *env)
 #define SOME_BUFFER kind_of(BUFFER, 0)
 #define SOME_IMAGE kind_of(IMAGE, CL_MEM_OBJECT_IMAGE2D)
 
-TEST(buffer_command_objects, .setup = risks_context, .cost = 1,
+TEST(buffer_command_objects, .setup = risks_context, .cost = 1, .shares_spare_context = true,
      .summary = "The commands of buffers refuse NULL, foreign and other objects")
 {
     for_each_end(test_env, SOME_BUFFER, refuse_null_store);

@@ -155,7 +155,8 @@ static struct test_outcome unmap_after_refusal(struct test_env env, struct trans
                                                    : call_and_finish(env, enqueue_unmap, mapping);
 }
 
-TEST(unmap_errors, .cost = 1, .summary = "Unmapping refuses a bad object, and a pointer that is not mapped")
+TEST(unmap_errors, .cost = 1, .shares_spare_context = true,
+     .summary = "Unmapping refuses a bad object, and a pointer that is not mapped")
 {
     static const struct {
         const char *part;

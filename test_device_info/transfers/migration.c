@@ -191,7 +191,7 @@ TEST(migration_between_devices, .needs = "CL_VERSION_1_2", .cost = 1,
     return TEST_PASS;
 }
 
-TEST(migration_calls, .needs = "CL_VERSION_1_2", .cost = 1,
+TEST(migration_calls, .needs = "CL_VERSION_1_2", .cost = 1, .shares_spare_context = true,
      .summary = "A migration has its event, follows its wait list, and refuses bad arguments")
 {
     struct migration *valid = new_migration(test_env, two_buffers, ARRAY_COUNT(two_buffers));

@@ -96,7 +96,7 @@ static struct test_outcome check_other_context(struct test_env env, struct test_
     return OUTCOME_OK;
 }
 
-TEST(semaphore_other_context, USES_WAITS, .start = START_FIRST,
+TEST(semaphore_other_context, USES_WAITS, .start = START_FIRST, .shares_spare_context = true,
      .summary = "Waits and signals refuse semaphores and events of another context")
 {
     struct test_env other = test_env;

@@ -60,7 +60,7 @@ TEST(opaque_fd_same_context, SHARES_SEMAPHORES, .cost = 1,
     return test_result(check_in_process(test_env, false), SHARING);
 }
 
-TEST(opaque_fd_other_context, SHARES_SEMAPHORES, .cost = 1,
+TEST(opaque_fd_other_context, SHARES_SEMAPHORES, .cost = 1, .shares_spare_context = true,
      .summary = "Ends of an opaque fd in two contexts are one semaphore")
 {
     return test_result(check_in_process(test_env, true), SHARING);

@@ -100,7 +100,8 @@ static struct test_outcome check_other_context(struct test_env env)
     return check_between(env, exporter, importer);
 }
 
-TEST(sync_fd_other_context, SHARES_SEMAPHORES, .cost = 1, .summary = "A sync fd carries a signal into another context")
+TEST(sync_fd_other_context, SHARES_SEMAPHORES, .cost = 1, .shares_spare_context = true,
+     .summary = "A sync fd carries a signal into another context")
 {
     return test_result(check_other_context(test_env), SHARING);
 }

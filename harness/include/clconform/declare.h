@@ -74,10 +74,12 @@ struct test {
     unsigned cost;
     bool alone;         /* needs the device's memory to itself: --quick leaves it out, nothing runs beside it */
     bool shares_builds; /* uses build_source_once(): one worker takes such tests, if it can, to build only once */
+    bool shares_spare_context; /* uses spare_context(): the same for that, where there are many workers */
     enum start start;
     /* It is run so many times, each with its test_part(), in any order and perhaps in several workers at once. */
     unsigned parts;
-    /* Its time goes into probes that are only built. Where there are many workers, each first builds a share. */
+    /* Its time goes into probes of which it only asks whether they build. Where there are many workers, each first
+       builds a share of them. */
     bool builds_ahead;
     union {
         enum finding_origin owns_findings;
