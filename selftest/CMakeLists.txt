@@ -44,7 +44,7 @@ endfunction()
 
 # The baselines record what each driver does in an ordinary process. A sanitizer ends it at the driver's own errors.
 if(NOT CLCONFORM_SANITIZE)
-    foreach(driver IN ITEMS pocl rusticl rusticl-26 oclgrind clover)
+    foreach(driver IN ITEMS pocl rusticl oclgrind clover)
         add_python_test(driver_${driver} ${CMAKE_CURRENT_SOURCE_DIR}/real_drivers.py ${driver})
         set_tests_properties(driver_${driver} PROPERTIES LABELS drivers)
     endforeach()

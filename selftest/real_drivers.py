@@ -38,7 +38,7 @@ DRIVERS = {
     "pocl": Driver(Path(support.POCL_ICD), ("3.1", "5.0", "6.0", "7.1"), TRUE_MACHINE),
     "pocl-3.1": Driver(Path(support.POCL_ICD), "3.1", TRUE_MACHINE),
     "rusticl": Driver(SYSTEM_VENDORS / "rusticl.icd", "22.3", {"RUSTICL_ENABLE": "llvmpipe"}),
-    "rusticl-26": Driver(SYSTEM_VENDORS / "rusticl.icd", "26.", ZINK, suite="external_semaphore", timeout=20,
+    "rusticl-26": Driver(SYSTEM_VENDORS / "rusticl.icd", "26.", ZINK, suite="external_semaphore", timeout=15,
                          further_tests=("device_address*", "device_identity", "il_program_*", "image_channel_types",
                                         "immutable_*", "specialization_*", "spirv_queries", "suggested_local_size*")),
     "oclgrind": Driver(Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), "Oclgrind 21.10"),
@@ -53,14 +53,14 @@ DRIVERS = {
 def problems_of(name, driver):
     """None if the release that the baseline describes is not installed."""
     if not driver.icd.exists():
-        print(f"{name}: SKIPPED, since there is no {driver.icd}")
+        print(f"SKIPPED {name}: there is no {driver.icd}")
         return None
     icd = ("--icd", driver.icd)
     captured = replaying.capture(*icd, env=driver.env)
     [platform] = json.loads(captured)["platforms"]
     releases = [device["clGetDeviceInfo"]["CL_DRIVER_VERSION"] for device in platform.get("devices", [])]
     if releases and not (driver.release and releases[0].startswith(driver.release)):
-        print(f"{name}: SKIPPED, since baselines/ does not describe the driver {releases[0]}")
+        print(f"SKIPPED {name}: baselines/ does not describe the driver {releases[0]}")
         return None
 
     tests = () if driver.release else replaying.PLATFORM_TESTS
