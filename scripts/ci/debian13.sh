@@ -23,7 +23,6 @@ mount -t proc proc /proc
 
 bootstrap() {
     local mirror
-    "$root/scripts/ci/retry.sh" apt-get update -qq
     mirror=$("$root/scripts/ci/debian-mirror.sh")
     echo "Making a Debian 13 chroot in $system"
     "$root/scripts/ci/retry.sh" debootstrap --variant=minbase trixie "$system" "$mirror" >/dev/null
