@@ -15,11 +15,8 @@ options=(-DCLCONFORM_SELFTESTS=ON)
 "$root/scripts/ci/build.sh" "$build_dir" "${options[@]}" "$@"
 
 cd "$build_dir"
-ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)
-devices=$(./clconform devices --icd "${CLCONFORM_POCL_ICD:-/etc/OpenCL/vendors/pocl.icd}")
-if [[ $devices == *"PoCL 3.1"* ]]; then
-    exec "${ctest[@]}" --label-exclude conformance
-fi
-"${ctest[@]}" --label-exclude 'conformance|pocl-3.1'
-echo "Those passed, but the self-tests of faults did not run. They need PoCL 3.1, as Debian 12 has it." >&2
-exit 77
+status=0
+ctest --parallel "$(nproc)" --output-on-failure --no-tests=error --label-exclude conformance || status=$?
+# CTest shows only the output of a test that fails.
+grep --text --extended-regexp '^SKIPPED |^[0-9]+ (of|run on) ' Testing/Temporary/LastTest.log || true
+exit "$status"

@@ -28,6 +28,7 @@ target_compile_definitions(unit_test_links PRIVATE ANCHORS_FILE="${CMAKE_CURRENT
 add_subdirectory(benchmark)
 add_subdirectory(fuzz)
 add_subdirectory(drivers/layer layer)
+add_subdirectory(drivers/null null)
 add_subdirectory(probe)
 add_subdirectory(drivers/mock_icd mock_icd)
 
@@ -60,27 +61,21 @@ cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 math(EXPR workers "2 * ${cores}")
 set(pytest -m pytest --numprocesses ${workers} --dist loadscope --durations=10)
 
-# These expect exact findings on top of faults/support/fixed.c, which knows one release.
-set(exact baselines cts_habits explain html isolation language repeat reproduce result_file trace wrappers)
-list(TRANSFORM exact REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_\\0.py")
-list(TRANSFORM exact PREPEND --ignore= OUTPUT_VARIABLE without_exact)
-add_python_test(python ${pytest} ${without_exact})
+add_python_test(python ${pytest})
 set_tests_properties(python PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-add_python_test(python_on_pocl_3_1 ${pytest} ${exact})
 
 # The sanitizers look for errors of memory, which the faults of one test mostly share.
 add_python_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py --slowest=10
                 --sample=$<IF:$<BOOL:${CLCONFORM_SANITIZE}>,5,1>)
 add_python_test(replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py)
-set_tests_properties(python python_on_pocl_3_1 faults replayed_faults PROPERTIES PROCESSORS ${cores})
-set_tests_properties(python_on_pocl_3_1 faults PROPERTIES LABELS pocl-3.1)
+set_tests_properties(python faults replayed_faults PROPERTIES PROCESSORS ${cores})
 
 if(NOT CLCONFORM_SANITIZE)
     add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=65)
-    set_tests_properties(reproducers PROPERTIES PROCESSORS ${cores} LABELS pocl-3.1)
+    set_tests_properties(reproducers PROPERTIES PROCESSORS ${cores})
     add_python_test(forget_check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py --clear)
     add_python_test(check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py)
     set_tests_properties(forget_check_sites PROPERTIES FIXTURES_SETUP record)
-    set_tests_properties(python python_on_pocl_3_1 faults PROPERTIES FIXTURES_REQUIRED record)
-    set_tests_properties(check_sites PROPERTIES DEPENDS "python;python_on_pocl_3_1;faults" LABELS pocl-3.1)
+    set_tests_properties(python faults PROPERTIES FIXTURES_REQUIRED record)
+    set_tests_properties(check_sites PROPERTIES DEPENDS "python;faults")
 endif()

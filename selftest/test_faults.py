@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs the faults of selftest/faults. With no name given, it also fails on a rule that nothing triggers."""
 
+import fnmatch
+import functools
 import importlib
 import subprocess
 import sys
@@ -10,9 +12,27 @@ import support
 from support import fault_runner, replaying
 
 BASE = "fixed"
+NULL_BASE = "derived_platform_extensions"
 # A fault that names no tests gets these, and all that only query.
 BASIC_TESTS = ("device_info.context_and_queue", "device_info.context_query_protocol",
                "device_info.root_device_lifetime")
+# The null driver runs these too. A fault that needs no others runs there, and not on PoCL.
+OTHER_NULL_TESTS = tuple(f"device_info.context_{name}" for name in (
+    "creation", "edges", "errors", "initializing_memory", "lifetime", "termination")) + ("extensions.device_identity",)
+
+
+def null_tests():
+    return (*replaying.query_tests(), *BASIC_TESTS, *OTHER_NULL_TESTS)
+
+
+@functools.lru_cache(maxsize=None)
+def runs_on_null_driver(patterns, options):
+    def is_selected(test):
+        suite, _, name = test["name"].partition(".")
+        return (any(fnmatch.filter((test["name"], suite, name), pattern) for pattern in patterns)
+                and (test["quick"] or "--quick" not in options))
+
+    return not patterns or {test["name"] for test in replaying.all_tests() if is_selected(test)} <= set(null_tests())
 
 
 def layer_faults():
@@ -20,24 +40,32 @@ def layer_faults():
     rows = {row[0]: row for row in (line.split("\t") for line in listing.stdout.decode().splitlines())}
 
     def environment_of(name):
-        *_, bases, _, _, own, _ = rows[name]
+        *_, bases, _, _, own, _, _ = rows[name]
         inherited = [setting for base in bases.split() for setting in environment_of(base)]
         return inherited + [tuple(setting.split("=", 1)) for setting in own.split(";") if setting]
 
     def control_of(name):
-        *_, bases, _, _, _, own = rows[name]
+        *_, bases, _, _, _, own, _ = rows[name]
         return [each for base in bases.split() for each in control_of(base)] + own.split()
 
-    for name, legal, exit_status, expect, _, tests, arguments, *_ in rows.values():
-        command = tuple(tests.split()) or (*replaying.query_tests(), *BASIC_TESTS), tuple(arguments.split())
-        settings = (*dict(environment_of(name)).items(), ("OPENCL_LAYERS", support.FAULT_LAYER))
+    for name, legal, exit_status, expect, _, tests, arguments, *_, left_out in rows.values():
+        tests, options = tuple(tests.split()), tuple(arguments.split())
+        icd, base = (support.NULL_ICD, NULL_BASE) if runs_on_null_driver(tests, options) else (support.POCL_ICD, BASE)
+        releases, _, reason = left_out.partition(": ")
+        is_later_pocl = base == BASE and support.pocl_release() > (3, 1)
+        command = tests or (*replaying.query_tests(), *BASIC_TESTS), options
+        settings = (("OCL_ICD_VENDORS", icd), *dict(environment_of(name)).items(),
+                    ("OPENCL_LAYERS", support.FAULT_LAYER))
         yield fault_runner.Fault(
             name=name,
             legal=legal == "1",
             expect=frozenset(expect.split()),
-            setup=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", f"{BASE},{name}"))),
-            control=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", ",".join([BASE, *control_of(name)])))),
+            base=base,
+            setup=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", f"{base},{name}"))),
+            control=fault_runner.Setup(*command, (*settings, ("CLCONFORM_FAULT", ",".join([base, *control_of(name)])))),
             exit_status=int(exit_status),
+            left_out=reason if is_later_pocl and str(support.pocl_release()[0]) in releases.split() else "",
+            may_share_bug=is_later_pocl,
         )
 
 
@@ -60,14 +88,21 @@ def every_rule_is_triggered():
     return bool(rules) and not untriggered
 
 
-def base_is_green():
-    """Other releases of PoCL have other faults, which the control runs allow for."""
-    run = support.run("--quick", faults=BASE)
-    if not run.result["platforms"][0]["devices"][0]["driver_version"].startswith("3.1"):
-        return True
+def is_green(name, run):
     for finding in sorted(run.finding_ids):
-        print(f"selftest/faults/support/fixed.c leaves {finding} unfixed")
+        print(f"{name} has the finding {finding}")
+    if run.status != 0 and not run.findings:
+        print(f"{name} gives the exit status {run.status}:\n{run.output}")
     return run.status == 0 and not run.findings
+
+
+def bases_are_green():
+    """The null driver with no layer, in all that runs on it, and `fixed` in the quick tests."""
+    null = {"OCL_ICD_VENDORS": support.NULL_ICD}
+    return all([is_green("The null driver", support.run(*null_tests(), env=null)),
+                is_green("The null driver with two devices",
+                         support.run(*null_tests(), env={**null, "NULL_DRIVER_TWO_DEVICES": 1})),
+                is_green("selftest/faults/support/fixed.c", support.run("--quick", faults=BASE))])
 
 
 def main():
@@ -78,9 +113,12 @@ def main():
     if arguments.sample < 1:
         parser.error("--sample takes a number from 1")
     faults = fault_runner.select(list(layer_faults()), arguments.names, parser)[::arguments.sample]
+    on_pocl = sum(fault.base == BASE for fault in faults)
+    release = ".".join(map(str, support.pocl_release()))
+    print(f"{len(faults) - on_pocl} run on the null driver, and {on_pocl} on PoCL {release}", flush=True)
     outcomes = [fault_runner.run_faults(faults, arguments.slowest)]
     if not arguments.names:
-        outcomes += [base_is_green(), every_rule_is_triggered()]
+        outcomes += [bases_are_green(), every_rule_is_triggered()]
     return 0 if all(outcomes) else 1
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import support
 from support import fault_runner, reproducers
-from test_faults import BASE, layer_faults
+from test_faults import layer_faults
 
 OPTIONS_THAT_CHOOSE = ("--device", "--timeout")
 
@@ -53,11 +53,11 @@ def trouble_with(fault, bases, folder):
     with_fault = reproducers.run_in(folder, env=faulty, expects_hang=never_ends)
     if with_fault in (0, 2):
         return f"{finding}: with the fault it exits {with_fault}"
-    sound = {**faulty, "CLCONFORM_FAULT": ",".join([BASE, *bases])}
+    sound = {**faulty, "CLCONFORM_FAULT": ",".join([fault.base, *bases])}
     without = reproducers.run_in(folder, env=sound)
     # A variant is legal only for the tests that it names, so it may have this finding too.
     if without != 0 and bases and finding in support.run(*fault.setup.arguments, env=sound).finding_ids:
-        without = reproducers.run_in(folder, env={**faulty, "CLCONFORM_FAULT": BASE})
+        without = reproducers.run_in(folder, env={**faulty, "CLCONFORM_FAULT": fault.base})
     return f"{finding}: without the fault it gives {without}" if without != 0 else None
 
 

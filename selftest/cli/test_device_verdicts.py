@@ -49,11 +49,12 @@ class OutOfReach(unittest.TestCase):
                             env={"POCL_DEVICES": first, "CLCONFORM_FAULT_DEVICES": later})
 
     def test_another_device_takes_its_place(self):
-        self.assert_could_not_test(self.later_devices("basic pthread", "pthread", "--device", "basic"), "is now")
+        replaced = self.later_devices("basic pthread", "pthread", "--device", support.basic_device())
+        self.assert_could_not_test(replaced, "is now")
         self.assert_could_not_test(self.later_devices("basic basic", "basic", "--device", "0:0"), "number of devices")
 
     def test_another_device_may_vanish(self):
-        self.assertEqual(self.later_devices("basic pthread", "basic", "--device", "basic").status, 0)
+        self.assertEqual(self.later_devices("basic pthread", "basic", "--device", support.basic_device()).status, 0)
 
     def test_no_baseline_accepts_a_device_that_has_vanished(self):
         run = self.later_devices("basic pthread", "basic")
@@ -87,7 +88,7 @@ class NothingRan(unittest.TestCase):
 
 class NotExercised(ResultTest):
     def run_probe(self, name, *arguments):
-        return self.live("run.json", name, "--html", "run.html", *arguments, program=support.PROBE)
+        return self.live("run.json", name, "--html", "run.html", *arguments, program=support.PROBE, faults="fixed")
 
     def test_each_report_names_what_was_listed_and_required(self):
         run = self.run_probe("exercises_and_skips", "context_and_queue", "--require", "cl_khr_fp64")

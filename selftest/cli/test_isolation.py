@@ -102,7 +102,7 @@ class LostWorkers(unittest.TestCase):
     def test_a_selector_keeps_a_device_that_dies_in_the_answer_that_it_looks_at(self):
         for fault, selector, subject in [
             ("second_device_dies_in_type", "cpu", "CL_DEVICE_TYPE"),
-            ("second_device_dies_in_name", "pthread,basic", "CL_DEVICE_NAME"),
+            ("second_device_dies_in_name", f"pthread,cpu-,{support.basic_device()}", "CL_DEVICE_NAME"),
             ("dies_finding_the_default", "default", "clGetDeviceIDs"),
         ]:
             with self.subTest(fault):

@@ -26,7 +26,7 @@ class Shards(ResultTest):
 
     def test_real_shards_add_up_to_the_whole_run(self):
         known = self.save("known.txt", "query_answers/*  fail  refused\n")
-        driver = {"env": support.TWO_DEVICES, "faults": "image_support_refused"}
+        driver = {"env": support.TWO_DEVICES, "faults": "fixed,image_support_refused"}
         for arguments in (["--quick"], ["--quick", "--baseline", known]):
             whole = self.live("whole.json", *arguments, **driver)
             parts = [self.live(f"{n}.json", *arguments, f"--shard={n}/3", **driver) for n in (1, 2, 3)]

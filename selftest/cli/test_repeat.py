@@ -65,7 +65,7 @@ class Repeat(unittest.TestCase):
 
 class Randomize(unittest.TestCase):
     def order(self, *arguments):
-        run = support.run("--quick", *arguments)
+        run = support.run("--quick", *arguments, faults="fixed")
         return re.findall(r"(?m)^\w+ +0(?::0)? +(\w+\.\w+)", run.stdout), run
 
     def test_the_printed_seed_repeats_the_order(self):

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,11 +22,12 @@ PROBE = BUILD_DIR / "selftest" / "probe" / "clconform_probe"
 FAULT_LAYER = BUILD_DIR / "selftest" / "layer" / "libclconform_faults.so"
 FAILED_SITES = BUILD_DIR / "selftest" / "failed-sites.txt"  # see check_sites.py
 POCL_ICD = os.environ.get("CLCONFORM_POCL_ICD", "/etc/OpenCL/vendors/pocl.icd")
+NULL_ICD = BUILD_DIR / "selftest" / "null" / "null.icd"
 CONDA_DIR = SOURCE_DIR / "build-conda"  # of scripts/ci/install-conda.sh
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
 
 # The user's settings that would change which devices a run sees or how it reports.
-_FOREIGN_SETTINGS = ("CL_", "OCL_ICD_", "OPENCL_", "POCL_DEVICES", "CLCONFORM_FAULT", "NO_COLOR")
+_FOREIGN_SETTINGS = ("CL_", "OCL_ICD_", "OPENCL_", "POCL_DEVICES", "NULL_DRIVER_", "CLCONFORM_FAULT", "NO_COLOR")
 
 # With 10 GiB or less, PoCL's 2D images are below the minimum, and no run on it is green. So it is told of more.
 ENOUGH_MEMORY = f"numa:1(memory=12GB) l3:1(size=32MB) l2:{os.cpu_count()}(size=512KB) core:1 pu:1"
@@ -111,6 +113,18 @@ def run(*arguments, faults=(), env=None, result=True, timeout=300, program=CLCON
     if finished.result and "summary" in finished.result:
         _findings_seen.update(finished.finding_ids)
     return finished
+
+
+@functools.lru_cache(maxsize=None)
+def pocl_release():
+    """Such as (3, 1), or () where there is no PoCL."""
+    found = re.search(r"PoCL (\d+)\.(\d+)", run("devices", result=False).stdout)
+    return tuple(map(int, found.groups())) if found else ()
+
+
+def basic_device():
+    """A word in the name of the second of TWO_DEVICES alone."""
+    return "basic" if pocl_release() < (4, 0) else "minimal"
 
 
 def rule_of(finding_id):

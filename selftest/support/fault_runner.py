@@ -33,8 +33,7 @@ class Setup:
 
     def command(self):
         settings = [f"{name}={shlex.quote(str(value))}" for name, value in self.environment]
-        return " ".join([f"OCL_ICD_VENDORS={support.POCL_ICD}", *settings, str(support.CLCONFORM),
-                         shlex.join(self.arguments)])
+        return " ".join([*settings, str(support.CLCONFORM), shlex.join(self.arguments)])
 
 
 @dataclass(frozen=True)
@@ -42,9 +41,12 @@ class Fault:
     name: str  # the layer appends it to the file CLCONFORM_FAULT_LOG when the fault fires
     legal: bool
     expect: frozenset
+    base: str  # what it is applied on top of
     setup: Setup
     control: Setup  # the same without the fault: what it finds is the driver's own
     exit_status: int = 0  # where the findings do not decide it
+    left_out: str = ""  # why the driver in use cannot show it
+    may_share_bug: bool = False  # if the driver in use has the fault's bug itself, that leaves the fault out
 
 
 def is_named_by(finding_id, expected):
@@ -54,8 +56,21 @@ def is_named_by(finding_id, expected):
             or is_loss and finding_id.startswith(expected + ":"))
 
 
+def drivers_own_findings(run, control):
+    """The control may have run further tests."""
+    ran = {test["name"] for test in run.tests}
+    return {finding["id"] for test in control.tests if test["name"] in ran for finding in test["findings"]}
+
+
+def shared_bugs(fault, run, control):
+    """The findings that the fault names and that prove nothing, since the run has them only where the control does."""
+    own = drivers_own_findings(run, control)
+    named = {each: {found for found in run.finding_ids if is_named_by(found, each)} for each in fault.expect}
+    return sorted(each for each, found in named.items() if found and found <= own)
+
+
 def problems_of(fault, run, control):
-    """What is wrong with the suite's verdict on this fault. The control may have run further tests."""
+    """What is wrong with the suite's verdict on this fault."""
     problems = []
     if fault.name not in run.fired:
         problems.append("it never fired" if run.fired else "the layer did not load, or nothing in it fired")
@@ -64,12 +79,13 @@ def problems_of(fault, run, control):
     if run.result is None:
         return problems + [f"no result was written (exit status {run.status}):\n{run.output}"]
 
-    ran = {test["name"] for test in run.tests}
-    drivers_own = {finding["id"] for test in control.tests if test["name"] in ran for finding in test["findings"]}
+    drivers_own, shared = drivers_own_findings(run, control), shared_bugs(fault, run, control)
     new = {finding["id"]: finding for finding in run.findings if finding["id"] not in drivers_own}
     for missing in sorted(each for each in fault.expect if not any(is_named_by(found, each) for found in new)):
-        why = "appears without the fault too" if missing in run.finding_ids else "is missing"
-        problems.append(f"{missing} {why}")
+        if missing not in shared:
+            problems.append(f"{missing} is missing")
+        elif not fault.may_share_bug:
+            problems.append(f"{missing} appears without the fault too")
     for extra in sorted(found for found in new if not any(is_named_by(found, each) for each in fault.expect)):
         problems.append(f"{extra} was not expected: {new[extra].get('expected')}; got {new[extra].get('actual')}")
     if fault.legal and any(finding["level"] == "error" for finding in new.values()):
@@ -105,23 +121,30 @@ def shared_controls(faults):
 
 
 def run_faults(faults, slowest=0):
-    """Prints what went wrong, and gives whether nothing did."""
+    """Prints what went wrong and what was left out, and gives whether nothing went wrong."""
+    left_out = {fault.name: fault.left_out for fault in faults if fault.left_out}
     # Neighbours are alike. Mixed, those that wait run beside those that compile.
-    faults = sorted(faults, key=lambda fault: zlib.crc32(fault.name.encode()))
-    control_of = shared_controls(faults)
+    runnable = sorted((fault for fault in faults if not fault.left_out),
+                      key=lambda fault: zlib.crc32(fault.name.encode()))
+    control_of = shared_controls(runnable)
     failed, times = 0, []
     with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
         controls = {control: pool.submit(control.run) for control in set(control_of.values())}
-        for fault, run in zip(faults, pool.map(lambda fault: fault.setup.run(), faults)):
-            problems = problems_of(fault, run, controls[control_of[fault]].result())
+        for fault, run in zip(runnable, pool.map(lambda fault: fault.setup.run(), runnable)):
+            control = controls[control_of[fault]].result()
             times.append((run.seconds, fault.name))
-            if problems:
+            if problems := problems_of(fault, run, control):
                 failed += 1
                 print("\n    ".join([f"{fault.name}:", *problems, fault.setup.command()]), flush=True)
+            elif shared := shared_bugs(fault, run, control):
+                left_out[fault.name] = f"this driver has {' and '.join(shared)} without the fault"
     lost = [(control, run.result()) for control, run in controls.items() if run.result().result is None]
     for control, run in lost:
         print(f"A run without a fault wrote no result:\n{run.output}    {control.command()}")
     for seconds, name in sorted(times, reverse=True)[:slowest]:
         print(f"{seconds:6.1f} s  {name}")
-    print(f"{len(faults) - failed} of {len(faults)} faults and legal variants got the right verdict")
+    for name, reason in sorted(left_out.items()):
+        print(f"SKIPPED {name}: {reason}")
+    print(f"{len(faults) - failed - len(left_out)} of {len(faults)} faults and legal variants got the right verdict, "
+          f"and {len(left_out)} were left out")
     return not failed and not lost

@@ -13,8 +13,12 @@ PLATFORM_TESTS = ("device_info.platform_*", "device_ids_by_type")  # for a platf
 
 
 @functools.lru_cache(maxsize=None)
+def all_tests():
+    return support.run("list", env=NO_DRIVER).result["tests"]
+
+
 def query_tests():
-    return tuple(test["name"] for test in support.run("list", env=NO_DRIVER).result["tests"] if test["replays"])
+    return tuple(test["name"] for test in all_tests() if test["replays"])
 
 
 def capture(*arguments, **options):

@@ -67,5 +67,5 @@ class Sites(unittest.TestCase):
         self.assertFalse(check_sites.report(found, set(without_reason[1:])))
 
     def test_a_run_records_its_failed_checks(self):
-        [finding] = support.run("device_info.limits", faults="parameter_size_one_short").findings
+        [finding] = support.run("device_info.limits", faults="fixed,parameter_size_one_short").findings
         self.assertIn(sites.site_at(finding["source"]).key, support.FAILED_SITES.read_text().split())

@@ -38,9 +38,12 @@ def include_graph(root):
 def symbol_graph(objects):
     """`objects` maps the name of each source to its object file."""
     definer, used = {}, {}
+    # One call for all, since nm takes long to load its plug-ins.
+    listing = subprocess.run(["nm", "-AgP", *objects.values()], capture_output=True, text=True, check=True).stdout
+    lines = listing.splitlines()
     for source, path in objects.items():
-        listing = subprocess.run(["nm", "-gP", path], capture_output=True, text=True, check=True).stdout
-        symbols = [line.split()[:2] for line in listing.splitlines()]
+        prefix = f"{path}: "
+        symbols = [line[len(prefix):].split()[:2] for line in lines if line.startswith(prefix)]
         used[source] = [name for name, kind in symbols if kind == "U"]
         definer.update({name: source for name, kind in symbols if kind != "U"})
     return {source: {definer[name] for name in names if name in definer} for source, names in used.items()}

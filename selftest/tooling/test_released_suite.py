@@ -10,7 +10,7 @@ PROGRAM = os.environ.get("CLCONFORM_RELEASED", support.BUILD_DIR / "selftest" / 
 
 class ReleasedSuite(unittest.TestCase):
     def test_each_test_ends_as_it_did(self):
-        run = support.run("released", "device_info.limits", program=PROGRAM)
+        run = support.run("released", "device_info.limits", program=PROGRAM, faults="fixed")
         passing = ("checks", "calls", "names", "registry", "records", "kernels", "probes", "system")
         self.assertEqual({test["name"]: test["status"] for test in run.tests},
                          {**{f"released.{name}": "pass" for name in passing}, "released.by_hand": "skip",

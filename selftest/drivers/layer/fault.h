@@ -6,7 +6,7 @@
        }
 
    CLCONFORM_FAULT=name[,name...] selects. Changes apply in that order, each to the result of those before it.
-   selftest/test_faults.py runs each fault on top of `fixed`, where the suite finds nothing. */
+   selftest/test_faults.py runs each fault on the null driver, or, if its tests need more, on PoCL and `fixed`. */
 #ifndef FAULT_H
 #define FAULT_H
 
@@ -28,10 +28,11 @@ struct fault {
     const char *arguments; /* more for the command line */
     const char *environment; /* NAME=VALUE settings, with semicolons between them */
     const char *control;     /* applied in the control run alone, to hide the bugs of a part that `on` replaces */
+    const char *left_out;    /* "5 6: REASON", for the major releases of PoCL that cannot show it; never 3 */
     int exit_status;         /* only where it is not 1 for an error and 0 otherwise */
 };
 
-#define TWO_DEVICES "POCL_DEVICES=pthread basic"
+#define TWO_DEVICES "POCL_DEVICES=pthread basic;NULL_DRIVER_TWO_DEVICES=1"
 
 void fault_register(const struct fault *fault);
 

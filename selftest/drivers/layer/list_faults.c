@@ -16,8 +16,8 @@ int main(void)
         }
         if (fault->fixture)
             continue;
-        const char *lists[] = { fault->expect,    fault->on,          fault->tests,
-                                fault->arguments, fault->environment, fault->control };
+        const char *lists[] = { fault->expect,      fault->on,      fault->tests,   fault->arguments,
+                                fault->environment, fault->control, fault->left_out };
         printf("%s\t%d\t%d", fault->name, fault->legal, fault->exit_status);
         for (size_t field = 0; field < COUNT(lists); field++)
             printf("\t%s", lists[field] ? lists[field] : "");

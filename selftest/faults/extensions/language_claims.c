@@ -126,7 +126,8 @@ FAULT(compiler_crashes_on_everything, .tests = "language_samples", .expect = "cr
     crash_on_source("kernel", "");
 }
 
-LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples language_results")
+LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples language_results",
+      .left_out = "6: in OpenCL C 1.1 a function of doubles does not link, which aborts the process")
 {
     add_prologue("");
 }

@@ -17,8 +17,8 @@ MACRO_FAULT(language_extensions_without_macros,
 MACRO_FAULT(extension_macro_missing_in_one_version, "extension_macro_defined/cl_khr_fp64",
             "#if __OPENCL_C_VERSION__ == 110\n#undef cl_khr_fp64\n#endif\n")
 MACRO_FAULT(macros_of_unlisted_extensions,
-            "extension_macro_listed/cl_khr_subgroup_ballot extension_macro_stray/cl_khr_semaphore",
-            "#define cl_khr_subgroup_ballot\n#define cl_khr_semaphore 1\n")
+            "extension_macro_listed/cl_khr_subgroup_rotate extension_macro_stray/cl_khr_semaphore",
+            "#define cl_khr_subgroup_rotate\n#define cl_khr_semaphore 1\n")
 MACRO_FAULT(feature_macros_wrong,
             "feature_macro_defined/__opencl_c_images feature_macro_defined/__opencl_c_int64 "
             "feature_macro_listed/__opencl_c_pipes",
@@ -58,7 +58,7 @@ MACRO_FAULT(feature_macro_of_an_unlisted_extension, "feature_macro_listed/__open
             "#define __opencl_c_ext_image_raw10_raw12 1\n")
 
 LEGAL(macro_of_core_sub_groups, .on = "opencl_2_1", .tests = "language_macros",
-      .expect = "extension_macro_stray/cl_khr_subgroups")
+      .expect = "extension_macro_stray/cl_khr_subgroups", .left_out = "6 7: the compiler refuses OpenCL C 2.0")
 {
     add_prologue("#define cl_khr_subgroups 1\n#define cl_khr_depth_images 1\n#undef cl_khr_command_buffer\n");
 }

@@ -9,11 +9,8 @@
 #define DMA_BUF CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR
 #define BOTH (PLATFORM | DEVICES)
 
-/* The functions are stubs, so the tests that call them stay out. */
-#define TABLE_TESTS                                                                                  \
-    .tests = "device_info extensions *semaphore_types *semaphore_handle_types *memory_handle_types", \
-    .arguments = "--quick"
-#define ON_LISTS .on = "type_lists", TABLE_TESTS
+/* The functions are stubs, so these name no test that calls them. */
+#define ON_LISTS .on = "type_lists"
 #define ON_TWO_DEVICES ON_LISTS, .environment = TWO_DEVICES
 
 enum list { TYPES, IMPORTS, EXPORTS, MEMORY };
@@ -48,7 +45,7 @@ static void set_list(targets whose, enum list list, const void *types, size_t si
     set_list(whose, list, (const cl_uint[]){ __VA_ARGS__ }, sizeof((const cl_uint[]){ __VA_ARGS__ }))
 #define EMPTY_LIST(whose, list) set_list(whose, list, "", 0)
 
-LEGAL(type_lists, TABLE_TESTS)
+LEGAL(type_lists)
 {
     static const char *const functions[] = {
         "clCreateSemaphoreWithPropertiesKHR",
@@ -151,7 +148,7 @@ LEGAL(mixed_platform_refuses_its_lists, ON_TWO_DEVICES)
         refuse(PLATFORM, queries[i].of_platform);
 }
 
-FAULT(mixed_platform_answers_without_the_extension, .on = "mixed_platform_refuses_its_lists", TABLE_TESTS,
+FAULT(mixed_platform_answers_without_the_extension, .on = "mixed_platform_refuses_its_lists",
       .expect = "type_list_without_extension/CL_PLATFORM_SEMAPHORE_TYPES_KHR")
 {
     SET_LIST(PLATFORM, TYPES, CL_SEMAPHORE_TYPE_BINARY_KHR);
@@ -279,7 +276,7 @@ FAULT(platform_gives_the_union_of_its_devices, ON_TWO_DEVICES,
     SET_LIST(DEVICE(1), IMPORTS, SEMAPHORE_FD);
 }
 
-FAULT(platform_forgets_a_device_without_the_extension, .on = "one_device_without_the_extensions", TABLE_TESTS,
+FAULT(platform_forgets_a_device_without_the_extension, .on = "one_device_without_the_extensions",
       .expect = "platform_types_on_every_device/CL_PLATFORM_SEMAPHORE_TYPES_KHR")
 {
     SET_LIST(PLATFORM, TYPES, CL_SEMAPHORE_TYPE_BINARY_KHR);

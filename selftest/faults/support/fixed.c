@@ -1,49 +1,6 @@
 /* PoCL with its own faults fixed, so that a finding on top of it comes from the fault under test. */
-#include <stdlib.h>
-#include <string.h>
-
+#include "fixed.h"
 #include "fault.h"
-#include "fixed_calls.h"
-
-enum { MOST_DEVICES = 16 };
-
-static bool every_device_lists(const cl_device_id *devices, cl_uint count, const char *name)
-{
-    bool listed = true;
-    for (cl_uint i = 0; listed && i < count; i++) {
-        struct reply names = read_reply(NULL, devices[i], CL_DEVICE_EXTENSIONS);
-        listed = reply_has_word(&names, name);
-        free(names.bytes);
-    }
-    return listed;
-}
-
-/* Works from the devices' answers as later faults leave them, so that those need not repeat themselves. */
-static void list_common_extensions(struct reply *reply)
-{
-    cl_device_id devices[MOST_DEVICES];
-    cl_uint count = 0;
-    if (below.clGetDeviceIDs(reply->platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, devices, &count) != CL_SUCCESS)
-        return;
-    struct reply names = read_reply(NULL, devices[0], CL_DEVICE_EXTENSIONS);
-    struct reply revisions = read_reply(NULL, devices[0], CL_DEVICE_EXTENSIONS_WITH_VERSION);
-    char *rest = (char *)names.bytes;
-    while (*(rest += strspn(rest, " "))) {
-        const char *name = rest;
-        rest += strcspn(rest, " ");
-        if (*rest)
-            *rest++ = '\0';
-        if (!every_device_lists(devices, count < MOST_DEVICES ? count : MOST_DEVICES, name))
-            continue;
-        const cl_name_version *revision = reply_find_name(&revisions, name);
-        if (reply->query == CL_PLATFORM_EXTENSIONS && !reply_has_word(reply, name))
-            reply_add_word(reply, name);
-        if (reply->query == CL_PLATFORM_EXTENSIONS_WITH_VERSION && !reply_find_name(reply, name))
-            reply_add_name(reply, name, revision ? revision->version : 0);
-    }
-    free(names.bytes);
-    free(revisions.bytes);
-}
 
 static cl_int CL_API_CALL fix_device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
                                          cl_device_id *devices, cl_uint *count)
@@ -63,20 +20,6 @@ static void drop_useless_partitions(struct reply *reply)
     layer_dispatch.clGetDeviceInfo(reply->device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof most, &most, NULL);
     if (most < 2)
         reply_set(reply, &(cl_device_partition_property){ 0 }, sizeof(cl_device_partition_property));
-}
-
-static cl_program CL_API_CALL fix_absent_il(cl_context context, const void *il, size_t size, cl_int *error)
-{
-    cl_device_id device = NULL;
-    cl_program program = below.clCreateProgramWithIL(context, il, size, error);
-    if (program || !error ||
-        layer_dispatch.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &device, NULL) != CL_SUCCESS)
-        return program;
-    struct reply languages = read_reply(NULL, device, CL_DEVICE_IL_VERSION);
-    if (languages.size <= 1)
-        *error = CL_INVALID_OPERATION;
-    free(languages.bytes);
-    return NULL;
 }
 
 static cl_mem CL_API_CALL fix_image_size(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -114,18 +57,17 @@ static cl_int CL_API_CALL fix_null_size(cl_context context, cl_context_info quer
     return below.clGetContextInfo(context, query, size, value, size_ret ? size_ret : &(size_t){ 0 });
 }
 
-LEGAL(fixed)
+FIXTURE(fixed)
 {
     HOOK(clGetContextInfo, fix_null_size);
     HOOK(clCreateContextFromType, fix_absent_type);
-    HOOK(clCreateProgramWithIL, fix_absent_il);
     HOOK(clCreateImage, fix_image_size);
     HOOK(clCreateCommandQueueWithProperties, fix_device_queue);
     HOOK(clGetDeviceIDs, fix_device_ids);
-    fix_fatal_calls();
+    fix_calls();
     refuse_fatal_transfers();
-    edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS, list_common_extensions);
-    edit_reply(PLATFORM, CL_PLATFORM_EXTENSIONS_WITH_VERSION, list_common_extensions);
+    hide_later_claims();
+    derive_platform_extensions();
     change_bits(DEVICES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
     edit_reply(DEVICES, CL_DEVICE_PARTITION_PROPERTIES, drop_useless_partitions);
     resize(DEVICES, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_device_device_enqueue_capabilities));

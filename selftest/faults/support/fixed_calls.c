@@ -1,4 +1,6 @@
-#include "fixed_calls.h"
+#include "fixed.h"
+
+#include <string.h>
 
 #include "fault.h"
 
@@ -38,21 +40,87 @@ static cl_context context_of_event(cl_event event)
     return context;
 }
 
-static void check_launch(struct api_call *call)
+static cl_int check_wait_list(struct api_call *call, cl_context context)
 {
     const cl_event *events = ARGUMENT(call, const cl_event *, "event_wait_list");
     cl_uint count = ARGUMENT(call, cl_uint, "num_events_in_wait_list");
+    if (lacks_element(call, "num_events_in_wait_list", "event_wait_list", false) || (events && count == 0))
+        return CL_INVALID_EVENT_WAIT_LIST;
+    return count > 0 && context_of_event(events[0]) != context ? CL_INVALID_CONTEXT : CL_SUCCESS;
+}
+
+/* 6.0 says that a program is built for every device, and crashes where it runs on another than it was built for. */
+static cl_program _Atomic built_for_one;
+static cl_device_id _Atomic the_one;
+
+static void note_build(struct api_call *call)
+{
+    cl_program program = ARGUMENT(call, cl_program, "program");
+    cl_uint device_count = 0;
+    call_below(call);
+    below.clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof device_count, &device_count, NULL);
+    bool is_for_one = call->error == CL_SUCCESS && device_count > 1 && ARGUMENT(call, cl_uint, "num_devices") == 1;
+    the_one = is_for_one ? ARGUMENT(call, cl_device_id *, "device_list")[0] : NULL;
+    built_for_one = is_for_one ? program : NULL;
+}
+
+static bool is_unbuilt(cl_kernel kernel, cl_command_queue queue)
+{
+    cl_program program = NULL;
+    cl_device_id device = the_one;
+    below.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    below.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    return program == built_for_one && device != the_one;
+}
+
+static void check_launch(struct api_call *call)
+{
+    cl_kernel kernel = ARGUMENT(call, cl_kernel, "kernel");
     cl_context context = NULL;
-    layer_dispatch.clGetKernelInfo(ARGUMENT(call, cl_kernel, "kernel"), CL_KERNEL_CONTEXT, sizeof(cl_context), &context,
-                                   NULL);
-    if (!context)
-        call->error = CL_INVALID_KERNEL;
-    else if (lacks_element(call, "num_events_in_wait_list", "event_wait_list", false) || (events && count == 0))
-        call->error = CL_INVALID_EVENT_WAIT_LIST;
-    else if (count > 0 && context_of_event(events[0]) != context)
-        call->error = CL_INVALID_CONTEXT;
-    else
+    layer_dispatch.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
+    call->error = context ? check_wait_list(call, context) : CL_INVALID_KERNEL;
+    if (call->error == CL_SUCCESS && is_unbuilt(kernel, ARGUMENT(call, cl_command_queue, "command_queue")))
+        call->error = CL_INVALID_PROGRAM_EXECUTABLE;
+    if (call->error == CL_SUCCESS)
         call_below(call);
+}
+
+/* 6.0 fails an assertion where it refuses a wait list or a size. Without sizes, whole allocations migrate. */
+static void check_svm_migration(struct api_call *call)
+{
+    cl_context context = NULL;
+    below.clGetCommandQueueInfo(ARGUMENT(call, cl_command_queue, "command_queue"), CL_QUEUE_CONTEXT, sizeof(cl_context),
+                                &context, NULL);
+    call->error = context ? check_wait_list(call, context) : CL_INVALID_COMMAND_QUEUE;
+    *argument(call, "sizes") = 0;
+    if (call->error == CL_SUCCESS)
+        call_below(call);
+}
+
+/* From 6.0 on, the last header of a name counts. So each repeat becomes the first. */
+static void use_first_headers(struct api_call *call)
+{
+    cl_program firsts[8];
+    cl_uint count = ARGUMENT(call, cl_uint, "num_input_headers");
+    const cl_program *headers = ARGUMENT(call, const cl_program *, "input_headers");
+    const char **names = ARGUMENT(call, const char **, "header_include_names");
+    if (count > 0 && count <= COUNT(firsts)) {
+        for (cl_uint i = 0; i < count; i++) {
+            cl_uint first = 0;
+            while (strcmp(names[first], names[i]) != 0)
+                first++;
+            firsts[i] = headers[first];
+        }
+        *argument(call, "input_headers") = (uintptr_t)firsts;
+    }
+    call_below(call);
+}
+
+static void accept_empty_read(struct api_call *call)
+{
+    call_below(call);
+    if (call->error == CL_INVALID_VALUE && *argument(call, "size") == 0 && *argument(call, "ptr"))
+        skip_below(call);
 }
 
 static void wait_by_barrier(struct api_call *call)
@@ -73,8 +141,13 @@ static void check_profiling_name(struct api_call *call)
         call->error = CL_INVALID_VALUE;
 }
 
-void fix_fatal_calls(void)
+void fix_calls(void)
 {
+    below = layer_dispatch;
+    intercept_calls("clBuildProgram", note_build);
+    intercept_calls("clCompileProgram", use_first_headers);
+    intercept_calls("clEnqueueReadBuffer", accept_empty_read);
+    intercept_calls("clEnqueueSVMMigrateMem", check_svm_migration);
     intercept_calls("clGetEventProfilingInfo", check_profiling_name);
     intercept_calls("clCreateProgramWith[BS]*", check_program_lists);
     intercept_calls("clBuildProgram", check_program_lists);

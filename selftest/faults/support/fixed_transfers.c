@@ -1,7 +1,7 @@
 /* Transfers in which PoCL 3.1 crashes are refused instead. A crash is reported by only the first test that meets it, so
    a run and its control could otherwise differ. */
 #include "fault.h"
-#include "fixed_calls.h"
+#include "fixed.h"
 
 static bool is_made_from_buffer(struct api_call *call, const char *parameter)
 {

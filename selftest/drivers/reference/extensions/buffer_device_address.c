@@ -58,6 +58,7 @@ LEGAL(reference_device_addresses, .tests = "device_address*", .environment = TWO
     SUPPLY(clSetKernelArgDevicePointerEXT, set_pointer);
     HOOK(clCreateBufferWithProperties, create_buffer);
     HOOK(clGetMemObjectInfo, memory_info);
+    skip_call("clEnqueueMigrateMemObjects"); /* nothing moves, and PoCL 6.0 would wait for the mapping to end */
     keep_argument_info();
     HOOK(clSetKernelExecInfo, set_exec_info);
 }

@@ -1,4 +1,5 @@
 /* Drivers whose sizes, offsets and pitches overflow, and whose limits hold for one command or one kernel only. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "sources.h"
@@ -175,8 +176,12 @@ static bool is_named(struct api_call *call, const char *start)
 
 static void count_the_twin_too(struct reply *reply)
 {
-    if (is_named(reply->call, "local_variable"))
-        *(cl_ulong *)(void *)reply->bytes *= 2;
+    if (!is_named(reply->call, "local_variable"))
+        return;
+    /* Each twin fills local memory. PoCL 6.0 counts neither. */
+    struct reply limit = read_reply(NULL, ARGUMENT(reply->call, cl_device_id, "device"), CL_DEVICE_LOCAL_MEM_SIZE);
+    reply_set(reply, &(cl_ulong){ 2 * *(cl_ulong *)(void *)limit.bytes }, sizeof(cl_ulong));
+    free(limit.bytes);
 }
 
 /* As rusticl 22.3 does. */

@@ -150,7 +150,8 @@ static cl_int CL_API_CALL report_kernel_needs(cl_kernel kernel, cl_device_id dev
     return error;
 }
 
-LEGAL(local_memory_kept_openly, .on = "local_memory_kept_in_secret", .tests = "kernel_limits kernel_limit_shapes")
+LEGAL(local_memory_kept_openly, .on = "local_memory_kept_in_secret", .tests = "kernel_limits kernel_limit_shapes",
+      .left_out = "6: every kernel reports that it uses no local memory")
 {
     HOOK(clGetKernelWorkGroupInfo, report_kernel_needs);
 }
