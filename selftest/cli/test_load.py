@@ -74,6 +74,13 @@ class LostBesideOthers(unittest.TestCase):
         self.assertRegex(once.stdout, "tried again alone.*timeout/clCreateContext")
         self.assertEqual((always.status, always.finding_ids), (1, {"timeout/clCreateContext"}))
 
+    def test_a_time_out_that_the_baseline_accepts_is_not_tried_again(self):
+        with support.text_file("timeout/clCreateContext flaky it hangs at times") as baseline:
+            run = fickle.probe(PAIR, "--jobs", "2", "--timeout", "3", "--baseline", baseline, processes="2",
+                               env=told("clCreateContext", "hang"))
+        self.assertEqual(run.finding_ids, {"timeout/clCreateContext"}, run.output)
+        self.assertNotIn("tried again alone", run.stdout)
+
 
 class LostAnywhere(unittest.TestCase):
     def test_a_tentative_step_whose_parts_all_work(self):
