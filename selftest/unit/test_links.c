@@ -24,6 +24,13 @@ static void a_finding_leads_to_its_own_passage(MAYBE_UNUSED void **state)
         { "api#clGetDeviceInfo", "CL_DEVICE_NAME", "api#clGetDeviceInfo" },
         { "api#_extension_dependencies", "cl_khr_gl_event", "api#cl_khr_gl_event" },
         { "api#CL_PLATFORM_EXTENSIONS", "cl_khr_fp64", "api#CL_PLATFORM_EXTENSIONS" },
+        { "api#clCreateCommandQueueWithProperties", "clFlush:null", "api#clFlush" },
+        { "api#CL_DEVICE_VERSION", "CL_PLATFORM_VERSION", "api#CL_PLATFORM_VERSION" },
+        { "api#CL_PLATFORM_PROFILE", "CL_DEVICE_PROFILE", "api#CL_PLATFORM_PROFILE" },
+        { "c#optional-functionality", "cl_khr_fp16:fma", "c#cl_khr_fp16" },
+        { "c#optional-functionality", "cl_intel_subgroups", "extension#intel/cl_intel_subgroups.html" },
+        { "c#optional-functionality", "__opencl_c_pipes:read_pipe", "c#pipe-functions" },
+        { "api#opencl-3.0-backwards-compatibility", "clSVMAlloc", "api#_shared_virtual_memory" },
         { "api#opencl-3.0-backwards-compatibility", "clCreatePipe", "api#opencl-3.0-backwards-compatibility" },
     };
     for (size_t i = 0; i < ARRAY_COUNT(cases); i++) {
@@ -34,16 +41,26 @@ static void a_finding_leads_to_its_own_passage(MAYBE_UNUSED void **state)
 }
 
 #ifdef ANCHORS_FILE
-static bool resolves(const char *anchors, const char *name)
+static bool resolves_from(const char *anchors, const char *cited, const char *name)
 {
-    char *reference = spec_reference_for("api#valid-usage", name);
+    char *reference = spec_reference_for(cited, name);
     char *line = format_string("\n%s\n", reference);
-    bool found = !starts_with(reference, "api#") || strstr(anchors, line);
+    bool found = starts_with(reference, "extension#") || starts_with(reference, "https:") || strstr(anchors, line);
     if (!found)
         print_message("%s leads to %s, which the specification lacks\n", name, reference);
     free(line);
     free(reference);
     return found;
+}
+
+static bool resolves(const char *anchors, const char *name)
+{
+    static const char *const cited[] = { "api#valid-usage", "api#opencl-3.0-backwards-compatibility",
+                                         "api#external-semaphore-handle-types", "c#optional-functionality" };
+    bool all = true;
+    for (size_t i = 0; i < ARRAY_COUNT(cited); i++)
+        all &= resolves_from(anchors, cited[i], name);
+    return all;
 }
 
 static void every_name_leads_to_an_anchor_that_exists(MAYBE_UNUSED void **state)
@@ -57,6 +74,10 @@ static void every_name_leads_to_an_anchor_that_exists(MAYBE_UNUSED void **state)
     for (size_t i = 0; i < token_group_count; i++)
         for (size_t j = 0; j < token_group_table[i].count; j++)
             broken += !resolves(anchors.data, token_group_table[i].tokens[j].name);
+    size_t count;
+    const struct extension *extensions = registry_extensions(&count);
+    for (size_t i = 0; i < count; i++)
+        broken += !resolves(anchors.data, extensions[i].name);
     free(anchors.data);
     assert_int_equal(broken, 0);
 }
