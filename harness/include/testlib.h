@@ -18,5 +18,6 @@
 #include "clconform/ordering.h"
 #include "clconform/outcomes.h"
 #include "clconform/program_info.h"
+#include "clconform/reproducing.h"
 
 #endif

@@ -7,6 +7,7 @@
 #include "info.h"
 #include "matching.h"
 #include "slice.h"
+#include "symptoms.h"
 
 #include <string.h>
 

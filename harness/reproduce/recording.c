@@ -1,5 +1,6 @@
 #include "recording.h"
 
+#include "clconform/registry.h"
 #include "finding.h"
 #include "matching.h"
 
@@ -103,11 +104,6 @@ static void take_note(struct recording *recording, const struct message *event)
     }
 }
 
-bool id_is_meant(const char *id, const char *wanted)
-{
-    return starts_with(id, wanted) && (!id[strlen(wanted)] || id[strlen(wanted)] == ':');
-}
-
 static bool is_wanted(const struct recording *recording, const char *rule, const char *subject)
 {
     char *id = finding_id(rule, subject);
@@ -195,4 +191,46 @@ cl_int note_code(const struct note *note)
         return (cl_int)note->call->result;
     copied_data(note->call, note_data(note), "errcode_ret", &code, sizeof code);
     return code;
+}
+
+const char *query_asked(const struct note *note)
+{
+    const struct copied_argument *argument = note->call ? copied_argument(note->call, "param_name") : NULL;
+    if (!argument)
+        return NULL;
+    const char *type = note_function(note)->parameters[argument - note->call->arguments].type;
+    const struct query *query = NULL;
+    if (strings_equal(type, "cl_device_info") || strings_equal(type, "cl_platform_info"))
+        query =
+            registry_query(strings_equal(type, "cl_device_info") ? OF_DEVICE : OF_PLATFORM, (cl_uint)argument->value);
+    const struct token *token = token_find(registry_tokens(type), argument->value);
+    return query ? query->name : token ? token->name : NULL;
+}
+
+bool waits_on_a_thread(const struct note *note)
+{
+    return note->kind == NOTE_CALLED && note->number != 1 &&
+           (note_calls(note, "clFinish") || note_calls(note, "clWaitForEvents"));
+}
+
+bool blocks_on_a_thread(const struct note *note)
+{
+    return note->kind == NOTE_CALLED && note->number != 1 &&
+           (copied_value(note->call, "blocking*") || note_calls(note, "*Blocking*"));
+}
+
+const struct note *pointed_to(const note_list *notes, size_t index, uint64_t address)
+{
+    enum { FARTHEST = 1024 };
+    for (size_t i = index; address && i-- > 0 && index - i < FARTHEST;)
+        if (notes->items[i].kind == NOTE_POINTED_TO && notes->items[i].address == address)
+            return &notes->items[i];
+    return NULL;
+}
+
+const struct note *next_call(const note_list *notes, size_t index)
+{
+    while (index + 1 < notes->count && !notes->items[index].call)
+        index++;
+    return &notes->items[index];
 }

@@ -5,6 +5,8 @@
 #include "allocate.h"
 #include "note.h"
 
+#define NONE SIZE_MAX /* for the index of a note */
+
 struct note {
     enum note_kind kind;
     char *name;
@@ -39,9 +41,6 @@ void recording_take_loss(struct recording *recording, const char *rule, const ch
 void recording_finish(struct recording *recording);
 void recording_free(struct recording *recording);
 
-/* Whether `id` is `wanted`, or one of the ids that it was split into. */
-bool id_is_meant(const char *id, const char *wanted);
-
 /* Of a call. */
 const struct function *note_function(const struct note *note);
 struct call_data note_data(const struct note *note);
@@ -50,5 +49,15 @@ const unsigned char *argument_bytes(const struct note *note, size_t index);
 /* Its error code, also where it has none: CL_SUCCESS, or CL_OUT_OF_RESOURCES for a NULL result. */
 cl_int note_code(const struct note *note);
 bool note_has_code(const struct note *note);
+/* The name of the query that it asks, or NULL. */
+const char *query_asked(const struct note *note);
+/* A test makes a call on a thread of its own where that may never return. */
+bool waits_on_a_thread(const struct note *note);
+bool blocks_on_a_thread(const struct note *note);
+
+/* What a pointer within an argument of that call led to, or NULL. */
+const struct note *pointed_to(const note_list *notes, size_t index, uint64_t address);
+/* The call that a block of memory is for; or the last note. */
+const struct note *next_call(const note_list *notes, size_t index);
 
 #endif

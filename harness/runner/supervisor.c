@@ -38,7 +38,7 @@ static void discover_in_new_pool(struct supervisor *supervisor)
     if (options->pool.capture)
         pool_add_setting(pool, &(struct message){ .kind = SET_CAPTURE });
     if (options->pool.recording)
-        pool_add_setting(pool, &(struct message){ .kind = SET_RECORD });
+        pool_add_setting(pool, &(struct message){ .kind = SET_RECORD, .name = options->pool.recording->id });
     if (options->pool.trace)
         pool_add_setting(pool, &(struct message){ .kind = SET_TRACE });
     FOR_EACH (char *const, name, options->required)

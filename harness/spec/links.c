@@ -109,10 +109,22 @@ static const struct {
 
 /* The extensions that have a section in the specification of OpenCL C. */
 static const char *const in_the_c_specification[] = {
-    "cl_khr_*_atomics",        "cl_khr_3d_image_writes", "cl_khr_*async_*",    "cl_khr_byte_addressable_store",
-    "cl_khr_depth_images",     "cl_khr_extended_bit_ops", "cl_khr_fp??",       "cl_khr_integer_dot_product",
-    "cl_khr_kernel_clock",     "cl_khr_mipmap_image*",   "cl_khr_srgb_image_writes", "cl_khr_subgroup_[bcers]*",
-    "cl_khr_subgroup_non_*",   "cl_khr_subgroups",       "cl_khr_work_group_uniform_arithmetic", NULL,
+    "cl_khr_*_atomics",
+    "cl_khr_3d_image_writes",
+    "cl_khr_*async_*",
+    "cl_khr_byte_addressable_store",
+    "cl_khr_depth_images",
+    "cl_khr_extended_bit_ops",
+    "cl_khr_fp??",
+    "cl_khr_integer_dot_product",
+    "cl_khr_kernel_clock",
+    "cl_khr_mipmap_image*",
+    "cl_khr_srgb_image_writes",
+    "cl_khr_subgroup_[bcers]*",
+    "cl_khr_subgroup_non_*",
+    "cl_khr_subgroups",
+    "cl_khr_work_group_uniform_arithmetic",
+    NULL,
 };
 
 /* What has no anchor, although the registry makes it look like a part of the API specification. */

@@ -5,6 +5,7 @@
 
 void fill_pattern(void *bytes, size_t size, cl_uint seed)
 {
+    NOTE(NOTE_PATTERN, .number = seed, .size = size);
     cl_uint state = seed * 2654435761U + 1;
     for (size_t i = 0; i < size; i++) {
         state = state * 1664525U + 1013904223U;
@@ -28,7 +29,7 @@ struct test_outcome same_bytes(const void *expected, const void *actual, size_t 
 {
     if (memcmp(expected, actual, size) == 0)
         return OUTCOME_OK;
-    NOTE(NOTE_WRONG_BYTES, .address = actual, .bytes = expected, .byte_count = size);
+    note_wrong_bytes(actual, expected, size);
     const unsigned char *right = expected;
     const unsigned char *seen = actual;
     size_t at = 0;

@@ -1,6 +1,7 @@
 /* Reads and judges the rows of an object. info_protocol.c then asks for each answer in every other way. */
 #include "info_protocol.h"
 #include "info_text.h"
+#include "notes.h"
 #include "testlib.h"
 #include "values.h"
 
@@ -74,9 +75,11 @@ static enum reading read_size(const struct info_query *query, size_t *size)
     }
     const char *actual = seen.size > LARGEST_ANSWER ? "more than 16 MiB" : text("%zu", seen.size);
     if (check_part(query, accepted, seen.error == CL_SUCCESS, text("CL_SUCCESS %s", alone.step),
-                   error_text(seen.error)))
+                   error_text(seen.error))) {
+        NOTE(NOTE_RIGHT, .number = row->shape == INFO_SCALAR ? RIGHT_SIZE : RIGHT_SOME_SIZE, .size = row->element_size);
         FAILS_HERE(part_failed(query, query->rules->size, "size", text("%s %s", fitting_size_text(row), alone.step),
                                seen.size_written ? actual : "no size was stored"));
+    }
     *size = roomy.size;
     return roomy.error == CL_SUCCESS && size_fits(row, roomy) ? READ_WITH_TROUBLE : NOT_READ;
 }
@@ -125,6 +128,16 @@ static const struct rule *rule_of_wrong_answer(const struct info_query *query)
     return has_wrong_size && query->rules->size ? query->rules->size : value_rule(query);
 }
 
+static void note_right_answer(const struct info_row *row)
+{
+    enum rightness rightness = row->test == INFO_AT_LEAST  ? RIGHT_AT_LEAST
+                               : row->shape == INFO_STRING ? RIGHT_STRING
+                               : row->shape == INFO_ARRAY  ? RIGHT_ARRAY
+                                                           : RIGHT_NUMBER;
+    NOTE(NOTE_RIGHT, .number = rightness, .name = row->type, .size = row->element_size, .bytes = row->value,
+         .byte_count = rightness == RIGHT_STRING ? strlen(row->value) : row->size);
+}
+
 static bool check_answer_of_row(struct info_query *query)
 {
     enum reading reading = read_answer_of_row(query);
@@ -133,6 +146,8 @@ static bool check_answer_of_row(struct info_query *query)
     if (query->rules->answers)
         check_passed(query->rules->answers, value_subject(query));
     bool right = meets_row(query->row, query->answer);
+    if (!right)
+        note_right_answer(query->row);
     if (right)
         check_passed(value_rule(query), value_subject(query));
     else

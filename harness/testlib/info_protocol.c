@@ -2,6 +2,7 @@
 
 #include "clconform/checks.h"
 #include "guards.h"
+#include "notes.h"
 #include "reader.h"
 
 #include <string.h>
@@ -40,6 +41,7 @@ void part_passed(const struct info_query *query, const struct rule *own_rule, co
 void part_failed(const struct info_query *query, const struct rule *own_rule, const char *part, const char *expected,
                  const char *actual)
 {
+    NOTE(NOTE_RIGHT, .number = RIGHT_IS_UNKNOWN);
     if (query->source)
         expected = text("%s, for %s", expected, query->source->situation);
     check_failed(own_rule ? own_rule : query->rules->protocol, subject_of(query, own_rule, part), expected, actual,

@@ -1,6 +1,7 @@
 #include "clconform/outcomes.h"
 
 #include "last_calls.h"
+#include "notes.h"
 #include "records.h"
 #include "state.h"
 
@@ -89,6 +90,7 @@ bool begin_refusal_step_(const char *subject, const char *situation)
     if (!step_begin(subject, situation))
         return false;
     worker.trail->isolated.expects_refusal = true;
+    NOTE(NOTE_MISUSE);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "probe_program.h"
 
 #include "buffer.h"
+#include "clconform/reproducing.h"
 #include "early_end.h"
 #include "notes.h"
 #include "scratch.h"
@@ -265,14 +266,41 @@ static struct probe_program program_of(const struct probe_bench *bench, struct p
     return (struct probe_program){ kept_until_test_ends(&source), kernels, kernel_count, unrun_kernels };
 }
 
+struct test_env retry_probe_alone(struct probe *probe)
+{
+    const struct probe_bench *bench = probe->bench;
+    struct probe_bench own = *bench;
+    own.batch.probes = probe;
+    NOTE(NOTE_AFRESH);
+    if (step_begin(probe->subject, "a probe by itself")) {
+        probe->outcome = probe_program_try(&own, (struct probe_set){ &probe, 1 }).outcome;
+        step_end();
+    }
+    return (struct test_env){ bench->device, bench->context, bench->queue };
+}
+
+void note_wrong_probe_words(const struct probe *probe, size_t first, const cl_uint *right, size_t count)
+{
+    struct probe alone = *probe;
+    retry_probe_alone(&alone);
+    size_t size = count * sizeof(cl_uint);
+    bool is_same = alone.outcome == PROBE_DONE && memcmp(alone.words + first, probe->words + first, size) == 0;
+    note_wrong_bytes((is_same ? alone.words : probe->words) + first, right, size);
+}
+
 void probe_failed_(const struct rule *rule, const char *subject, const char *expected, const char *actual,
                    const struct probe *probe, const char *file, int line)
 {
     struct probe alone = *probe;
     const char *kernel = NULL;
-    if (probe->bench)
-        kernel = text("// %s\n%.*s", or_empty(probe->bench->batch.options), LONGEST_MESSAGE_STRING,
-                      program_of(probe->bench, (struct probe_set){ &(struct probe *){ &alone }, 1 }).source);
+    if (probe->bench) {
+        struct probe_bench own = *probe->bench;
+        own.batch.probes = &alone;
+        kernel = text("// %s\n%.*s", or_empty(own.batch.options), LONGEST_MESSAGE_STRING,
+                      program_of(&own, (struct probe_set){ &(struct probe *){ &alone }, 1 }).source);
+    }
+    if (probe->bench && probe->outcome != PROBE_DONE && is_being_reproduced(rule, subject))
+        retry_probe_alone(&alone);
     end_test_if_cut_short();
     count_check();
     report_failure_of_kernel(&(struct failure){ rule, subject, expected, actual, file, line }, (struct filing){ 0 },

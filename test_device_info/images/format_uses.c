@@ -104,8 +104,9 @@ static struct test_outcome copy_in_kernel(struct test_env env, cl_kernel kernel,
             cl_uint expected =
                 (pixel < order->count && order->components[pixel] == component) || (component == 3 && order->count < 4);
             if (words[4 * pixel + component] != expected)
-                return WRONG("a kernel reads component %zu of pixel %zu as %u, not %u", component, pixel,
-                             words[4 * pixel + component], expected);
+                return WRONG_BYTES(&words[4 * pixel + component], &expected, sizeof expected,
+                                   "a kernel reads component %zu of pixel %zu as %u, not %u", component, pixel,
+                                   words[4 * pixel + component], expected);
         }
     }
     return OUTCOME_OK;

@@ -142,10 +142,17 @@ static bool has_run(const struct probe *probe)
                          outcome_of_probe(probe));
 }
 
-static void judge(const struct precision *precision, const char *subject, struct operation operation, cl_ulong seen)
+/* The result begins at that word of the probe, and has one word or two. */
+static void judge(const struct precision *precision, const struct probe *probe, struct operation operation, size_t at,
+                  size_t words)
 {
-    check_that(fp_flag_holds, subject,
-               is_nan(precision, operation.result) ? is_nan(precision, seen) : seen == operation.result,
+    cl_ulong seen = (words > 1 ? (cl_ulong)probe->words[at + 1] << 32 : 0) | probe->words[at];
+    bool wants_nan = is_nan(precision, operation.result);
+    bool is_right = wants_nan ? is_nan(precision, seen) : seen == operation.result;
+    const cl_uint right[] = { (cl_uint)operation.result, (cl_uint)(operation.result >> 32) };
+    if (!is_right && is_being_reproduced(&rule_fp_flag_holds, probe->subject))
+        note_wrong_probe_words(probe, at, wants_nan ? NULL : right, words);
+    check_that(fp_flag_holds, probe->subject, is_right,
                text("with %s, %s of the bits 0x%llx, 0x%llx and 0x%llx gives 0x%llx",
                     bits_text("cl_device_fp_config", operation.flag), operation.expression,
                     (unsigned long long)operation.operands[0], (unsigned long long)operation.operands[1],
@@ -189,10 +196,10 @@ static void judge_exact_division(const struct probe *probe)
                                        "a / b",
                                        { probe->input[i], probe->input[i + 1] },
                                        nearest_float_bits((double)pair[0] / pair[1]) };
-        judge(precisions, probe->subject, operation, probe->words[i]);
+        judge(precisions, probe, operation, i, 1);
         operation.expression = "sqrt(a)";
         operation.result = nearest_float_bits(root);
-        judge(precisions, probe->subject, operation, probe->words[i + 1]);
+        judge(precisions, probe, operation, i + 1, 1);
     }
 }
 
@@ -234,10 +241,8 @@ TEST(floating_point_flags, .setup = needs_compiler, .cost = 3,
 
     for (size_t i = 0; i < set_count; i++) {
         size_t count = has_run(&probes[i]) ? sets[i].count : 0;
-        for (size_t j = 0; j < count; j++) {
-            const cl_uint *words = probes[i].words + j * OPERATION_WORDS;
-            judge(sets[i].precision, probes[i].subject, sets[i].operations[j], (cl_ulong)words[1] << 32 | words[0]);
-        }
+        for (size_t j = 0; j < count; j++)
+            judge(sets[i].precision, &probes[i], sets[i].operations[j], j * OPERATION_WORDS, 2);
     }
     if (exact_to_nearest && has_run(&probes[set_count]))
         judge_exact_division(&probes[set_count]);

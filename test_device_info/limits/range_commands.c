@@ -214,7 +214,8 @@ static struct test_outcome has_ends(struct place place, size_t size, const struc
         unsigned char seen[END_SIZE] = { 0 };
         TRY(memory_read(&place.memory, place.offset + i * (size - END_SIZE), seen, END_SIZE));
         if (memcmp(seen, ends->bytes[i], END_SIZE) != 0)
-            return WRONG("other bytes at the %s of the range", i ? "end" : "start");
+            return WRONG_BYTES(seen, ends->bytes[i], END_SIZE, "other bytes at the %s of the range",
+                               i ? "end" : "start");
     }
     return OUTCOME_OK;
 }

@@ -28,8 +28,8 @@ struct test_outcome same_box(const unsigned char *expected, struct strides expec
             const unsigned char *row = seen + z * seen_strides.slice + y * seen_strides.row;
             for (size_t x = 0; x < box[0]; x++) {
                 if (row[x] != right[x])
-                    return WRONG("%s: byte %zu%s is wrong", what, x,
-                                 box[1] * box[2] > 1 ? text(" of row %zu in slice %zu", y, z) : "");
+                    return WRONG_BYTES(row, right, box[0], "%s: byte %zu%s is wrong", what, x,
+                                       box[1] * box[2] > 1 ? text(" of row %zu in slice %zu", y, z) : "");
             }
         }
     }

@@ -74,7 +74,8 @@ struct test_outcome inverts_words(struct test_env env, struct build build, size_
                    (struct launch){ &DATA_ARGUMENT(words, sizeof words), 1, 1, { WORK_ITEMS }, { group_size } }));
     for (cl_uint i = 0; i < WORK_ITEMS; i++) {
         if (words[i] != ~(i * step))
-            return WRONG("it made 0x%X of 0x%X", words[i], i * step);
+            return WRONG_BYTES(&words[i], &(cl_uint){ ~(i * step) }, sizeof *words, "it made 0x%X of 0x%X", words[i],
+                               i * step);
     }
     return OUTCOME_OK;
 }

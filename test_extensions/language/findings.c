@@ -118,6 +118,15 @@ static struct tally tally_of(struct line_list lines, enum stage stage)
     return tally;
 }
 
+/* The judge notes the wrong bytes, by themselves if they are wrong there too. */
+static void judge_for_reproducer(const struct line *line)
+{
+    struct line alone = *line;
+    struct test_env env = retry_probe_alone(&alone.probe);
+    if (alone.probe.outcome != PROBE_DONE || line->judge(env, &alone).kind != OUTCOME_FAILED)
+        line->judge(env, line);
+}
+
 /* One finding for the failures among these lines. A baseline that accepts it accepts all that it stands for, so the
    reader is told how many they are. */
 static void report(const char *subject, struct tally tally, enum stage stage)
@@ -133,6 +142,8 @@ static void report(const char *subject, struct tally tally, enum stage stage)
         seen = text("%s (%zu more fail)", seen, tally.failed - 1);
     if (tally.unchecked > 0)
         seen = text("%s (%zu more went unchecked)", seen, tally.unchecked);
+    if (line->probe.outcome == PROBE_DONE && line->judge && is_being_reproduced(rule, subject))
+        judge_for_reproducer(line);
     check_probe_failed(rule, subject, stage == BUILDING ? text("this builds: %s", line->probe.name) : line->expected,
                        seen, &line->probe);
 }

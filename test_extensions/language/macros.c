@@ -252,12 +252,24 @@ static const char *answer_of(const struct question *question, const struct probe
     return question->expression ? text("%u", probe->words[1]) : "defined";
 }
 
+static void report(const char *subject, const struct question *question, struct owed owed, const struct probe *probe,
+                   const char *answers)
+{
+    if (probe->outcome == PROBE_DONE && is_being_reproduced(owed.rule, subject)) {
+        const cl_uint right[] = { owed.defined, owed.least };
+        size_t word = (probe->words[0] != 0) == owed.defined;
+        note_wrong_probe_words(probe, word, word == 0 || owed.least == owed.most ? &right[word] : NULL, 1);
+    }
+    check_probe_failed(owed.rule, subject, owed_text(question, owed), answers, probe);
+}
+
 /* One check for each question. It shows the gravest wrong answer, and every build that broke the same rule. */
 static void judge(cl_device_id device, const char *subject, const struct question *question, size_t index,
                   const struct reading *readings, size_t reading_count)
 {
     struct owed shown = { 0 };
     const char *wrong = NULL;
+    const struct probe *shown_probe = NULL;
     for (const struct reading *reading = readings; reading < readings + reading_count; reading++) {
         const struct probe *probe = &reading->probes[index];
         struct owed owed = question->owed(device, question, version_to_judge(device, reading, index));
@@ -272,12 +284,15 @@ static void judge(cl_device_id device, const char *subject, const struct questio
         if (!wrong || (owed.rule->level == MUST && shown.rule->level != MUST)) {
             shown = owed;
             wrong = answer;
+            shown_probe = probe;
         } else if (owed.rule == shown.rule && owed.least == shown.least) {
             wrong = text("%s; %s", wrong, answer);
         }
     }
-    if (shown.rule)
-        check_rule(shown.rule, subject, !wrong, owed_text(question, shown), wrong);
+    if (shown_probe)
+        report(subject, question, shown, shown_probe, wrong);
+    else if (shown.rule)
+        check_passed(shown.rule, subject);
 }
 
 TEST(language_macros, .setup = needs_compiler, .cost = 7,

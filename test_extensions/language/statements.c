@@ -17,8 +17,8 @@ struct test_outcome got_equals_want(MAYBE_UNUSED struct test_env env, const stru
     for (size_t item = 0; item < items * groups; item++) {
         const cl_uint *result = probe->words + results_at + 2 * item;
         if (result[0] != ~result[1])
-            return WRONG("got 0x%X for 0x%X%s", result[0], ~result[1],
-                         items > 1 ? text(" in work-item %zu of %zu", item % items, items) : "");
+            return WRONG_BYTES(result, &(cl_uint){ ~result[1] }, sizeof *result, "got 0x%X for 0x%X%s", result[0],
+                               ~result[1], items > 1 ? text(" in work-item %zu of %zu", item % items, items) : "");
     }
     return OUTCOME_OK;
 }

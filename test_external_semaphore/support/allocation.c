@@ -21,6 +21,7 @@ static struct test_outcome load(struct allocation *self, cl_uint *words, MAYBE_U
 static void release(void *argument)
 {
     struct allocation *self = argument;
+    note_foreign_release(self->fd);
     fd_close(self->fd);
     self->fd = -1;
 }
@@ -34,6 +35,7 @@ struct test_outcome new_allocation(struct test_env env, cl_uint type, enum layou
     if (fd == -1)
         return vulkan_allocation(env, type, layout, allocation);
     log_info("the dma-buf comes from the kernel's system heap");
+    note_foreign_memory(fd, DMA_HEAP_BUFFER, ALLOCATION_BYTES);
     *allocation = scratch(sizeof **allocation);
     **allocation = (struct allocation){ .type = type, .fd = fd, .store = store, .load = load, .release = release };
     release_later(release, *allocation);

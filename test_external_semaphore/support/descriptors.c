@@ -1,6 +1,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "descriptors.h"
 
+#include "clconform/reproducing.h"
+
 SHARED_RULE(refused_fd_stays_open, .level = SHOULD, .spec = "api#external-semaphore-handle-types",
             .text = "An import that fails leaves the file descriptor open. The specification gives it to the driver "
                     "after a successful one, and says nothing of a failure.");
@@ -31,13 +33,18 @@ bool has_descriptors(void)
 
 bool fd_is_open(int fd)
 {
-    return fcntl(fd, F_GETFD) != -1;
+    bool is_open = fcntl(fd, F_GETFD) != -1;
+    if (!is_open)
+        note_descriptor_is_closed(fd);
+    return is_open;
 }
 
 int fd_copy(int fd)
 {
     int copy = fd == -1 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, HIGH_FD);
-    return copy == -1 && fd != -1 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : copy;
+    copy = copy == -1 && fd != -1 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : copy;
+    note_descriptor_copy(fd, copy);
+    return copy;
 }
 
 void fd_close(int fd)
@@ -116,6 +123,10 @@ bool dma_buf_access(int fd, size_t size, const void *from, void *to)
         memcpy(from ? mapped : to, from ? from : mapped, size);
     bool ended = began && synchronize(fd, DMA_BUF_SYNC_END);
     munmap(mapped, size);
+    if (from)
+        note_foreign_store(fd, from, size);
+    else
+        note_foreign_load(fd, to, size);
     return ended;
 }
 

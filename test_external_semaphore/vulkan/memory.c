@@ -208,6 +208,7 @@ static struct test_outcome store(struct allocation *self, const cl_uint *words, 
 {
     const struct exporter *exporter = self->state;
     memcpy(exporter->mapped, words, ALLOCATION_BYTES);
+    note_foreign_store(self->fd, words, ALLOCATION_BYTES);
     VkResult result = vulkan_submit(exporter->vulkan, NULL, exporter->copies[UPLOAD], signal);
     return outcome(result == VK_SUCCESS && !signal ? vulkan_finish(exporter->vulkan) : result, "writing memory");
 }
@@ -218,6 +219,7 @@ static struct test_outcome load(struct allocation *self, cl_uint *words, const v
     VkResult result = vulkan_submit(exporter->vulkan, wait, exporter->copies[DOWNLOAD], NULL);
     TRY(outcome(result == VK_SUCCESS ? vulkan_finish(exporter->vulkan) : result, "reading memory"));
     memcpy(words, exporter->mapped + ALLOCATION_BYTES, ALLOCATION_BYTES);
+    note_foreign_load(self->fd, words, ALLOCATION_BYTES);
     return OUTCOME_OK;
 }
 
@@ -237,6 +239,7 @@ static void release(void *argument)
     vulkan->vkDestroyCommandPool(vulkan->device, exporter->pool, NULL);
     destroy_resource(vulkan, exporter->shared);
     destroy_resource(vulkan, exporter->staging);
+    note_foreign_release(self->fd);
     fd_close(self->fd);
     self->fd = -1;
     *exporter = (struct exporter){ .vulkan = vulkan };
@@ -271,6 +274,8 @@ static struct test_outcome export_memory(cl_device_id device, cl_uint type, enum
     release_later(release, *allocation);
     bool dedicated = features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT;
     TRY(outcome(create_shared(exporter, layout, dedicated, &(*allocation)->fd), "exporting memory"));
+    if (layout == LINEAR)
+        note_foreign_memory((*allocation)->fd, dma_buf ? VULKAN_DMA_BUFFER : VULKAN_OPAQUE_BUFFER, ALLOCATION_BYTES);
     return layout == LINEAR ? outcome(prepare_copies(exporter), "preparing copies") : OUTCOME_OK;
 }
 

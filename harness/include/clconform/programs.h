@@ -143,6 +143,12 @@ void run_probes(cl_device_id device, cl_context context, cl_command_queue queue,
 /* Whether the outcome is the probe's own: PROBE_NOT_BUILT, PROBE_NOT_RUN or PROBE_DONE. */
 bool probe_was_judged(const struct probe *probe);
 
+/* For a reproducer: builds and runs one probe of a batch by itself, and gives where. Its results are then the new ones.
+ */
+struct test_env retry_probe_alone(struct probe *probe);
+/* note_wrong_bytes() for the words of a probe, in a program of its own if they are the same there. */
+void note_wrong_probe_words(const struct probe *probe, size_t first, const cl_uint *right, size_t count);
+
 /* A failed check whose finding carries the probe as a program of its own, and its build log. */
 #define check_probe_failed(rule, subject, expected, actual, probe) \
     probe_failed_(rule, subject, expected, actual, probe, __FILE__, __LINE__)

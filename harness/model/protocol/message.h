@@ -27,7 +27,7 @@ enum message_kind {
     SET_REQUIRE, /* name: an extension */
     SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of, or "" to forget those named so far */
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
-    SET_RECORD,  /* from now on, send the notes for a reproducer */
+    SET_RECORD,  /* from now on, send the notes for a reproducer. name: the id of its finding */
     SET_TRACE,   /* from now on, report every call */
     SET_FATAL_CALL, /* bytes: a struct captured_call that lost a worker */
     SET_REPLAY,     /* bytes: the next part of a capture's text; number: 1 for the last */

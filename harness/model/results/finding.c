@@ -32,6 +32,11 @@ char *finding_id(const char *rule, const char *subject)
     return buffer_take(&id);
 }
 
+bool id_is_meant(const char *id, const char *wanted)
+{
+    return starts_with(id, wanted) && (!id[strlen(wanted)] || id[strlen(wanted)] == ':');
+}
+
 struct finding finding_from(const struct rule *rule, const struct message *event)
 {
     bool expects_rule = !event->expected || !*event->expected;

@@ -45,6 +45,9 @@ struct finding finding_from(const struct rule *rule, const struct message *event
 /* Notes that another check failed with the finding's id. */
 void finding_add_message(struct finding *finding, const char *message);
 
+/* Whether `id` is `wanted`, or one of the ids that it was split into. */
+bool id_is_meant(const char *id, const char *wanted);
+
 bool finding_is_flaky(const struct finding *finding);
 const char *finding_subject(const struct finding *finding);
 /* One of its messages, without the subject that it begins with. */

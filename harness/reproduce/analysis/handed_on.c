@@ -13,11 +13,6 @@ bool asks_for_binaries(const struct note *note)
     return asks(note, CL_PROGRAM_BINARIES);
 }
 
-bool takes_a_descriptor(cl_ulong property)
-{
-    return property == CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR || property == CL_SEMAPHORE_HANDLE_SYNC_FD_KHR;
-}
-
 /* A binary of another length than the driver's is one that the test made up. */
 static size_t source_of_binary(const note_list *notes, size_t index)
 {
@@ -32,46 +27,52 @@ static size_t source_of_binary(const note_list *notes, size_t index)
             value_number(earlier->bytes.data + sizes->offset, sizeof(size_t)) == length)
             return i;
     }
-    return SIZE_MAX;
+    return NONE;
 }
 
-static cl_int descriptor_taken(const struct note *note)
+static size_t sizes_of_binaries(const note_list *notes, size_t index)
 {
-    const struct copied_argument *list =
-        note_calls(note, "clCreateSemaphore*") ? copied_argument(note->call, "sema_props") : NULL;
-    for (size_t at = 0; list && at + 2 * sizeof(cl_ulong) <= list->size; at += sizeof(cl_ulong)) {
-        const char *pair = note->bytes.data + list->offset + at;
-        cl_ulong value = value_number(pair + sizeof(cl_ulong), sizeof(cl_ulong));
-        if (takes_a_descriptor(value_number(pair, sizeof(cl_ulong))) && value && !takes_a_descriptor(value))
-            return (cl_int)value;
-    }
-    return note_calls(note, "clReImport*") ? (cl_int)copied_value(note->call, "fd") : -1;
-}
-
-/* The test may have passed a copy, which has another number. */
-static size_t source_of_descriptor(const note_list *notes, size_t index)
-{
-    /* A high one that was refused is no descriptor at all. */
-    cl_int largest_open = note_code(&notes->items[index]) == CL_SUCCESS ? INT32_MAX : 255;
-    cl_int taken = descriptor_taken(&notes->items[index]);
-    size_t latest = SIZE_MAX;
-    for (size_t i = index; taken > 0 && taken <= largest_open && i-- > 0 && notes->items[i].kind != NOTE_JOB;) {
-        const struct note *earlier = &notes->items[i];
-        cl_int given;
-        if (!note_calls(earlier, "clGetSemaphoreHandle*") ||
-            !copied_data(earlier->call, note_data(earlier), "handle_ptr", &given, sizeof given))
-            continue;
-        if (given == taken)
+    for (size_t i = index; i-- > 0 && notes->items[i].kind != NOTE_JOB;)
+        if (asks(&notes->items[i], CL_PROGRAM_BINARY_SIZES) && note_code(&notes->items[i]) == CL_SUCCESS &&
+            notes->items[i].call->arguments[0].value == notes->items[index].call->arguments[0].value)
             return i;
-        latest = latest == SIZE_MAX ? i : latest;
-    }
-    return latest;
+    return NONE;
 }
 
 size_t source_of(const note_list *notes, size_t index)
 {
-    if (!notes->items[index].call)
-        return SIZE_MAX;
-    return note_calls(&notes->items[index], "clCreateProgramWithBinary") ? source_of_binary(notes, index)
-                                                                         : source_of_descriptor(notes, index);
+    if (asks_for_binaries(&notes->items[index]))
+        return sizes_of_binaries(notes, index);
+    return note_calls(&notes->items[index], "clCreateProgramWithBinary") ? source_of_binary(notes, index) : NONE;
+}
+
+size_t source_of_size(const note_list *notes, size_t index, size_t *announced)
+{
+    enum { MOST_TO_SPARE = 128 };
+    const struct note *note = &notes->items[index];
+    for (size_t i = index; query_asked(note) && copied_value(note->call, "param_value") && i-- > 0;) {
+        const struct note *earlier = &notes->items[i];
+        if (!earlier->call || earlier->call->function != note->call->function ||
+            earlier->call->arguments[0].value != note->call->arguments[0].value ||
+            copied_value(earlier->call, "param_name") != copied_value(note->call, "param_name") ||
+            copied_value(earlier->call, "param_value") || copied_value(earlier->call, "param_value_size") ||
+            !copied_data(earlier->call, note_data(earlier), "param_value_size_ret", announced, sizeof *announced))
+            continue;
+        uint64_t size = copied_value(note->call, "param_value_size");
+        bool is_scalar = *announced == sizeof(cl_uint) || *announced == sizeof(cl_ulong);
+        return !is_scalar && size + 1 >= *announced && size <= *announced + MOST_TO_SPARE ? i : NONE;
+    }
+    return NONE;
+}
+
+size_t source_of_sync_point(const note_list *notes, size_t index, cl_uint sync_point)
+{
+    for (size_t i = index; i-- > 0 && notes->items[i].kind != NOTE_JOB;) {
+        const struct note *earlier = &notes->items[i];
+        cl_uint given;
+        if (earlier->call && earlier->call->arguments[0].value == notes->items[index].call->arguments[0].value &&
+            copied_data(earlier->call, note_data(earlier), "sync_point", &given, sizeof given) && given == sync_point)
+            return i;
+    }
+    return NONE;
 }

@@ -2,7 +2,7 @@
 #ifndef CLCONFORM_SLICE_H
 #define CLCONFORM_SLICE_H
 
-#include "symptoms.h"
+#include "roles.h"
 
 /* Gives the role PREPARES to each note that makes or changes what the symptoms use, and marks those objects. */
 void add_preparations(struct symptoms *symptoms);

@@ -1,271 +1,16 @@
 #include "symptoms.h"
 
-#include "clconform/registry.h"
+#include "call_text.h"
+#include "finding_words.h"
 #include "matching.h"
+#include "premises.h"
 #include "string_map.h"
+#include "values.h"
+#include "window.h"
 
-#include <ctype.h>
 #include <string.h>
 
-enum { MOST_PREMISES = 12, MOST_OBSERVATIONS = 40 };
-#define NONE SIZE_MAX
-
-static bool is_word_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
-static bool has_word(const char *text, const char *word)
-{
-    for (const char *at = text; *word && (at = strstr(at, word)) != NULL; at++)
-        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
-            return true;
-    return false;
-}
-
-bool finding_names(const struct finding *finding, const char *word)
-{
-    return word &&
-           (has_word(finding->id, word) || has_word(finding->expected, word) || has_word(finding->actual, word));
-}
-
-/* Steps past the next error code that the text names. */
-static bool next_code(const char **text, cl_int *code)
-{
-    while ((*text = strstr(*text, "CL_")) != NULL) {
-        size_t length = 0;
-        while (is_word_character((*text)[length]))
-            length++;
-        char *word = copy_bytes(*text, length);
-        *code = error_code(word);
-        bool is_code = *code || strings_equal(word, "CL_SUCCESS");
-        free(word);
-        *text += length;
-        if (is_code)
-            return true;
-    }
-    return false;
-}
-
-const char *query_asked(const struct note *note)
-{
-    const struct copied_argument *argument = note->call ? copied_argument(note->call, "param_name") : NULL;
-    if (!argument)
-        return NULL;
-    const char *type = note_function(note)->parameters[argument - note->call->arguments].type;
-    const struct query *query = NULL;
-    if (strings_equal(type, "cl_device_info") || strings_equal(type, "cl_platform_info"))
-        query =
-            registry_query(strings_equal(type, "cl_device_info") ? OF_DEVICE : OF_PLATFORM, (cl_uint)argument->value);
-    const struct token *token = token_find(registry_tokens(type), argument->value);
-    return query ? query->name : token ? token->name : NULL;
-}
-
-bool waits_on_a_thread(const struct note *note)
-{
-    return note->kind == NOTE_CALLED && note->number != 1 &&
-           (note_calls(note, "clFinish") || note_calls(note, "clWaitForEvents"));
-}
-
-static const struct note *note_at(const struct symptoms *symptoms, size_t index)
-{
-    return &symptoms->recording->notes.items[index];
-}
-
-/* The index after the end of the step that begins here. */
-static size_t end_of_step(const struct symptoms *symptoms, size_t begin)
-{
-    size_t depth = 0;
-    for (size_t i = begin; i < symptoms->recording->notes.count; i++) {
-        depth += note_at(symptoms, i)->kind == NOTE_STEP_BEGIN;
-        if (note_at(symptoms, i)->kind == NOTE_STEP_END && --depth == 0)
-            return i + 1;
-    }
-    return symptoms->recording->notes.count;
-}
-
-/* The next note, past any step in which the harness reads an answer or sets up on its own account. */
-static size_t next_own(const struct symptoms *symptoms, size_t index)
-{
-    const note_list *notes = &symptoms->recording->notes;
-    for (index++; index < notes->count && notes->items[index].kind == NOTE_STEP_BEGIN &&
-                  notes->items[index].number == STEP_OF_HARNESS;)
-        index = end_of_step(symptoms, index);
-    return index;
-}
-
-#define FOR_EACH_OWN(index, symptoms, from, to) \
-    for (size_t index = (from); (index) < (to); (index) = next_own(symptoms, index))
-
-/* The last call in the range that gave the code which the finding says came. */
-static size_t call_with_wrong_code(const struct symptoms *symptoms, size_t from, size_t to)
-{
-    const char *actual = symptoms->finding->actual;
-    cl_int code;
-    if (!next_code(&actual, &code))
-        return NONE;
-    bool is_expected = code == CL_SUCCESS && !symptoms->right_codes.count;
-    FOR_EACH (const cl_int, right, symptoms->right_codes)
-        is_expected |= *right == code;
-    size_t last = NONE;
-    bool last_is_named = false;
-    FOR_EACH_OWN(i, symptoms, from, is_expected ? from : to)
-    {
-        const struct note *note = note_at(symptoms, i);
-        if (!note->call || !note_has_code(note) || note_code(note) != code)
-            continue;
-        bool is_named = finding_names(symptoms->finding, note_function(note)->name) ||
-                        finding_names(symptoms->finding, query_asked(note));
-        if (is_named || !last_is_named) {
-            last = i;
-            last_is_named = is_named;
-        }
-    }
-    return last;
-}
-
-static bool is_action(const struct note *note)
-{
-    return note->call || note->kind == NOTE_CALLBACKS || note->kind == NOTE_UNSEEN;
-}
-
-static bool is_about_subject(const struct symptoms *symptoms, size_t index)
-{
-    const struct note *step = note_at(symptoms, index);
-    if (step->kind != NOTE_STEP_BEGIN)
-        return false;
-    char *id = finding_id(symptoms->finding->rule, step->name);
-    bool is_about = id_is_meant(symptoms->finding->id, id);
-    free(id);
-    /* A step of the harness's that went well only gave the test what it then judged. */
-    bool must_fail = step->number == STEP_OF_HARNESS && symptoms->recording->origin == FROM_TEST;
-    FOR_EACH_OWN(i, symptoms, index, is_about ? end_of_step(symptoms, index) : index)
-    {
-        const struct note *note = note_at(symptoms, i);
-        if (must_fail ? note->call && note_code(note) != CL_SUCCESS : is_action(note))
-            return true;
-    }
-    return false;
-}
-
-/* The last step with the finding's subject; of several, the last that met the finding's code. */
-static size_t step_about_subject(const struct symptoms *symptoms)
-{
-    size_t first = symptoms->recording->origin == FROM_TEST ? symptoms->job : 0;
-    size_t last = NONE;
-    for (size_t i = symptoms->recording->notes.count; i-- > first;) {
-        if (!is_about_subject(symptoms, i))
-            continue;
-        if (call_with_wrong_code(symptoms, i, end_of_step(symptoms, i)) != NONE)
-            return i;
-        last = last == NONE ? i : last;
-    }
-    return last;
-}
-
-/* The test's last calls: from the check before them, or from the start of the step that they are in. */
-static void find_last_calls(struct symptoms *symptoms, bool *are_judged)
-{
-    size_t count = symptoms->recording->notes.count;
-    size_t start = symptoms->job;
-    size_t step_ends = 0;
-    symptoms->from = count;
-    FOR_EACH_OWN(i, symptoms, symptoms->job, count)
-    {
-        const struct note *note = note_at(symptoms, i);
-        if (note->kind == NOTE_STEP_BEGIN && i >= step_ends) {
-            start = i;
-            step_ends = end_of_step(symptoms, i);
-        } else if (note->kind == NOTE_CHECK) {
-            start = i >= step_ends ? i : start;
-            *are_judged = true;
-        } else if (is_action(note)) {
-            symptoms->from = start;
-            *are_judged = false;
-        }
-    }
-    symptoms->to = count;
-}
-
-static size_t open_step(const struct symptoms *symptoms)
-{
-    size_t count = symptoms->recording->notes.count;
-    size_t depth = 0;
-    for (size_t i = count; i-- > symptoms->job;) {
-        depth += note_at(symptoms, i)->kind == NOTE_STEP_END;
-        if (note_at(symptoms, i)->kind == NOTE_STEP_BEGIN && depth-- == 0)
-            return i;
-    }
-    return NONE;
-}
-
-/* Where a test builds one source in several ways, the finding says with which options. */
-static size_t step_with_named_options(const struct symptoms *symptoms)
-{
-    size_t step = NONE;
-    size_t found = NONE;
-    FOR_EACH_OWN(i, symptoms, symptoms->job, symptoms->recording->notes.count)
-    {
-        const struct note *note = note_at(symptoms, i);
-        const struct copied_argument *options = note->call ? copied_argument(note->call, "options") : NULL;
-        step = note->kind == NOTE_STEP_BEGIN ? i : step;
-        char *words = options ? copy_bytes(buffer_string(&note->bytes) + options->offset, options->size) : NULL;
-        if (words && finding_names(symptoms->finding, words))
-            found = step;
-        free(words);
-    }
-    return found;
-}
-
-static bool acts_outside_steps(const struct symptoms *symptoms, size_t from)
-{
-    size_t step_ends = 0;
-    FOR_EACH_OWN(i, symptoms, from, symptoms->recording->notes.count)
-    {
-        if (i >= step_ends && note_at(symptoms, i)->kind == NOTE_STEP_BEGIN)
-            step_ends = end_of_step(symptoms, i);
-        if (i >= step_ends && is_action(note_at(symptoms, i)))
-            return true;
-    }
-    return false;
-}
-
-static bool asks_named_query(const struct symptoms *symptoms, const struct note *note)
-{
-    const char *query = query_asked(note);
-    /* A finding about the order of commands speaks of what completed. */
-    bool is_about_status = query && strstr(query, "EXECUTION_STATUS") &&
-                           strstr(symptoms->finding->actual, "complete") &&
-                           !strstr(symptoms->finding->actual, "kernel");
-    return is_about_status || finding_names(symptoms->finding, query);
-}
-
-static void find_window(struct symptoms *symptoms)
-{
-    bool are_judged = true;
-    find_last_calls(symptoms, &are_judged);
-    if (symptoms->recording->ends_in_loss) {
-        symptoms->from = open_step(symptoms) != NONE ? open_step(symptoms) : symptoms->job;
-        return;
-    }
-    size_t step = step_about_subject(symptoms);
-    step = step == NONE ? step_with_named_options(symptoms) : step;
-    if (step == NONE)
-        return;
-    size_t end = end_of_step(symptoms, step);
-    bool only_step_has_code = call_with_wrong_code(symptoms, step, end) != NONE &&
-                              call_with_wrong_code(symptoms, symptoms->from, symptoms->to) == NONE;
-    are_judged &= !acts_outside_steps(symptoms, end - 1);
-    FOR_EACH_OWN(i, symptoms, symptoms->from, symptoms->from >= end ? symptoms->to : 0)
-    are_judged &= !asks_named_query(symptoms, note_at(symptoms, i));
-    bool is_failed_look_up =
-        note_at(symptoms, step)->number == STEP_OF_HARNESS && starts_with(note_at(symptoms, step)->name, "cl");
-    if (are_judged || only_step_has_code || is_failed_look_up || end == symptoms->to ||
-        symptoms->recording->origin != FROM_TEST) {
-        symptoms->from = step;
-        symptoms->to = end;
-    }
-}
+enum { MOST_OBSERVATIONS = 40 };
 
 static bool has_outputs(const struct note *note)
 {
@@ -273,17 +18,48 @@ static bool has_outputs(const struct note *note)
         return note->kind == NOTE_HOST_SAW || note->kind == NOTE_CALLBACKS;
     if (note_calls(note, "clCreate*") && !note_has_code(note)) /* only its result tells whether it failed */
         return true;
-    /* A log holds times and the names of temporary files. */
+    /* A log holds times and the names of temporary files, unless it is empty. */
     const char *query = query_asked(note);
-    return (note_calls(note, "clGet*") && !(query && strstr(query, "BUILD_LOG"))) || note_code(note) != CL_SUCCESS;
+    bool is_log = query && strstr(query, "BUILD_LOG") && copied_argument(note->call, "param_value")->size != 1;
+    return note_calls(note, "clGet*") ? !is_log : note_code(note) != CL_SUCCESS;
 }
 
 /* Beside the queries that a finding names, only a failure, a callback, or data that it may be about counts. */
 static bool counts_beside_named(const struct symptoms *symptoms, const struct note *note)
 {
     if (note->kind == NOTE_HOST_SAW)
-        return !strstr(symptoms->finding->actual, "complete");
-    return !note->call || asks_named_query(symptoms, note) || note_code(note) != CL_SUCCESS;
+        return !strstr(symptoms->finding->actual, "complete") && !strstr(symptoms->finding->id, "CL_PROFILING_") &&
+               !strstr(symptoms->finding->id, "TIMER");
+    return !note->call || asks_named_query(symptoms, note) || !note_calls(note, "clGet*");
+}
+
+static bool asks_the_same(const struct note *left, const struct note *right)
+{
+    if (!left->call || !right->call || left->call->function != right->call->function || !query_asked(left))
+        return false;
+    for (size_t i = 0; !starts_with(note_function(left)->parameters[i].name, "param_value"); i++) {
+        size_t size = left->call->arguments[i].size;
+        if (size != right->call->arguments[i].size ||
+            (size ? memcmp(argument_bytes(left, i), argument_bytes(right, i), size) != 0
+                  : left->call->arguments[i].value != right->call->arguments[i].value))
+            return false;
+        if (i + 1 == note_function(left)->parameter_count)
+            break;
+    }
+    return true;
+}
+
+static bool gives_value(const struct note *note)
+{
+    return query_asked(note) && note_code(note) == CL_SUCCESS && copied_value(note->call, "param_value");
+}
+
+static bool gives_same_value(const struct note *left, const struct note *right)
+{
+    const struct copied_argument *one = copied_argument(left->call, "param_value");
+    const struct copied_argument *other = copied_argument(right->call, "param_value");
+    return one->size == other->size &&
+           memcmp(left->bytes.data + one->offset, right->bytes.data + other->offset, one->size) == 0;
 }
 
 /* A test that waits asks the same again and again. */
@@ -356,6 +132,47 @@ static bool observe_wrong_bytes(struct symptoms *symptoms)
     return seen != 0;
 }
 
+/* The checker asks for an answer in many ways. Where it did not blame one of them, one call for the value is enough. */
+static void drop_repeated_questions(struct symptoms *symptoms)
+{
+    for (size_t i = symptoms->from; i < symptoms->to; i++) {
+        const struct note *note = note_at(symptoms, i);
+        if (symptoms->roles[i] != OBSERVED || !gives_value(note))
+            continue;
+        bool names_size = has_word(symptoms->finding->actual, "size") || has_word(symptoms->finding->actual, "bytes");
+        for (size_t j = i; !names_size && j-- > symptoms->from && asks_the_same(note_at(symptoms, j), note);)
+            symptoms->roles[j] = gives_value(note_at(symptoms, j)) ? symptoms->roles[j] : UNUSED;
+        for (size_t j = i + 1; j < symptoms->to; j++) {
+            const struct note *later = note_at(symptoms, j);
+            if (later->kind == NOTE_PAUSE || (later->call && !note_calls(later, "clGet*")))
+                break;
+            if (asks_the_same(note, later) && (!gives_value(later) || gives_same_value(note, later)))
+                symptoms->roles[j] = UNUSED;
+        }
+    }
+}
+
+/* Beside data, it says nothing that a command completed or that a call was refused on purpose. */
+static void drop_side_issues(struct symptoms *symptoms)
+{
+    bool has_data = false;
+    bool has_value = false;
+    for (size_t i = symptoms->from; i < symptoms->to; i++) {
+        has_data |= symptoms->roles[i] == OBSERVED && note_at(symptoms, i)->kind == NOTE_HOST_SAW;
+        has_value |= symptoms->roles[i] == OBSERVED && gives_value(note_at(symptoms, i));
+    }
+    for (size_t i = symptoms->from; i < symptoms->to; i++) {
+        const struct note *note = note_at(symptoms, i);
+        cl_int status = CL_QUEUED;
+        if (note_calls(note, "clGetEventInfo") && !asks_named_query(symptoms, note) &&
+            !has_word(symptoms->finding->actual, "status"))
+            copied_data(note->call, note_data(note), "param_value", &status, sizeof status);
+        bool asks_nonsense = note_calls(note, "clGet*Info") && !query_asked(note) && note_code(note) != CL_SUCCESS;
+        if (symptoms->roles[i] == OBSERVED && ((has_data && status == CL_COMPLETE) || (has_value && asks_nonsense)))
+            symptoms->roles[i] = UNUSED;
+    }
+}
+
 static void find_observations(struct symptoms *symptoms)
 {
     reach_back_to_named_queries(symptoms);
@@ -385,6 +202,8 @@ static void find_observations(struct symptoms *symptoms)
             symptoms->roles[previous] = UNUSED;
         symptoms->roles[previous = i] = OBSERVED;
     }
+    drop_repeated_questions(symptoms);
+    drop_side_issues(symptoms);
     size_t kept = 0;
     for (size_t i = symptoms->to; i-- > symptoms->from;)
         if (symptoms->roles[i] == OBSERVED && ++kept > MOST_OBSERVATIONS)
@@ -410,82 +229,6 @@ static void find_fatal_calls(struct symptoms *symptoms)
         symptoms->roles[last] = was_waiting ? OBSERVED : FATAL;
 }
 
-static const char *premise_name(const struct symptoms *symptoms, size_t index)
-{
-    const struct note *note = note_at(symptoms, index);
-    if (note->kind != NOTE_ANSWER)
-        return note->kind == NOTE_LISTED ? note->name : NULL;
-    const struct object *owner = object_at(&symptoms->objects, note->address, index);
-    const struct query *query =
-        owner ? registry_query(strings_equal(owner->noun, "device") ? OF_DEVICE : OF_PLATFORM, (cl_uint)note->size)
-              : NULL;
-    return query && (!query->varies || finding_names(symptoms->finding, query->name)) &&
-                   query->type != VALUE_STRING_POINTER
-               ? query->name
-               : NULL;
-}
-
-/* Nearly every test that builds a kernel reads these. Beside calls, they would only tie a reproducer to one machine. */
-static bool is_routine(const char *name)
-{
-    static const char *const names[] = { "CL_DEVICE_TYPE",
-                                         "CL_DEVICE_ENDIAN_LITTLE",
-                                         "CL_DEVICE_MAX_COMPUTE_UNITS",
-                                         "CL_DEVICE_OPENCL_C_VERSION",
-                                         "CL_DEVICE_OPENCL_C_ALL_VERSIONS",
-                                         "CL_*_EXTENSIONS_WITH_VERSION" };
-    for (size_t i = 0; i < ARRAY_COUNT(names); i++)
-        if (glob_matches(names[i], name))
-            return true;
-    return false;
-}
-
-static bool has_other_symptom(const struct symptoms *symptoms)
-{
-    for (size_t i = symptoms->from; i < symptoms->to; i++)
-        if (symptoms->roles[i] != UNUSED && symptoms->roles[i] != PREMISE)
-            return true;
-    return false;
-}
-
-static void add_premises(struct symptoms *symptoms, size_t from, size_t to, bool only_named, size_t *count)
-{
-    bool is_beside_calls = has_other_symptom(symptoms);
-    bool drops_routine = is_beside_calls && !strstr(symptoms->finding->expected, "-cl-std");
-    for (size_t i = to; i-- > from && *count < (is_beside_calls ? MOST_PREMISES / 2 : MOST_PREMISES);) {
-        const char *name = premise_name(symptoms, i);
-        bool is_new =
-            name && (finding_names(symptoms->finding, name) || !(only_named || (drops_routine && is_routine(name))));
-        for (size_t other = symptoms->job; is_new && other < symptoms->recording->notes.count; other++)
-            is_new = symptoms->roles[other] != PREMISE ||
-                     note_at(symptoms, other)->address != note_at(symptoms, i)->address ||
-                     !strings_equal(premise_name(symptoms, other), name);
-        if (is_new) {
-            symptoms->roles[i] = PREMISE;
-            ++*count;
-        }
-    }
-}
-
-/* What the finding names, what the test read for this check, and what it read before its first. */
-static void find_premises(struct symptoms *symptoms)
-{
-    size_t end = symptoms->recording->notes.count;
-    size_t first_check = symptoms->job;
-    while (first_check < end && note_at(symptoms, first_check)->kind != NOTE_CHECK)
-        first_check++;
-    size_t latest = symptoms->from >= symptoms->job ? symptoms->from : end;
-    while (latest > symptoms->job && (latest == end || (symptoms->from == end && !premise_name(symptoms, latest))))
-        latest--;
-    while (latest > symptoms->job && note_at(symptoms, latest)->kind != NOTE_CHECK)
-        latest--;
-
-    size_t count = 0;
-    add_premises(symptoms, symptoms->job, end, true, &count);
-    add_premises(symptoms, latest, end, false, &count);
-    add_premises(symptoms, symptoms->job, first_check, false, &count);
-}
-
 /* Some calls fail only when they are repeated. */
 static void keep_first_time(struct symptoms *symptoms, size_t call)
 {
@@ -498,6 +241,152 @@ static void keep_first_time(struct symptoms *symptoms, size_t call)
             return;
         }
     }
+}
+
+static size_t last_query(const struct symptoms *symptoms, size_t before, bool for_size_alone)
+{
+    for (size_t i = before; i-- > symptoms->job;) {
+        const struct note *note = note_at(symptoms, i);
+        if (note->call && copied_argument(note->call, "param_value_size_ret") &&
+            !(for_size_alone && copied_value(note->call, "param_value")))
+            return i;
+    }
+    return NONE;
+}
+
+/* An address or a file descriptor that the reproducer does not get in the same way is of no use to it. */
+static bool can_be_written(const struct symptoms *symptoms, size_t index)
+{
+    const struct note *right = note_at(symptoms, index);
+    for (size_t at = 0; right->size == sizeof(void *) && at + sizeof(void *) <= right->bytes.size;
+         at += sizeof(void *)) {
+        uint64_t word = value_number(right->bytes.data + at, sizeof(void *));
+        if (looks_like_address(word) && !object_at(&symptoms->objects, word, index))
+            return false;
+    }
+    return true;
+}
+
+static bool judge_query(struct symptoms *symptoms, size_t index)
+{
+    const struct note *right = note_at(symptoms, index);
+    size_t call = last_query(symptoms, index, right->number == RIGHT_SIZE || right->number == RIGHT_SOME_SIZE);
+    bool is_known =
+        right->number != RIGHT_IS_UNKNOWN && right->number != RIGHT_SOME_SIZE && can_be_written(symptoms, index);
+    if (call == NONE || (!is_known && call_with_wrong_code(symptoms, symptoms->from, symptoms->to) != NONE))
+        return false;
+    symptoms->roles[call] = is_known ? JUDGED : OBSERVED;
+    symptoms->right = is_known ? right : NULL;
+    return true;
+}
+
+static bool shows_bytes(const struct symptoms *symptoms, size_t index)
+{
+    enum note_kind kind = note_at(symptoms, index)->kind;
+    return (kind == NOTE_WRONG_BYTES || kind == NOTE_SUSPECT_BYTES) && is_within_one_object(symptoms, index);
+}
+
+/* Gives whether the check itself noted what was wrong, after its last call. */
+static bool observe_as_told(struct symptoms *symptoms)
+{
+    size_t count = symptoms->recording->notes.count;
+    size_t first = count;
+    while (first > symptoms->job && !note_at(symptoms, first - 1)->call &&
+           note_at(symptoms, first - 1)->kind != NOTE_CHECK)
+        first--;
+    size_t born = NONE;
+    for (size_t i = count; i-- > first;) {
+        const struct note *note = note_at(symptoms, i);
+        if (note->kind == NOTE_DESCRIPTOR_CLOSED && descriptor_at(&symptoms->objects, note->number, i)) {
+            symptoms->roles[i] = OBSERVED;
+            return true;
+        }
+        const struct object *object = shows_bytes(symptoms, i) ? object_at(&symptoms->objects, note->address, i) : NULL;
+        if (object && (born == NONE || born == object->born)) {
+            symptoms->roles[i] = OBSERVED;
+            born = object->born;
+        }
+        if (note->kind == NOTE_WRONG_BYTES)
+            break;
+    }
+    if (born < symptoms->from && (symptoms->is_afresh || born >= symptoms->job))
+        move_window_to(symptoms, born);
+    for (size_t i = first; born == NONE && i < count; i++)
+        if (note_at(symptoms, i)->kind == NOTE_RIGHT)
+            return judge_query(symptoms, i);
+    return born != NONE;
+}
+
+static bool observe_early_return(struct symptoms *symptoms)
+{
+    const struct finding *finding = symptoms->finding;
+    for (size_t i = symptoms->recording->notes.count; strstr(finding->id, "block") && i-- > symptoms->job;) {
+        const struct note *note = note_at(symptoms, i);
+        if (!blocks_on_a_thread(note) || !finding_names(finding, note_function(note)->name))
+            continue;
+        if (!next_pending_event(&symptoms->objects, i, NULL))
+            return false;
+        symptoms->roles[i] = RETURNS_EARLY;
+        move_window_to(symptoms, i);
+        return true;
+    }
+    return false;
+}
+
+static bool leaves_an_output_untouched(const struct note *note)
+{
+    for (size_t i = 0; note->call && i < note_function(note)->parameter_count; i++)
+        if (note->call->arguments[i].is_untouched &&
+            !strings_equal(note_function(note)->parameters[i].name, "errcode_ret"))
+            return true;
+    return false;
+}
+
+/* Such as "no count was stored". */
+static bool observe_missing_output(struct symptoms *symptoms)
+{
+    const char *actual = symptoms->finding->actual;
+    if (!has_word(actual, "stored") || !(has_word(actual, "no") || has_word(actual, "nothing")))
+        return false;
+    for (size_t i = symptoms->to; i-- > symptoms->job;) {
+        const struct note *note = note_at(symptoms, i);
+        if (leaves_an_output_untouched(note) && finding_names(symptoms->finding, note_function(note)->name)) {
+            symptoms->roles[i] = OBSERVED;
+            symptoms->from = i < symptoms->from ? i : symptoms->from;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such as the CL_KERNEL_WORK_GROUP_SIZE that a launch goes past. */
+static void observe_limit_of_object(struct symptoms *symptoms, size_t call)
+{
+    for (size_t i = call; !note_calls(note_at(symptoms, call), "clGet*") && i-- > symptoms->job;) {
+        const struct note *note = note_at(symptoms, i);
+        if (gives_value(note) && starts_with(query_asked(note), "CL_KERNEL_") &&
+            has_word(symptoms->finding->id, query_asked(note))) {
+            symptoms->roles[i] = OBSERVED;
+            return;
+        }
+    }
+}
+
+static bool observe_wrong_code(struct symptoms *symptoms)
+{
+    size_t call = call_with_wrong_code(symptoms, symptoms->from, symptoms->to);
+    if (call == NONE)
+        return false;
+    symptoms->roles[call] = WRONG_CODE;
+    keep_first_time(symptoms, call);
+    observe_limit_of_object(symptoms, call);
+    /* Such as "CL_INVALID_VALUE from clCreateImage", where the check was about something that had to work. */
+    const char *actual = symptoms->finding->actual;
+    const char *rest = actual + error_name_length(actual);
+    if (!symptoms->right_codes.count && rest != actual && note_code(note_at(symptoms, call)) != CL_SUCCESS &&
+        (starts_with(rest, " from ") || starts_with(rest, " when ") || *rest == ':'))
+        array_push(symptoms->right_codes, CL_SUCCESS);
+    return true;
 }
 
 struct symptoms symptoms_for(const struct recording *recording, const struct finding *finding)
@@ -514,15 +403,11 @@ struct symptoms symptoms_for(const struct recording *recording, const struct fin
         array_push(symptoms.right_codes, code);
 
     find_window(&symptoms);
-    size_t wrong_code = call_with_wrong_code(&symptoms, symptoms.from, symptoms.to);
     if (recording->ends_in_loss)
         find_fatal_calls(&symptoms);
-    else if (wrong_code != NONE)
-        symptoms.roles[wrong_code] = WRONG_CODE;
-    else
+    else if (!observe_early_return(&symptoms) && !observe_as_told(&symptoms) && !observe_missing_output(&symptoms) &&
+             !observe_wrong_code(&symptoms))
         find_observations(&symptoms);
-    if (!recording->ends_in_loss && wrong_code != NONE)
-        keep_first_time(&symptoms, wrong_code);
     find_premises(&symptoms);
     return symptoms;
 }

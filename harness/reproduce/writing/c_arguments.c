@@ -1,5 +1,7 @@
 #include "c_arguments.h"
 
+#include "c_foreign.h"
+#include "c_updates.h"
 #include "call_text.h"
 #include "handed_on.h"
 #include "matching.h"
@@ -20,6 +22,10 @@ struct input {
 static const char *pointer(struct input input, uint64_t address)
 {
     const char *object = c_object(input.program, address, input.index);
+    if (strings_equal(input.parameter->name, "configs"))
+        return c_update(input.program, input.index, address);
+    if (address && !object && input.parameter->kind == KIND_ADDRESS && input.parameter->extent != BY_VALUE)
+        return "calloc(4096, 1)";
     if (address && !object)
         c_obstacle(input.program, c_string(input.program, "%s is given an object or memory that no recorded call gave",
                                            note_function(input.note)->name));
@@ -34,21 +40,15 @@ static const char *handle(struct input input, uint64_t address)
     return c_string(input.program, "%s%s", fits ? "" : "(void *)", pointer(input, address));
 }
 
-static const char *descriptor(struct input input)
-{
-    size_t source = source_of(&input.program->symptoms->recording->notes, input.index);
-    return source == SIZE_MAX ? NULL : c_string(input.program, "dup(*(int *)%s)", input.program->outputs[source]);
-}
-
 /* Asked for anew, since the driver that runs the reproducer may make another binary. */
 static const char *binaries(struct input input)
 {
     const note_list *notes = &input.program->symptoms->recording->notes;
     size_t source = source_of(notes, input.index);
     bool is_lengths = strings_equal(input.parameter->name, "lengths");
-    if (source != SIZE_MAX && is_lengths)
+    if (source != NONE && is_lengths)
         return c_string(input.program, "(size_t *)%s", input.program->outputs[source]);
-    if (source != SIZE_MAX)
+    if (source != NONE)
         return c_string(input.program, "binaries_of(%s)",
                         c_object(input.program, notes->items[source].call->arguments[0].value, source));
     if (is_lengths || !input.size || !value_number(input.bytes, sizeof(void *)))
@@ -77,24 +77,62 @@ static const char *user_data(struct input input, uint64_t address)
     return c_string(input.program, "(void *)%s", name);
 }
 
+static const char *places_in_arguments(struct input input, uint64_t address)
+{
+    const struct note *list = pointed_to(&input.program->symptoms->recording->notes, input.index, address);
+    struct buffer items = { 0 };
+    for (size_t at = 0; list && at + sizeof(void *) <= list->bytes.size; at += sizeof(void *)) {
+        const char *place = c_object(input.program, value_number(list->bytes.data + at, sizeof(void *)), input.index);
+        buffer_add_item(&items, ", ", place ? place : "calloc(1, sizeof(void *))");
+    }
+    buffer_add_string(&items, items.size ? "" : "NULL");
+    return c_string(input.program, "(const void *[]){ %s }", c_keep(input.program, &items));
+}
+
+/* A sync point, a device address or an answer's size, which another run or driver gives otherwise; or NULL. */
+static const char *number_from_a_call(struct input input, uint64_t number)
+{
+    struct c_program *program = input.program;
+    const note_list *notes = &program->symptoms->recording->notes;
+    const char *address =
+        strstr(input.parameter->type, "device_address") ? c_object(program, number, input.index) : NULL;
+    if (address)
+        return c_string(program, "(size_t)%s", address);
+    size_t announced = (size_t)number;
+    size_t source =
+        strstr(input.parameter->type, "sync_point") ? source_of_sync_point(notes, input.index, (cl_uint)number) : NONE;
+    if (strings_equal(input.parameter->name, "param_value_size") && program->symptoms->roles[input.index] == WRONG_CODE)
+        source = source_of_size(notes, input.index, &announced);
+    if (source == NONE || !program->outputs[source])
+        return NULL;
+    if (number == announced)
+        return program->outputs[source];
+    return number < announced ? c_string(program, "%s - 1", program->outputs[source])
+                              : c_string(program, "%s + %zu", program->outputs[source], (size_t)number - announced);
+}
+
 static const char *value(struct input input, uint64_t number)
 {
     const struct parameter *parameter = input.parameter;
     switch (parameter->kind) {
     case KIND_SIGNED:
-        if (descriptor(input))
-            return descriptor(input);
+        if (strings_equal(parameter->name, "fd"))
+            return c_descriptor(input.program, (cl_int)number, input.index);
         return c_string(input.program, "%d", (int)(cl_int)number);
     case KIND_BITS:
         return c_bits(input.program, parameter->element_type, number);
     case KIND_HANDLE:
         return handle(input, number);
     case KIND_ADDRESS:
+        if (number && strings_equal(parameter->name, "args_mem_loc"))
+            return places_in_arguments(input, number);
         if (number && strstr(parameter->type, "CL_CALLBACK"))
             return callback(input);
         return number && strings_equal(parameter->name, "user_data") ? user_data(input, number)
                                                                      : pointer(input, number);
     default:
+        if (number_from_a_call(input, number))
+            return number_from_a_call(input, number);
         return registry_tokens(parameter->element_type)
                    ? c_token(input.program, registry_tokens(parameter->element_type), number)
                    : c_number(input.program, number);
@@ -112,8 +150,8 @@ static void add_properties(struct input input, struct buffer *items, const char 
         const char *item = c_object(input.program, word, input.index);
         if (item)
             item = c_string(input.program, "(%s)(size_t)%s", type, item);
-        else if (!at_name && takes_a_descriptor(name) && descriptor(input))
-            item = descriptor(input);
+        else if (!at_name && takes_a_descriptor(name) && !property_list_end(name, step, &end))
+            item = c_descriptor(input.program, (cl_int)word, input.index);
         else if (!at_name && name == CL_QUEUE_PROPERTIES)
             item = c_bits(input.program, "cl_command_queue_properties", word);
         else if (word >= 0x1000 && (at_name || name != CL_QUEUE_SIZE))
@@ -154,23 +192,6 @@ static const char *structure(struct input input)
         buffer_printf(&text, ", .buffer = %s", pointer(input, (uintptr_t)image.buffer));
     buffer_add_string(&text, " }");
     return c_keep(program, &text);
-}
-
-static const char *bytes(struct input input, uint64_t stated_size)
-{
-    struct c_program *program = input.program;
-    uint64_t word = value_number(input.bytes, input.size);
-    const char *object = input.size == sizeof(void *) ? c_object(program, word, input.index) : NULL;
-    if (object)
-        return c_string(program, "&(void *){ %s }", object);
-    if (input.size == sizeof(cl_uint) || input.size == sizeof(cl_ulong))
-        return c_string(program, "&(%s){ %s }", input.size == sizeof(cl_uint) ? "cl_uint" : "cl_ulong",
-                        c_number(program, word));
-    const char *name = c_new_name(program, "bytes");
-    c_line(program, "unsigned char *%s = calloc(%s + 1, 1);", name,
-           c_number(program, stated_size < INT32_MAX ? stated_size : input.size));
-    c_fill(program, name, input.bytes, input.size, true);
-    return name;
 }
 
 /* Each string becomes a definition of its own, with a literal for each of its lines. */
@@ -214,7 +235,7 @@ const char *c_input(struct c_program *program, size_t index, size_t number)
     case KIND_CHARACTER:
         return c_literal(program, input.bytes, input.size);
     case KIND_BYTE:
-        return bytes(input, note->call->arguments[parameter->count].value);
+        return c_bytes(program, index, input.bytes, input.size, note->call->arguments[parameter->count].value);
     case KIND_BUFFER_REGION:
     case KIND_IMAGE_FORMAT:
     case KIND_IMAGE_DESCRIPTION:

@@ -1,7 +1,11 @@
 #include "c_compare.h"
 
+#include "c_data.h"
+#include "c_foreign.h"
 #include "call_text.h"
+#include "finding_words.h"
 #include "matching.h"
+#include "premises.h"
 #include "values.h"
 
 #include <string.h>
@@ -30,10 +34,14 @@ static bool holds_addresses(struct c_program *program, const unsigned char *byte
 /* No two runs give the same time, but they give it in the same order. */
 static void compare_time(struct c_program *program, const char *what, const char *value, uint64_t then)
 {
-    c_line(program, "compare(\"%s is not 0\", %s != 0, %d);", what, value, then != 0);
-    if (program->last_time)
-        c_line(program, "compare(\"%s is before the last time\", %s < %s, %d);", what, value, program->last_time,
-               then < program->last_time_value);
+    const char *actual = program->symptoms->finding->actual;
+    bool is_about_equality = !strstr(actual, "earlier") && then != program->last_time_value;
+    if (then == 0)
+        c_line(program, "compare(\"%s\", %s, 0);", what, value);
+    else if (program->last_time && then < program->last_time_value)
+        c_line(program, "compare(\"%s is before the last time\", %s < %s, 1);", what, value, program->last_time);
+    else if (program->last_time && is_about_equality && strstr(program->symptoms->finding->id, what))
+        c_line(program, "compare(\"%s is after the last time\", %s > %s, 1);", what, value, program->last_time);
     program->last_time = value;
     program->last_time_value = then;
 }
@@ -82,9 +90,108 @@ void c_compare_bytes(struct c_program *program, const char *what, const char *po
         const char *type = width == sizeof(cl_uint) ? "cl_uint" : "cl_ulong";
         for (size_t i = 0; i < size / width; i++)
             compare_word(program, size == width ? what : c_string(program, "%s[%zu]", what, i),
-                         c_string(program, "((%s *)%s)[%zu]", type, pointer, i), value_number(bytes + i * width, width),
-                         index);
+                         size == width ? c_string(program, "*(%s *)%s", type, pointer)
+                                       : c_string(program, "((%s *)%s)[%zu]", type, pointer, i),
+                         value_number(bytes + i * width, width), index);
     }
+}
+
+/* A number of that type by its name, or the object that it is. */
+static const char *right_word(struct c_program *program, size_t index, const char *type, uint64_t word, size_t size)
+{
+    const char *object = size == sizeof(void *) ? c_object(program, word, index) : NULL;
+    const struct token_group *group =
+        strstr(type, "propert") && word >= 0x1000 ? group_of_property(type, word) : registry_tokens(type);
+    if (object)
+        return c_string(program, "(size_t)%s", object);
+    if (!group || (strstr(type, "propert") && word < 0x1000))
+        return c_number(program, word);
+    return size == sizeof(cl_bitfield) && !strstr(type, "propert") ? c_bits(program, type, word)
+                                                                   : c_token(program, group, word);
+}
+
+static const char *right_array(struct c_program *program, size_t index, const struct note *right)
+{
+    size_t width = right->size == sizeof(cl_ulong) ? sizeof(cl_ulong)
+                   : right->size % sizeof(cl_uint) ? 1
+                                                   : sizeof(cl_uint);
+    struct buffer items = { 0 };
+    uint64_t previous = 0;
+    for (size_t at = 0; at + width <= right->bytes.size; at += width) {
+        uint64_t word = value_number(right->bytes.data + at, width);
+        bool is_descriptor =
+            takes_a_descriptor(previous) && descriptor_at(&program->symptoms->objects, (int64_t)word, index);
+        buffer_add_item(&items, ", ",
+                        is_descriptor ? c_descriptor(program, (int64_t)word, index)
+                                      : right_word(program, index, right->name, word, width));
+        previous = word;
+    }
+    const char *list = c_keep(program, &items);
+    return *list ? c_string(program, "(cl_%s[]){ %s }",
+                            width == 1                 ? "uchar"
+                            : width == sizeof(cl_uint) ? "uint"
+                                                       : "ulong",
+                            list)
+                 : "\"\"";
+}
+
+void c_judge_answer(struct c_program *program, size_t index, const char *value, const char *size)
+{
+    const struct note *right = program->symptoms->right;
+    const char *query = query_asked(note_at(program->symptoms, index));
+    const char *what = query ? query : "The answer";
+    size_t width = right->bytes.size;
+    if (right->number == RIGHT_SIZE) {
+        c_line(program, "judge(\"The size of %s\", %s, %s == %s);", what, size, size, c_number(program, right->size));
+    } else if (right->number == RIGHT_STRING) {
+        c_line(program, "judge_bytes(%s, %s, %zu);", value, c_literal(program, buffer_string(&right->bytes), width),
+               width + 1);
+    } else if (right->number == RIGHT_ARRAY || (width != sizeof(cl_uint) && width != sizeof(cl_ulong)) ||
+               strstr(right->name, "format")) {
+        c_line(program, "judge_list(\"%s\", %s, %s, %s, %zu);", what, value, size, right_array(program, index, right),
+               width);
+    } else {
+        const char *number = c_string(program, "*(cl_%s *)%s", width == sizeof(cl_uint) ? "uint" : "ulong", value);
+        const char *word = right_word(program, index, right->name, value_number(right->bytes.data, width), width);
+        c_line(program, strchr(word, '|') ? "judge(\"%s\", %s, %s %s (%s));" : "judge(\"%s\", %s, %s %s %s);", what,
+               number, number, right->number == RIGHT_AT_LEAST ? ">=" : "==", word);
+    }
+}
+
+static void judge_number(struct c_program *program, const struct query *query, const char *asked)
+{
+    static const char *const operators[] = { [EXACTLY] = "==", [AT_LEAST] = ">=", [AT_MOST] = "<=" };
+    struct bound bound = program->symptoms->bound;
+    c_line(program, "cl_ulong number = number_in(%s);", asked);
+    if (bound.relation == HAS_BITS)
+        c_line(program, "judge(\"%s\", number, !(~number & (%s)));", query->name,
+               c_bits(program, query->tokens->type, bound.value));
+    else
+        c_line(program, "judge(\"%s\", number, number %s %s);", query->name, operators[bound.relation],
+               c_number(program, bound.value));
+}
+
+/* As times_in() of the reproducer counts. */
+static int times_listed(const struct buffer *list, const char *name, size_t entry_size)
+{
+    int count = 0;
+    for (size_t at = 0; entry_size > 1 && at + entry_size <= list->size; at += entry_size)
+        count += strncmp(list->data + at + sizeof(cl_version), name, entry_size - sizeof(cl_version)) == 0;
+    for (const char *at = buffer_string(list); entry_size == 1 && *(at += strspn(at, " ;\t\r\n"));) {
+        size_t length = strcspn(at, " ;\t\r\n");
+        count += length == strlen(name) && starts_with(at, name);
+        at += length;
+    }
+    return count;
+}
+
+static void compare_listing(struct c_program *program, const char *query, const char *asked, const char *name,
+                            int count, bool is_array)
+{
+    const char *literal = c_literal(program, name, strlen(name));
+    if (string_map_add_new(&program->counts, c_string(program, "%s %s", asked, name)))
+        c_line(program, "compare(%s \" in %s\", %s(%s, %s), %d);", literal, query,
+               is_array ? "times_in_array" : "times_in", asked, literal, count);
 }
 
 /* The first two arguments of ask(). */
@@ -105,6 +212,14 @@ static void compare_answer(struct c_program *program, const struct note *note, c
     if (note->number != CL_SUCCESS) {
         c_line(program, "compare(\"The code for %s\", %s.code, %s);", query->name, asked,
                c_code(program, (cl_int)note->number));
+    } else if (program->symptoms->roles[index] == JUDGED) {
+        judge_number(program, query, asked);
+    } else if (counts_by_names(program->symptoms->finding, query->name)) {
+        string_list names = listed_names_in(program->symptoms->finding);
+        FOR_EACH (char *const, name, names)
+            compare_listing(program, query->name, asked, *name, times_listed(&note->bytes, *name, query->element_size),
+                            query->element_size > 1);
+        string_list_free(&names);
     } else if (query->type == VALUE_STRING) {
         /* The rest of a version is the vendor's, and changes with every build. */
         bool is_version = (query->id == CL_DEVICE_VERSION || query->id == CL_PLATFORM_VERSION) &&
@@ -142,6 +257,27 @@ static const struct object *job_owner(const struct symptoms *symptoms)
     return NULL;
 }
 
+/* All of them if the right ones are quickly written, and otherwise a few from the first that was wrong. */
+static void judge_data(struct c_program *program, size_t index)
+{
+    enum { FEW = 16 };
+    const struct note *note = note_at(program->symptoms, index);
+    const unsigned char *right = note_data(note).bytes;
+    size_t size = note->bytes.size;
+    size_t at = c_fill_is_short(program, right, size) || note->size >= size ? 0 : (size_t)note->size;
+    size = c_fill_is_short(program, right, size) ? size : size - at < FEW ? size - at : FEW;
+    const char *place = c_object(program, note->address + at, index);
+    if (size == sizeof(cl_uint) && (note->address + at) % size == 0) {
+        c_line(program, "judge(\"The word at %s\", *(cl_uint *)%s, *(cl_uint *)%s == %s);", place, place, place,
+               c_number(program, value_number(right + at, size)));
+        return;
+    }
+    const char *name = c_new_name(program, "right");
+    c_line(program, "unsigned char *%s = calloc(%zu, 1);", name, size);
+    c_fill(program, name, right + at, size, true);
+    c_line(program, "judge_bytes(%s, %s, %zu);", place, name, size);
+}
+
 void c_compare_note(struct c_program *program, size_t index)
 {
     const struct symptoms *symptoms = program->symptoms;
@@ -155,23 +291,20 @@ void c_compare_note(struct c_program *program, size_t index)
     } else if (note->kind == NOTE_ANSWER) {
         compare_answer(program, note, owner, index);
     } else if (note->kind == NOTE_LISTED) {
-        const char *name = c_literal(program, note->name, strlen(note->name));
-        c_line(program, "compare(\"The %s lists \" %s, lists(ask(%s, %s), %s), %d);", owner->noun, name,
-               whose(program, owner),
-               strings_equal(owner->noun, "device") ? "CL_DEVICE_EXTENSIONS" : "CL_PLATFORM_EXTENSIONS", name,
-               note->number != 0);
+        const char *query = strings_equal(owner->noun, "device") ? "CL_DEVICE_EXTENSIONS" : "CL_PLATFORM_EXTENSIONS";
+        if (!strstr(symptoms->finding->actual, "repeat"))
+            compare_listing(program, query, c_string(program, "ask(%s, %s)", whose(program, owner), query), note->name,
+                            note->number != 0, false);
     } else if (note->kind == NOTE_CALLBACKS) {
         c_line(program, "let_it_run();");
         c_line(program, "compare(\"Calls of the callback\", %s[0], %d);", place, (int)note->number);
-        if (program->last_callback && note->number)
+        if (program->last_callback && note->number && !strings_equal(program->last_callback, place))
             c_line(program, "compare(\"It ran before the last\", %s[1] < %s[1], %d);", place, program->last_callback,
                    note->size < program->last_callback_order);
         program->last_callback = place;
         program->last_callback_order = note->size;
     } else if (note->kind == NOTE_WRONG_BYTES) {
-        c_line(program, "unsigned char *right = calloc(%zu, 1);", note->bytes.size);
-        c_fill(program, "right", bytes, note->bytes.size, true);
-        c_line(program, "judge_bytes(%s, right, %zu);", place, note->bytes.size);
+        judge_data(program, index);
     } else if (note->bytes.size) {
         c_compare_bytes(program, place, place, bytes, note->bytes.size, index);
     }

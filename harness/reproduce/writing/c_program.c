@@ -2,8 +2,12 @@
 
 #include "c_call.h"
 #include "c_compare.h"
+#include "c_data.h"
+#include "c_foreign.h"
 #include "c_helpers.h"
+#include "finding_words.h"
 #include "matching.h"
+#include "values.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,27 +17,16 @@ static const char opening[] =
     "\n"
     "       cc repro.c -lOpenCL -pthread -lm && ./a.out\n"
     "\n"
-    "   It exits 1, or dies or hangs, while the driver has the fault; 0 once that is gone; 2 if it cannot run. */\n"
-    "#define CL_TARGET_OPENCL_VERSION 300\n"
-    "#define CL_USE_DEPRECATED_OPENCL_1_0_APIS\n"
-    "#define CL_USE_DEPRECATED_OPENCL_1_1_APIS\n"
-    "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n"
-    "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS\n"
-    "#include <CL/cl.h>\n"
-    "#include <pthread.h>\n"
-    "#include <stdio.h>\n"
-    "#include <stdlib.h>\n"
-    "#include <string.h>\n"
-    "#include <time.h>\n"
-    "#include <unistd.h>\n"
-    "\n"
-    "static int faulty = 1;\n"
-    "\n"
-    "static void finish(int status)\n"
-    "{\n"
-    "    if (status != 2)\n"
-    "        puts(status ? \"The fault is there.\" : \"The fault is gone.\");\n"
-    "    fflush(stdout);\n";
+    "   It exits 1, or dies or hangs, while the driver has the fault; 0 once that is gone; 2 if it cannot run. */\n";
+
+static const char ending[] = "\n"
+                             "static int faulty = 1;\n"
+                             "\n"
+                             "static void finish(int status)\n"
+                             "{\n"
+                             "    if (status != 2)\n"
+                             "        puts(status ? \"The fault is there.\" : \"The fault is gone.\");\n"
+                             "    fflush(stdout);\n";
 
 static const struct note *note_of(const struct c_program *program, size_t index)
 {
@@ -82,9 +75,12 @@ static void declare_roots(struct c_program *program, const char *platform_name)
         any |= object->class_ == ROOT && object->is_needed;
     for (size_t i = 0; own && i < symptoms->recording->notes.count; i++)
         any |= own->is_needed |= symptoms->roles[i] == PREMISE && !note_of(program, i)->address;
+    for (size_t i = 0; own && i < symptoms->recording->notes.count; i++)
+        own->is_needed |= symptoms->roles[i] != UNUSED && note_of(program, i)->kind == NOTE_FOREIGN_MEMORY;
     program->platform = any ? declare_platform(program, place.platform, platform_name) : "NULL";
     if (own && own->is_needed)
         declare_root(program, own);
+    program->device = own && own->is_needed && place.device != NOWHERE ? own->name : "NULL";
     FOR_EACH (struct object, object, symptoms->objects.list)
         if (object->class_ == ROOT && object->is_needed)
             declare_root(program, object);
@@ -96,15 +92,15 @@ static bool is_root_premise(const struct c_program *program, size_t index)
     return program->symptoms->roles[index] == PREMISE && (!owner || owner->class_ == ROOT);
 }
 
-/* What a read starts with matters only if it may store less than all, and then the right bytes say enough. */
-static bool is_judged_by_right_bytes(const struct symptoms *symptoms, const struct object *object)
+/* The last of the notes that compare it, or NULL. */
+static const struct note *observation_of(const struct symptoms *symptoms, const struct object *object)
 {
-    for (size_t i = object->born; i < symptoms->recording->notes.count; i++) {
-        const struct note *note = &symptoms->recording->notes.items[i];
-        if (symptoms->roles[i] == OBSERVED && note->kind == NOTE_WRONG_BYTES)
-            return note->address == object->address;
+    for (size_t i = symptoms->recording->notes.count; i-- > object->born;) {
+        const struct note *note = note_at(symptoms, i);
+        if (symptoms->roles[i] == OBSERVED && !note->call && object_at(&symptoms->objects, note->address, i) == object)
+            return note;
     }
-    return false;
+    return NULL;
 }
 
 /* What a read overwrites need not be there first. */
@@ -134,6 +130,25 @@ static bool contents_count(const struct symptoms *symptoms)
     return symptoms->recording->ends_in_loss;
 }
 
+static void write_contents(struct c_program *program, size_t index, const char *place, bool holds_zeros)
+{
+    const struct note *note = note_of(program, index);
+    const struct objects *objects = &program->symptoms->objects;
+    unsigned char *bytes = (unsigned char *)copy_bytes(buffer_string(&note->bytes), note->bytes.size);
+    for (size_t at = 0; at < note->bytes.size; at++)
+        if (object_stored_at(objects, index, at))
+            memset(bytes + at, 0, sizeof(void *));
+    c_fill(program, place, bytes, note->bytes.size, holds_zeros);
+    free(bytes);
+    for (size_t at = 0; at < note->bytes.size; at++) {
+        const char *object = object_stored_at(objects, index, at)
+                                 ? c_object(program, value_number(note->bytes.data + at, sizeof(void *)), index)
+                                 : NULL;
+        if (object)
+            c_line(program, "*(void **)(%s + %zu) = %s;", place, at, object);
+    }
+}
+
 static void write_block(struct c_program *program, size_t index)
 {
     const struct note *note = note_of(program, index);
@@ -142,10 +157,16 @@ static void write_block(struct c_program *program, size_t index)
     /* A test of an error may state any size. */
     c_line(program, "unsigned char *%s = calloc(%s, 1);", object->name,
            c_number(program, note->size && note->size < UINT32_MAX ? note->size : 4096));
-    if (is_judged_by_right_bytes(program->symptoms, object))
+    const struct symptoms *symptoms = program->symptoms;
+    const struct note *call = next_call(&symptoms->recording->notes, index);
+    const struct note *observation = observation_of(symptoms, object);
+    /* What a read starts with matters only if it may store less than all, and then the right bytes say enough. */
+    if (note_calls(call, "clEnqueueReadBuffer") && observation && observation->kind == NOTE_WRONG_BYTES)
         c_line(program, "memset(%s, 0xA5, %s);", object->name, c_number(program, note->size));
-    else if (contents_count(program->symptoms) && !is_overwritten(program->symptoms, object))
-        c_fill(program, object->name, (const unsigned char *)buffer_string(&note->bytes), note->bytes.size, true);
+    else if (note_calls(call, "clEnqueueRead*")
+                 ? observation && (observation->kind == NOTE_WRONG_BYTES || !is_overwritten(symptoms, object))
+                 : contents_count(symptoms) || note_calls(call, "clEnqueueNativeKernel"))
+        write_contents(program, index, object->name, true);
 }
 
 static void write_note(struct c_program *program, size_t index)
@@ -159,9 +180,31 @@ static void write_note(struct c_program *program, size_t index)
     else if (note->kind == NOTE_PAUSE)
         c_line(program, "let_it_run();");
     else if (note->kind == NOTE_HOST_WROTE && place)
-        c_fill(program, place, (const unsigned char *)buffer_string(&note->bytes), note->bytes.size, false);
+        write_contents(program, index, place, false);
+    else if (note->kind >= NOTE_DESCRIPTOR_COPY && note->kind <= NOTE_FOREIGN_RELEASE)
+        c_foreign_note(program, index);
     else if (note->kind != NOTE_UNSEEN)
         c_compare_note(program, index);
+}
+
+/* What the finding may rest on, though no note tells of it; or NULL. */
+static const char *unseen_part(const struct symptoms *symptoms, size_t index)
+{
+    const struct note *note = note_at(symptoms, index);
+    if (note_calls(note, "clEnqueueNativeKernel") && symptoms->roles[index] != UNUSED &&
+        copied_value(note->call, "args"))
+        for (size_t i = index; i < symptoms->recording->notes.count; i++)
+            if (symptoms->roles[i] == OBSERVED && !note_at(symptoms, i)->call)
+                return "a native kernel's function";
+    if (note->kind != NOTE_UNSEEN)
+        return NULL;
+    /* A second process that only gave answers matters if the finding says so. */
+    if (strstr(note->name, "process") && glob_matches("*/CL_D*_UUID*", symptoms->finding->id))
+        return finding_names(symptoms->finding, "process") ? note->name : NULL;
+    if (!starts_with(note->name, "vk"))
+        return note->name;
+    bool is_fatal = symptoms->roles[index] == FATAL;
+    return is_fatal ? "Vulkan" : strstr(note->name, "Semaphore") ? "a Vulkan semaphore" : NULL;
 }
 
 static void look_for_obstacles(struct c_program *program)
@@ -170,10 +213,9 @@ static void look_for_obstacles(struct c_program *program)
     bool any = false;
     for (size_t i = 0; i < symptoms->recording->notes.count; i++) {
         any |= symptoms->roles[i] != UNUSED;
-        if (note_of(program, i)->kind == NOTE_UNSEEN && i >= symptoms->job)
-            c_obstacle(program,
-                       c_string(program, "the test uses %s, which is outside the recorded calls",
-                                starts_with(note_of(program, i)->name, "vk") ? "Vulkan" : note_of(program, i)->name));
+        const char *unseen = i >= symptoms->job ? unseen_part(symptoms, i) : NULL;
+        if (unseen)
+            c_obstacle(program, c_string(program, "the test uses %s, which is outside the recorded calls", unseen));
     }
     if (symptoms->recording->is_too_large)
         c_obstacle(program, "the calls before it pass the limit of 512 MiB. Name its test after the id");
@@ -213,8 +255,11 @@ static void write_main(struct c_program *program, const char *platform_name)
         any_other |= !is_root_premise(program, i) && symptoms->roles[i] != UNUSED;
     }
     if (any_premise && any_other)
-        c_line(program, "if (!faulty) /* the finding rests on those answers */\n        finish(0);");
-    if (any_other)
+        c_line(program, "if (!faulty) /* the driver no longer says what the finding rests on */\n        finish(0);");
+    bool any_call = false;
+    for (size_t i = 0; i < count; i++)
+        any_call |= symptoms->roles[i] != UNUSED && note_of(program, i)->call;
+    if (any_call)
         buffer_add_string(&program->body, "\n    cl_int code = CL_SUCCESS;\n");
     for (size_t i = 0; i < count; i++)
         if (symptoms->roles[i] != UNUSED && !is_root_premise(program, i))
@@ -238,11 +283,20 @@ char *write_c_program(struct buffer *out, struct symptoms *symptoms, const char 
 
     /* With commands held back, a sound driver too may hang in its clean-up. */
     bool is_about_exit = strings_equal(finding_subject(symptoms->finding), "exit");
-    buffer_printf(out, "%s    %s(status);\n}\n\n", opening, is_about_exit ? "exit" : "_Exit");
-    buffer_printf(&program.top, "int main(void)\n{\n%s}\n", buffer_string(&program.body));
-    add_helpers_for(out, program.top.data);
-    buffer_add_string(out, program.top.data);
+    struct buffer code = { 0 };
+    buffer_printf(&code, "%s    %s(status);\n}\n\n", ending, is_about_exit ? "exit" : "_Exit");
+    buffer_printf(&program.top, "int main(void)\n{\n%s}\n%s", buffer_string(&program.body),
+                  buffer_string(&program.bottom));
+    add_helpers_for(&code, program.top.data);
+    buffer_add_string(&code, program.top.data);
+    buffer_add_string(out, opening);
+    add_includes_for(out, code.data);
+    buffer_printf(out, "%s%s%s", program.macros.size ? "\n" : "", buffer_string(&program.macros), code.data);
 
+    c_forget_patterns(&program);
+    buffer_free(&code);
+    buffer_free(&program.macros);
+    buffer_free(&program.bottom);
     free((void *)program.outputs);
     buffer_free(&program.top);
     buffer_free(&program.body);

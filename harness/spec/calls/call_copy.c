@@ -161,7 +161,10 @@ void copy_outputs(struct call_copy *copy, struct call_data data, const void *res
     /* Backwards, since the short ones come last. */
     for (size_t i = function->parameter_count; i-- > 0;) {
         const struct parameter *parameter = &function->parameters[i];
-        if (parameter->is_output && (succeeded || strings_equal(parameter->name, "errcode_ret")))
+        bool tells_of_failure =
+            strings_equal(parameter->name, "errcode_ret") ||
+            (strings_equal(parameter->name, "binary_status") && copy->arguments[parameter->count].value == 1);
+        if (parameter->is_output && (succeeded || tells_of_failure))
             copy_pointed_to(copy, data, i);
     }
 }

@@ -13,6 +13,7 @@ struct copied_argument {
     uint32_t size;
     uint8_t is_copied;
     uint8_t is_cut;
+    uint8_t is_untouched; /* for a reproducer: an output that begins as it did before the call */
 };
 
 struct call_copy {
@@ -30,7 +31,7 @@ struct call_data {
     bool keeps_all; /* and not just the start of each array */
 };
 
-/* `arguments` and `result` are the addresses of the values. Outputs other than errcode_ret count only on success. */
+/* `arguments` and `result` are the addresses of the values. Only an output for a code counts after a failure. */
 void copy_inputs(struct call_copy *copy, struct call_data data, const struct function *function,
                  const void *const *arguments);
 void copy_outputs(struct call_copy *copy, struct call_data data, const void *result, bool succeeded);

@@ -5,10 +5,13 @@
 #include "host_memory.h"
 #include "last_calls.h"
 #include "matching.h"
+#include "nested_arguments.h"
 #include "notes.h"
 #include "os_threads.h"
 #include "steps.h"
 #include "values.h"
+
+#include <string.h>
 
 enum { LARGEST_TRACED_DATA = 192 << 10 }; /* escaped, it still fits a message */
 
@@ -77,7 +80,38 @@ static void trace(const struct call *call, enum message_kind kind, bool succeede
     buffer_free(&line);
 }
 
-static void record(const struct call *call, enum note_kind kind, bool succeeded)
+/* How much of an output can be read, up to a word. */
+static size_t start_of_output(const struct call_copy *copy, size_t index)
+{
+    const struct parameter *output = &function_table[copy->function].parameters[index];
+    if (!output->is_output || !copy->arguments[index].value || output->extent == BY_VALUE)
+        return 0;
+    uint64_t count = output->extent == COUNTED ? copy->arguments[output->count].value : output->count;
+    uint64_t size = (count < sizeof(cl_ulong) ? count : sizeof(cl_ulong)) * output->element_size;
+    return size < sizeof(cl_ulong) ? (size_t)size : sizeof(cl_ulong);
+}
+
+static void record_inputs(struct call *call, const struct call_copy *copy, struct call_data data)
+{
+    for (size_t i = 0; i < call->function->parameter_count; i++)
+        copy_unchecked(call->outputs_before[i], (const void *)(uintptr_t)copy->arguments[i].value,
+                       start_of_output(copy, i));
+    host_memory_before(copy, data);
+    note_nested_arguments(copy, data);
+}
+
+static void record_outputs(const struct call *call, struct call_copy *copy, struct call_data data, bool succeeded)
+{
+    copy_outputs(copy, data, call->result, succeeded);
+    for (size_t i = 0; i < call->function->parameter_count; i++) {
+        struct copied_argument *output = &copy->arguments[i];
+        size_t size = start_of_output(copy, i) < output->size ? start_of_output(copy, i) : output->size;
+        output->is_untouched = size && memcmp(data.bytes + output->offset, call->outputs_before[i], size) == 0;
+    }
+}
+
+/* `starting` is NULL once the call has returned. */
+static void record(const struct call *call, struct call *starting, bool succeeded)
 {
     static struct {
         struct call_copy copy;
@@ -86,14 +120,15 @@ static void record(const struct call *call, enum note_kind kind, bool succeeded)
     struct call_data data = { whole.bytes, sizeof whole.bytes, true };
     worker_lock();
     copy_inputs(&whole.copy, data, call->function, call->arguments);
-    if (kind == NOTE_CALLING)
-        host_memory_before(&whole.copy, data);
+    if (starting)
+        record_inputs(starting, &whole.copy, data);
     else
-        copy_outputs(&whole.copy, data, call->result, succeeded);
-    NOTE(kind, .number = thread_number(), .address = call->has_older_signature ? call : NULL,
+        record_outputs(call, &whole.copy, data, succeeded);
+    NOTE(starting ? NOTE_CALLING : NOTE_CALLED, .number = thread_number(),
+         .address = call->has_older_signature ? call : NULL,
          .size = succeeded ? host_memory_given(&whole.copy, data) : 0, .bytes = &whole,
          .byte_count = sizeof whole.copy + whole.copy.data_size);
-    if (kind == NOTE_CALLED)
+    if (!starting)
         host_memory_after(&whole.copy, succeeded);
     worker_unlock();
 }
@@ -109,8 +144,8 @@ void note_call_start(struct call *call)
         copy_inputs(&call->in_trail->copy, RECENT_CALL_DATA(call->in_trail), call->function, call->arguments);
     if (worker.is_tracing)
         trace(call, EVENT_CALLING, false);
-    if (worker.is_recording)
-        record(call, NOTE_CALLING, false);
+    if (worker.recorded_id)
+        record(call, call, false);
 }
 
 static cl_int code_of(const struct call *call)
@@ -132,8 +167,8 @@ cl_int note_call_return(const struct call *call)
     }
     if (worker.is_tracing)
         trace(call, EVENT_CALLED, code == CL_SUCCESS);
-    if (worker.is_recording)
-        record(call, NOTE_CALLED, code == CL_SUCCESS);
+    if (worker.recorded_id)
+        record(call, NULL, code == CL_SUCCESS);
     if (!call->is_harness_own)
         note_call(call->subject, code);
     call_leave();

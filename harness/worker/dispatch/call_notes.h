@@ -2,8 +2,8 @@
 #ifndef CLCONFORM_WORKER_CALL_NOTES_H
 #define CLCONFORM_WORKER_CALL_NOTES_H
 
+#include "call_copy.h"
 #include "clconform/calls.h"
-#include "functions.h"
 
 struct call {
     const struct function *function;
@@ -16,7 +16,8 @@ struct call {
     bool has_older_signature; /* the rest is set as the call goes */
     const char *subject;      /* NULL unless the call is made */
     struct recent_call *in_trail;
-    const struct call *enclosing; /* whose callback makes this one */
+    unsigned char outputs_before[MOST_PARAMETERS][sizeof(cl_ulong)]; /* how each began; only for a reproducer */
+    const struct call *enclosing;                                    /* whose callback makes this one */
 };
 
 void note_call_start(struct call *call);

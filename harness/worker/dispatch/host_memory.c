@@ -76,10 +76,11 @@ static void note_changes(struct region *region, enum note_kind kind)
     while (!whole && from < to && now[to - 1] == region->last[to - 1])
         to--;
     /* Whole words, since a byte of one may have held the new value by chance. */
+    bool has_changed = from < to;
     from -= from % sizeof(cl_uint);
     while (to % sizeof(cl_uint) && to < region->size)
         to++;
-    if (from < to)
+    if (has_changed)
         NOTE(kind, .address = region->start + from, .bytes = now + from, .byte_count = to - from);
     free(region->last);
     region->last = now;

@@ -143,7 +143,7 @@ void worker_obey(const struct message *command)
         capturing_begin();
         break;
     case SET_RECORD:
-        worker.is_recording = true;
+        worker.recorded_id = copy_string(command->name);
         break;
     case SET_TRACE:
         worker.is_tracing = true;

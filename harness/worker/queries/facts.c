@@ -138,7 +138,7 @@ static const struct name_set *known_extensions(const struct record *record)
 static void use_revisions(const struct record *record)
 {
     const struct name_set *listed = &full_record(record)->extensions;
-    if (worker.is_recording && listed->count && listed->items[0].version)
+    if (worker.recorded_id && listed->count && listed->items[0].version)
         use_answer(record, queries_of(record).extensions_with_version);
 }
 

@@ -4,7 +4,7 @@
 
 void send_note(struct note_to_send note)
 {
-    if (!worker.is_recording)
+    if (!worker.recorded_id)
         return;
     struct buffer bytes = { 0 };
     buffer_add(&bytes, &(struct note_numbers){ (uintptr_t)note.address, note.size, note.number },

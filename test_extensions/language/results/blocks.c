@@ -63,10 +63,13 @@ static struct test_outcome judge_group(const struct call *call, const struct gro
             cl_ulong seen =
                 block->writes ? output_at(block->memory, 0, index) : output_at(block->values, item, component);
             struct type type = block->values->type;
-            if (seen != expected)
+            if (seen != expected) {
+                note_wrong_output(block->writes ? block->memory : block->values, block->writes ? 0 : item,
+                                  block->writes ? index : component, expected);
                 return in_lane(WRONG("%s for %s in component %zu", component_text(type, seen),
                                      component_text(type, expected), component),
                                group, lane);
+            }
             if (block->writes)
                 put_input(block->memory, 0, index, expected);
         }
@@ -89,8 +92,10 @@ static struct test_outcome judge(struct test_env env, const struct line *line)
 {
     const struct call *call = call_after_run(line);
     const struct block *block = call->model;
-    if (block->image)
+    if (block->image) {
         TRY(move_image(env, block, false));
+        block->memory->stored = block->memory->after;
+    }
     TRY(judge_each_group(call, judge_group));
     return same_bytes(block->memory->before, block->memory->after, ROUNDS * block->round_size, "beside the blocks");
 }

@@ -101,8 +101,9 @@ void finish_line_call(struct line *line, const char *body,
 
 const struct call *call_after_run(const struct line *line)
 {
-    const struct call *call = line->data;
-    for (const struct operand *operand = call->operands; operand < call->operands + call->operand_count; operand++) {
+    struct call *call = (struct call *)line->data;
+    for (struct operand *operand = call->operands; operand < call->operands + call->operand_count; operand++) {
+        operand->stored = line->probe.words + operand->offset;
         for (size_t at = 0; at < operand->size; at += WORD_SIZE)
             write_number(operand->after + at, WORD_SIZE, call->big_endian,
                          line->probe.words[operand->offset + at / WORD_SIZE]);
@@ -130,6 +131,13 @@ cl_ulong output_at(const struct operand *operand, size_t item, size_t component)
     return read_number(operand->after + place_of(operand, item, component), operand->type.size, operand->big_endian);
 }
 
+void note_wrong_output(const struct operand *operand, size_t item, size_t component, cl_ulong expected)
+{
+    unsigned char right[sizeof expected];
+    write_number(right, operand->type.size, operand->big_endian, expected);
+    note_wrong_bytes((const char *)operand->stored + place_of(operand, item, component), right, operand->type.size);
+}
+
 struct test_outcome operand_holds(const struct call *call, const struct operand *operand, size_t item, size_t component,
                                   cl_ulong expected)
 {
@@ -138,6 +146,7 @@ struct test_outcome operand_holds(const struct call *call, const struct operand 
     expected = truncated_to(type, expected);
     if (same_number(type, seen, expected))
         return OUTCOME_OK;
+    note_wrong_output(operand, item, component, expected);
     const char *inputs = "";
     for (size_t i = 0; i < call->signature.count; i++) {
         const struct operand *argument = call->arguments[i];

@@ -15,6 +15,7 @@ struct operand {
     bool big_endian;
     unsigned char *before; /* as the device lays it out; a pattern until put_input() */
     unsigned char *after;
+    const void *stored; /* where the driver put what it holds after the kernel */
 };
 
 enum { MOST_OPERANDS = 8 };
@@ -55,6 +56,8 @@ const struct call *call_after_run(const struct line *line);
 void put_input(struct operand *operand, size_t item, size_t component, cl_ulong bits);
 cl_ulong input_at(const struct operand *operand, size_t item, size_t component);
 cl_ulong output_at(const struct operand *operand, size_t item, size_t component);
+/* note_wrong_bytes() for that component. */
+void note_wrong_output(const struct operand *operand, size_t item, size_t component, cl_ulong expected);
 
 /* Compares one component of an item of the operand. A failure shows the call's arguments for that item. */
 struct test_outcome operand_holds(const struct call *call, const struct operand *operand, size_t item, size_t component,

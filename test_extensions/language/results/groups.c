@@ -106,8 +106,12 @@ struct test_outcome judge_each_group(const struct call *call, group_judge *judge
             struct test_outcome outcome = find_members(call, first, end, &group);
             if (outcome.kind == OUTCOME_SUCCEEDED)
                 outcome = judge(call, &group);
-            if (outcome.kind == OUTCOME_FAILED)
+            if (outcome.kind == OUTCOME_FAILED) {
+                /* What is right depends on how the work-group was divided. */
+                note_wrong_bytes((const cl_uint *)call->operands[0].stored + first, NULL,
+                                 (end - first) * sizeof(cl_uint));
                 return outcome;
+            }
             if (outcome.kind != OUTCOME_SKIPPED && verdict.kind != OUTCOME_SUCCEEDED)
                 verdict = outcome;
         }

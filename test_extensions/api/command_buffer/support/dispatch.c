@@ -200,7 +200,8 @@ struct test_outcome dispatch_has_run(const struct dispatch *dispatch, cl_uint ru
             expect_item(dispatch, item, runs, expected);
         for (size_t i = 0; i < judged; i++) {
             if (seen[item][i] != expected[i])
-                return WRONG("work-item %zu: %s is %u, not %u", item, word_names[i], seen[item][i], expected[i]);
+                return WRONG_BYTES(seen[item], expected, judged * sizeof *expected, "work-item %zu: %s is %u, not %u",
+                                   item, word_names[i], seen[item][i], expected[i]);
         }
     }
     return OUTCOME_OK;
@@ -309,7 +310,8 @@ struct test_outcome replay_stores(struct test_env env, cl_command_buffer_khr buf
     TRY(replay(env, buffer));
     TRY(clEnqueueReadBuffer(env.queue, out, CL_TRUE, 0, sizeof seen, &seen, 0, NULL, NULL));
     exchange_byte_order(env.device, &seen, sizeof seen, 1);
-    return seen == word ? OUTCOME_OK : WRONG("the kernel stored %u, not %u", seen, word);
+    return seen == word ? OUTCOME_OK
+                        : WRONG_BYTES(&seen, &word, sizeof word, "the kernel stored %u, not %u", seen, word);
 }
 
 cl_int record_one_item(struct recording to, cl_kernel kernel)
