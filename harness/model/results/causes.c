@@ -8,14 +8,22 @@
 #include "matching.h"
 #include "values.h"
 
+#include <ctype.h>
 #include <string.h>
 
-/* An id, with two ways in which it may belong with others. */
+/* The ways in which an id may belong with others. */
+enum likeness {
+    BY_CASE,      /* one case goes wrong alike in several functions or extensions, whatever their rules */
+    BY_SITUATION, /* several functions of a rule go wrong in one situation */
+    BY_VALUE,     /* one function, or any query, gives one value */
+    LIKENESS_COUNT,
+};
+
 struct member {
     struct held_finding held;
-    char *by_situation; /* several functions go wrong in one situation; NULL if the subject is no function */
-    char *by_value;     /* or one function, or any query, gives one value */
+    char *keys[LIKENESS_COUNT]; /* NULL where it does not apply */
     char *value;
+    size_t leader; /* the index of an earlier member of its cause, or its own */
 };
 typedef ARRAY_OF(struct member) member_list;
 
@@ -44,10 +52,30 @@ static member_list gravest_of_each_id(const struct run *run)
     return members;
 }
 
-static char *key_for(const struct finding *finding, const char *first, const char *second)
+static char *key_for(const struct finding *finding, const char *rule, const char *first, const char *second)
 {
     return format_string("%d %d %d %s %s %s", finding->known_reason != NULL, (int)finding->impact, (int)finding->level,
-                         finding->rule, first, second);
+                         rule, first, second);
+}
+
+/* The last part of a subject, such as "several_readers", "image1d_buffer_of_sub_buffer" or "divergent". */
+static char *key_of_case(const struct finding *finding, const char *value)
+{
+    const char *subject = finding_subject(finding);
+    const char *part = strrchr(subject, ':');
+    if (starts_with(finding->rule, "large_")) /* each is a number that does not fit 32 bits */
+        return key_for(finding, finding->rule, "case", error_name_length(value) ? value : "");
+    if (part && starts_with(finding->rule, "language_claim_"))
+        return key_for(finding, finding->rule, "case", part);
+    /* A single word, such as "device" or "code", means something else to each function. */
+    if (!part || !strchr(part, '_') || loss_rule(finding->rule))
+        return NULL;
+    if (!error_name_length(value))
+        return starts_with(subject, "cl") ? key_for(finding, finding->rule, "case", part) : NULL;
+    char *code = copy_bytes(value, error_name_length(value));
+    char *key = key_for(finding, "any", part, code);
+    free(code);
+    return key;
 }
 
 static void describe_member(struct member *member)
@@ -60,21 +88,76 @@ static void describe_member(struct member *member)
     char *head = copy_bytes(finding_subject(finding), strcspn(finding_subject(finding), ":"));
     bool is_function = glob_matches("cl[A-Z]*", head);
     bool is_loss = rule_means_lost_worker(rule);
+    member->keys[BY_CASE] = key_of_case(finding, check->value);
     /* A bare code says too little to join two functions, and a crash at any call is no one situation. */
     if (is_function && !strings_equal(check->line, check->value)) {
         char *line = mask_name(check->line, head, "");
-        member->by_situation = key_for(finding, "in", line);
+        member->keys[BY_SITUATION] = key_for(finding, finding->rule, "in", line);
         free(line);
     }
     bool head_tells = is_function || (!is_loss && rule && rule->subjects_were_split);
-    member->by_value = key_for(finding, head_tells ? head : "any", check->value);
+    member->keys[BY_VALUE] = key_for(finding, finding->rule, head_tells ? head : "any", check->value);
     member->value = copy_string(check->value);
     free(head);
     failed_checks_free(&checks);
 }
 
-/* "rule/subject and 3 more: expected this; got that". It leaves out what was expected where that differs among them. */
-static char *title_of(const struct cause *cause, const struct member *first)
+static size_t leader_of(member_list members, size_t index)
+{
+    while (members.items[index].leader != index)
+        index = members.items[index].leader = members.items[members.items[index].leader].leader;
+    return index;
+}
+
+static bool is_shared(const struct string_map *counts, const char *key)
+{
+    return key && string_map_find(counts, key)->value > 1;
+}
+
+/* A function may accept many bad calls for as many reasons, so its value counts only where nothing else does. */
+static void join_members(member_list members)
+{
+    struct string_map counts = { 0 };
+    struct string_map firsts = { 0 };
+    FOR_EACH (struct member, member, members) {
+        member->leader = (size_t)(member - members.items);
+        for (size_t i = 0; i < LIKENESS_COUNT; i++)
+            if (member->keys[i])
+                string_map_add(&counts, member->keys[i], 0)->value++;
+    }
+    for (size_t at = 0; at < members.count; at++) {
+        const struct member *member = &members.items[at];
+        bool skips_value = is_shared(&counts, member->keys[BY_SITUATION]) ||
+                           (is_shared(&counts, member->keys[BY_CASE]) && member->held.finding->impact == IMPACT_MISUSE);
+        for (size_t i = 0; i < LIKENESS_COUNT; i++) {
+            if (!member->keys[i] || (i == BY_VALUE && skips_value))
+                continue;
+            size_t one = leader_of(members, string_map_add(&firsts, member->keys[i], at)->value);
+            size_t other = leader_of(members, at);
+            members.items[one > other ? one : other].leader = one > other ? other : one;
+        }
+    }
+    string_map_free(&counts);
+    string_map_free(&firsts);
+}
+
+/* "SIGSEGV in clFinish". A pin leaves out a call that another run might not have come to, but a reader wants it. */
+static void add_loss(struct buffer *title, const struct finding *finding, const char *value)
+{
+    const char *any_call = strstr(value, IN_ANY_CALL);
+    buffer_add(title, value, any_call ? (size_t)(any_call - value) : strlen(value));
+    const char *call = strstr(finding->actual, " in cl");
+    call = call ? call : strstr(finding->actual, " after cl");
+    if (!any_call || !call)
+        return;
+    const char *end = strstr(call, " cl") + 1;
+    while (isalnum((unsigned char)*end))
+        end++;
+    buffer_add(title, call, (size_t)(end - call));
+}
+
+/* "rule/subject and 3 more: expected this; got that", of the first. */
+static char *title_of(const struct cause *cause, const char *value)
 {
     enum { LONGEST_ID = 260, LONGEST_PART = 90 };
     const struct finding *finding = cause->finding;
@@ -83,25 +166,32 @@ static char *title_of(const struct cause *cause, const struct member *first)
     buffer_add_string(&title, id);
     if (cause->ids.count > 1)
         buffer_printf(&title, " and %zu more", cause->ids.count - 1);
+    buffer_add_string(&title, ": ");
 
-    bool is_loss = loss_rule(finding->rule) != NULL;
-    bool expects_one_thing =
-        (cause->ids.count == 1 || first->by_situation) && starts_with(finding_detail(finding), "expected ");
     /* The value of a pin has no log and no output, but it also lacks the numbers that a reader wants. */
-    bool shows_actual = !is_loss && strstr(first->value, "<n>") && !error_name_length(first->value) && *finding->actual;
+    bool is_loss = loss_rule(finding->rule) != NULL;
+    bool shows_actual = !is_loss && strstr(value, "<n>") && !error_name_length(value) && *finding->actual;
     char *expected = copy_escaped(finding->expected, LONGEST_PART, ESCAPE_CONTROLS);
-    char *got = copy_escaped(shows_actual ? finding->actual : first->value, LONGEST_PART, ESCAPE_CONTROLS);
-    char *any_call = is_loss ? strstr(got, IN_ANY_CALL) : NULL;
-    if (any_call)
-        *any_call = '\0';
-    if (expects_one_thing && !is_loss)
-        buffer_printf(&title, ": expected %s; got %s", expected, got);
+    char *got = copy_escaped(shows_actual ? finding->actual : value, LONGEST_PART, ESCAPE_CONTROLS);
+    if (is_loss)
+        add_loss(&title, finding, got);
+    else if (starts_with(finding_detail(finding), "expected ") && !starts_with(finding->rule, "language_claim_"))
+        buffer_printf(&title, "expected %s; got %s", expected, got);
     else
-        buffer_printf(&title, ": %s%s", is_loss ? "" : "got ", got);
+        buffer_printf(&title, "got %s", got);
     free(id);
     free(expected);
     free(got);
     return buffer_take(&title);
+}
+
+/* Within one impact: a crash, then what goes wrong in silence, then an error that a program can at least see. */
+static int stealth_of(const struct finding *finding)
+{
+    if (loss_rule(finding->rule))
+        return 0;
+    bool is_refusal = error_name_length(finding->actual) && !starts_with(finding->actual, "CL_SUCCESS");
+    return is_refusal ? 2 : 1;
 }
 
 static int worst_first(const void *left_cause, const void *right_cause)
@@ -109,7 +199,7 @@ static int worst_first(const void *left_cause, const void *right_cause)
     const struct cause *left = left_cause;
     const struct cause *right = right_cause;
     int order = compare_gravity(left->finding, right->finding);
-    order = order ? order : (loss_rule(right->finding->rule) != NULL) - (loss_rule(left->finding->rule) != NULL);
+    order = order ? order : stealth_of(left->finding) - stealth_of(right->finding);
     order = order ? order : (left->ids.count < right->ids.count) - (left->ids.count > right->ids.count);
     return order ? order : strcmp(left->finding->id, right->finding->id);
 }
@@ -117,42 +207,33 @@ static int worst_first(const void *left_cause, const void *right_cause)
 cause_list find_causes(const struct run *run)
 {
     member_list members = gravest_of_each_id(run);
-    struct string_map situations = { 0 };
-    FOR_EACH (struct member, member, members) {
+    FOR_EACH (struct member, member, members)
         describe_member(member);
-        if (member->by_situation)
-            string_map_add(&situations, member->by_situation, 0)->value++;
-    }
+    join_members(members);
 
     cause_list causes = { 0 };
-    struct string_map positions = { 0 };
-    ARRAY_OF(const struct member *) firsts = { 0 };
-    FOR_EACH (struct member, member, members) {
-        if (member->by_situation && string_map_find(&situations, member->by_situation)->value == 1)
-            replace_string(&member->by_situation, NULL);
-        size_t at =
-            string_map_add(&positions, member->by_situation ? member->by_situation : member->by_value, causes.count)
-                ->value;
-        if (at >= causes.count) {
-            array_push(causes, (struct cause){ .finding = member->held.finding, .result = member->held.result });
-            array_push(firsts, member);
+    size_t *positions = allocate((members.count + 1) * sizeof *positions);
+    for (size_t i = 0; i < members.count; i++) {
+        struct held_finding held = members.items[i].held;
+        size_t leader = leader_of(members, i);
+        if (leader == i) {
+            positions[i] = causes.count;
+            array_push(causes, (struct cause){ .finding = held.finding, .result = held.result });
         }
-        array_push(causes.items[at].ids, member->held.finding->id);
+        array_push(causes.items[positions[leader]].ids, held.finding->id);
     }
-    for (size_t i = 0; i < causes.count; i++)
-        causes.items[i].title = title_of(&causes.items[i], firsts.items[i]);
-    if (causes.count)
-        qsort(causes.items, causes.count, sizeof *causes.items, worst_first);
-
-    FOR_EACH (struct member, member, members) {
-        free(member->by_situation);
-        free(member->by_value);
+    for (size_t i = 0; i < members.count; i++) {
+        struct member *member = &members.items[i];
+        if (member->leader == i)
+            causes.items[positions[i]].title = title_of(&causes.items[positions[i]], member->value);
+        for (size_t j = 0; j < LIKENESS_COUNT; j++)
+            free(member->keys[j]);
         free(member->value);
     }
+    if (causes.count)
+        qsort(causes.items, causes.count, sizeof *causes.items, worst_first);
+    free(positions);
     array_free(members);
-    array_free(firsts);
-    string_map_free(&situations);
-    string_map_free(&positions);
     return causes;
 }
 

@@ -21,10 +21,14 @@ enum impact impact_of(const struct finding *finding, const struct test *test)
         return rule->impact;
     if (rule_means_lost_worker(rule))
         return strings_equal(finding->expected, EXPECTED_OF_WRONG_CALL) ? IMPACT_MISUSE : IMPACT_BREAKS;
-    if (RULE_IS("claim_unproven", "device_ids_not_found", "context_null_with_error", "*_failed_event_*", "*_unclear"))
+    if (RULE_IS("claim_unproven", "device_ids_not_found", "context_null_with_error", "*_failed_event_*"))
         return IMPACT_MISLEADS;
     if (begins_with_error(finding->expected) && !strstr(finding->expected, "CL_SUCCESS"))
         return IMPACT_MISUSE;
+    /* A valid program may ask about a capability that is absent. */
+    if (RULE_IS("*_unclear") || (RULE_IS("absent_capability_refused") && !error_name_length(finding->actual) &&
+                                 !starts_with(finding->expected, "NULL for")))
+        return IMPACT_MISLEADS;
     if (RULE_IS("query_null_value_ignored"))
         return IMPACT_MISUSE;
     if (starts_with(finding->expected, "CL_SUCCESS") && begins_with_error(finding->actual))

@@ -142,5 +142,7 @@ void console_causes(struct console *console, const struct run *run)
     }
     if (shown < causes.count)
         show_other_causes(console->stream, causes.items + shown, causes.items + causes.count);
+    if (causes.count && !causes.items[0].finding->known_reason && !run->replay)
+        fputs("  `clconform reproduce ID --to DIR` writes a small program that shows one.\n", console->stream);
     causes_free(&causes);
 }
