@@ -57,6 +57,6 @@ struct test_outcome called_once_with(const struct callback_log *log, const void 
     if (calls.count > 1)
         return WRONG("more than one call");
     if (calls.object != object)
-        return WRONG("a call with %s", calls.object ? "another object" : "NULL for the object");
-    return calls.status == status ? OUTCOME_OK : WRONG("a call with the status %d, not %d", calls.status, status);
+        return WRONG("a callback with %s", calls.object ? "another object" : "NULL for the object");
+    return calls.status == status ? OUTCOME_OK : WRONG("a callback with the status %d, not %d", calls.status, status);
 }

@@ -74,9 +74,12 @@ static const char *value_text(const struct info_row *row, const unsigned char *b
         return text("%zu bytes%s", size, is_actual && size == row->size ? " that differ" : "");
     const char *all = "";
     for (size_t i = 0, at = 0; at < size && i < MOST_ELEMENTS_SHOWN; i++, at += row->element_size) {
-        const char *handle_text = text("the %s that belongs to it", row->type);
+        const char *noun = strchr(row->type, '*') ? "pointer" : row->type;
+        const char *handle_text = text("the %s that belongs to it", noun);
+        bool wants_null =
+            at < row->size && is_address(row->type) && !value_number((const char *)row->value + at, row->element_size);
         if (is_actual && (at >= row->size || memcmp(bytes + at, (const char *)row->value + at, row->element_size) != 0))
-            handle_text = text("another %s", row->type);
+            handle_text = text("%s %s", wants_null ? "a" : "another", noun);
         all = text("%s%s%s", all, i ? ", " : "",
                    follows_handle_type(row, bytes, at) ? "a handle" : element_text(row, bytes + at, handle_text));
     }

@@ -43,7 +43,7 @@ static void check_pixel_sizes(struct test_env env, const struct transfer_command
                                                { CL_RGBA, CL_UNSIGNED_INT32 } };
     for (size_t i = 0; i < ARRAY_COUNT(formats); i++) {
         kind.format = formats[i];
-        check_transfer(env, new_transfer(env, command, kind), "pixel_size", "a part");
+        check_transfer(env, new_transfer(env, command, kind), "pixel_size", NULL);
     }
 }
 
@@ -77,7 +77,7 @@ static void check_kind(struct test_env env, struct store_kind kind)
         if (is_mapping(commands.items[i]))
             check_usual_shapes(env, commands.items[i], kind);
         else
-            check_transfer(env, new_transfer(env, commands.items[i], kind), NULL, "a part");
+            check_transfer(env, new_transfer(env, commands.items[i], kind), NULL, NULL);
     }
 }
 
@@ -136,7 +136,7 @@ static void check_copy(struct test_env env, const struct transfer_command *copy,
     /* Whether several layers of a 1D array match the rows of another type is left open. */
     if (transfer && (from == CL_MEM_OBJECT_IMAGE1D_ARRAY || to == CL_MEM_OBJECT_IMAGE1D_ARRAY))
         transfer->region[1] = 1;
-    check_transfer(env, transfer, NULL, "a part");
+    check_transfer(env, transfer, NULL, NULL);
 }
 
 TEST(image_copies, .setup = needs_plain_images, .cost = 1,

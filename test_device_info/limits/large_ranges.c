@@ -67,7 +67,7 @@ static struct test_outcome transfer_far_out(struct test_env env, const struct ra
     } places[] = {
         { 2 * GIBIBYTE + (1 << 20), "past 2 GiB" },
         { 4 * GIBIBYTE + (1 << 19), "past 4 GiB" },
-        { size - END_SIZE, "at the end" },
+        { size - END_SIZE, "where the allocation ends" },
     };
     for (size_t i = 0; i < ARRAY_COUNT(places); i++) {
         if (places[i].offset >= size)

@@ -16,8 +16,8 @@ static void check_copies(struct test_env env, struct store_kind kind)
     const struct transfer_command *copy = command_of_type(CL_COMMAND_SVM_MEMCPY);
     const struct store_kind host = { .class = HOST_MEMORY };
     struct store *svm = new_store(env, kind);
-    if (!svm || !check_transfer(env, transfer_between(env, copy, svm, new_store(env, host)), "to_host", "a part") ||
-        !check_transfer(env, transfer_between(env, copy, new_store(env, host), svm), "from_host", "a part"))
+    if (!svm || !check_transfer(env, transfer_between(env, copy, svm, new_store(env, host)), "to_host", NULL) ||
+        !check_transfer(env, transfer_between(env, copy, new_store(env, host), svm), "from_host", NULL))
         return;
     for (size_t end = 0; end < ENDS && (svm = new_store(env, kind)); end++) {
         struct transfer *transfer = transfer_between(env, copy, svm, svm);
@@ -45,7 +45,7 @@ TEST(svm_transfers, .setup = needs_svm, .cost = 1, .summary = "Copies, fills and
     struct store *source = new_store(test_env, host);
     check_transfer(
         test_env, transfer_between(test_env, command_of_type(CL_COMMAND_SVM_MEMCPY), source, new_store(test_env, host)),
-        "host_to_host", "a part");
+        "host_to_host", NULL);
     expect_error(svm_map_errors, "clEnqueueSVMUnmap:null", "a NULL pointer",
                  clEnqueueSVMUnmap(queue, NULL, 0, NULL, NULL), CL_INVALID_VALUE);
     return TEST_PASS;

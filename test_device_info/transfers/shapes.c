@@ -26,7 +26,7 @@ static void check_mappings(struct test_env env, const struct transfer_command *c
         if (!transfer)
             return;
         transfer->map_flags = flags[i];
-        check_transfer(env, transfer, bits_text("cl_map_flags", flags[i]), "a part");
+        check_transfer(env, transfer, bits_text("cl_map_flags", flags[i]), NULL);
     }
     struct transfer *pitched =
         kind.class == IMAGE && !kind.flags && image_axes(kind.type) < 3 ? new_transfer(env, command, kind) : NULL;
@@ -62,7 +62,7 @@ bool check_usual_shapes(struct test_env env, const struct transfer_command *comm
         { "whole", "every element", cover_store },
         { "one_element", "one element, without blocking", shrink_to_one_element },
     };
-    if (!check_transfer(env, new_transfer(env, command, kind), NULL, "a part"))
+    if (!check_transfer(env, new_transfer(env, command, kind), NULL, NULL))
         return false;
     for (size_t i = 0; i < ARRAY_COUNT(shapes); i++) {
         struct transfer *transfer = new_transfer(env, command, kind);

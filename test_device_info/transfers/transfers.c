@@ -305,9 +305,10 @@ const char *transfer_text(const struct transfer *transfer)
 
 bool check_transfer(struct test_env env, struct transfer *transfer, const char *part, const char *detail)
 {
-    return transfer && check_outcome_by(transfer->command->works, transfer_subject(transfer, part),
-                                        text("%s: %s", detail, transfer_text(transfer)),
-                                        excuse_map_failure(transfer, run_transfer(env, transfer)));
+    return transfer &&
+           check_outcome_by(transfer->command->works, transfer_subject(transfer, part),
+                            detail ? text("%s: %s", detail, transfer_text(transfer)) : transfer_text(transfer),
+                            excuse_map_failure(transfer, run_transfer(env, transfer)));
 }
 
 /* Drivers often lack a command for every object that is made from a buffer. That is one finding, and costs one worker
@@ -321,7 +322,7 @@ static bool works_at_all(struct test_env env, const struct transfer_command *com
     if (!transfer)
         return false;
     const char *subject = transfer_subject(transfer, NULL);
-    const char *step = text("a part: %s", transfer_text(transfer));
+    const char *step = transfer_text(transfer);
     if (!step_begin_shared(subject, step))
         return false;
     struct test_outcome outcome = excuse_map_failure(transfer, run_transfer(env, transfer));

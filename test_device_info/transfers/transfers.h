@@ -102,7 +102,8 @@ struct test_outcome use_mapping(struct transfer *transfer);
 /* Failing to map memory that is not on the host is legal. */
 struct test_outcome excuse_map_failure(const struct transfer *transfer, struct test_outcome outcome);
 
-/* Runs it and judges its effect, under the subject FUNCTION[:KIND][:PART]. `transfer` and `part` may be NULL. */
+/* Runs it and judges its effect, under the subject FUNCTION[:KIND][:PART]. `transfer`, `part` and `detail` may be NULL.
+ */
 bool check_transfer(struct test_env env, struct transfer *transfer, const char *part, const char *detail);
 const char *transfer_subject(const struct transfer *transfer, const char *part);
 const char *transfer_text(const struct transfer *transfer);

@@ -17,7 +17,7 @@ struct test_outcome got_equals_want(MAYBE_UNUSED struct test_env env, const stru
     for (size_t item = 0; item < items * groups; item++) {
         const cl_uint *result = probe->words + results_at + 2 * item;
         if (result[0] != ~result[1])
-            return WRONG_BYTES(result, &(cl_uint){ ~result[1] }, sizeof *result, "got 0x%X for 0x%X%s", result[0],
+            return WRONG_BYTES(result, &(cl_uint){ ~result[1] }, sizeof *result, "0x%X, not 0x%X%s", result[0],
                                ~result[1], items > 1 ? text(" in work-item %zu of %zu", item % items, items) : "");
     }
     return OUTCOME_OK;
@@ -37,7 +37,7 @@ size_t add_statements(struct line_list *lines, cl_device_id device, struct row_l
         struct line *line = &lines->items[i];
         struct probe *probe = &line->probe;
         line->judge = got_equals_want;
-        line->expected = text("got equals want after: %s", probe->name);
+        line->expected = text("the wanted result from: %s", probe->name);
         probe->word_count = word_count;
         probe->input = input;
         probe->body = text("global uint *cell = out + %d * (1 + get_group_id(0)), "

@@ -78,7 +78,9 @@ static size_t check_dependencies(const struct scope *scope, const struct extensi
     const char *missing = met ? "" : missing_terms(scope, extension->depends);
     if (missing)
         check_that(extension_dependencies, extension->name, met,
-                   text("%s, where + is \"and\" and a comma \"or\"", extension->depends), text("no %s", missing));
+                   text("%s%s", extension->depends,
+                        strpbrk(extension->depends, "+,") ? ", where + is \"and\" and a comma \"or\"" : ""),
+                   text("no %s", missing));
     return missing != NULL;
 }
 

@@ -66,7 +66,7 @@ static struct test_outcome judge_group(const struct call *call, const struct gro
             if (seen != expected) {
                 note_wrong_output(block->writes ? block->memory : block->values, block->writes ? 0 : item,
                                   block->writes ? index : component, expected);
-                return in_lane(WRONG("%s for %s in component %zu", component_text(type, seen),
+                return in_lane(WRONG("%s, not %s in component %zu", component_text(type, seen),
                                      component_text(type, expected), component),
                                group, lane);
             }

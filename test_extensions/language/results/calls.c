@@ -154,7 +154,7 @@ struct test_outcome operand_holds(const struct call *call, const struct operand 
             inputs = text("%s%s %s", inputs, *inputs ? "," : ", given",
                           component_text(argument->type, input_at(argument, item, component % argument->type.width)));
     }
-    return WRONG("%s for %s%s%s%s", component_text(type, seen), component_text(type, expected),
+    return WRONG("%s, not %s%s%s%s", component_text(type, seen), component_text(type, expected),
                  operand == call->result ? "" : " in memory",
                  type.width > 1 ? text(" in component %zu", component) : "", inputs);
 }
