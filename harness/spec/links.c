@@ -211,6 +211,9 @@ static char *narrower_reference(const char *reference, const char *name)
     const struct extension *extension = registry_extension(name);
     if (extension)
         return reference_to_extension(reference, extension);
+    /* The registry's list of extensions lacks those that only add to the language. */
+    if (glob_matches("cl_intel_subgroups*", name) && strings_equal(reference, OPTIONAL_C))
+        return format_string("extension#intel/%s.html", name);
 
     const struct query *query = query_named(name);
     if (query && query->owner == OF_PLATFORM && strings_equal(reference, "api#clGetDeviceInfo"))

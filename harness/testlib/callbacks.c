@@ -38,7 +38,8 @@ struct callback_calls callback_calls(const struct callback_log *log)
     worker_lock();
     struct callback_calls calls = log->calls;
     worker_unlock();
-    NOTE(NOTE_CALLBACKS, .address = log, .number = calls.count, .size = calls.order);
+    NOTE(NOTE_CALLBACKS, .address = log, .number = calls.count, .size = calls.order, .bytes = &calls.status,
+         .byte_count = sizeof calls.status);
     return calls;
 }
 

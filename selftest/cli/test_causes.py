@@ -38,6 +38,8 @@ def test_the_impact_of_a_fault(test, fault, impact):
     ("program_info_value/CL_PROGRAM_BINARY_SIZES", "an answer", "CL_INVALID_PROGRAM", "breaks"),
     ("program_info_value/CL_PROGRAM_NUM_KERNELS", "2", "1", "misleads"),
     ("program_info_value/CL_PROGRAM_NUM_KERNELS", "CL_INVALID_PROGRAM_EXECUTABLE", "CL_SUCCESS", "misuse"),
+    ("memory_errors_unclear/clEnqueueCopyBufferRect", "CL_INVALID_VALUE for a pitch", "CL_SUCCESS", "misuse"),
+    ("absent_capability_refused/CL_QUEUE_DEVICE_DEFAULT", "NULL", "4 of 8 bytes were written", "misleads"),
     ("c_version_not_offered/CL2.0", "the build fails", "CL_SUCCESS", "misuse"),
 ])
 def test_a_result_without_impacts_gets_them(tmp_path, name, expected, actual, impact):
@@ -56,8 +58,18 @@ def test_each_id_is_in_one_cause_and_the_worst_is_first():
         ("breaks", "error", 1), ("breaks", "warning", 1), ("misleads", "error", 20), ("misuse", "error", 3),
         ("misuse", "error", 2)]
     assert sorted(name for each in causes(run) for name in each["ids"]) == sorted(run.finding_ids)
-    assert causes(run)[2]["title"] == "scripted/cl_0 and 19 more: got absent"
+    assert causes(run)[2]["title"] == "scripted/cl_0 and 19 more: expected right; got absent"
     assert re.findall(r"(?m)^  (?:error|warning) +\w+ +(.*)", run.stdout) == [each["title"] for each in causes(run)]
+
+
+def test_one_case_in_several_rules_is_one_cause_and_wrong_data_comes_before_a_refusal(tmp_path):
+    refused = [finding(name, expected="a transfer", actual=f"CL_INVALID_VALUE from {call}") for name, call in [
+        ("image_fill_works/clEnqueueFillImage:of_sub_buffer", "clEnqueueReadImage"),
+        ("image_map_works/clEnqueueMapImage:of_sub_buffer", "clEnqueueWriteImage")]]
+    other = finding("image_map_works/clEnqueueMapImage:several_readers", actual="CL_MAP_FAILURE")
+    wrong = finding("program_works/clLinkProgram:result", actual="it gave 22, not 42")
+    run = reported(tmp_path, one_device(case(findings=[other, *refused, wrong])))
+    assert [each["ids"] for each in causes(run)] == [[wrong["id"]], [each["id"] for each in refused], [other["id"]]]
 
 
 def test_known_causes_come_last(tmp_path):
@@ -88,5 +100,5 @@ def test_junit_and_html_name_the_cause(tmp_path):
     [failure] = [outcome for suite in junitparser.JUnitXml.fromfile(str(tmp_path / "xml")) for test in suite
                  for outcome in test.result]
     assert failure.message == "scripted/cl_a: expected right; got absent (misleads; 1 more finding)"
-    assert ('cl_a</code><span class="detail"> and 1 more: got absent</span></span></summary><ul>'
+    assert ('cl_a</code><span class="detail"> and 1 more: expected right; got absent</span></span></summary><ul>'
             "<li><code>scripted/cl_a</code></li><li><code>scripted/cl_b</code></li>") in (tmp_path / "html").read_text()

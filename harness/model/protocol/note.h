@@ -27,7 +27,8 @@ enum note_kind {
     NOTE_WRONG_BYTES,   /* address; bytes: what should be there; size: the offset of the first that is not */
     NOTE_SUSPECT_BYTES, /* address; bytes: what should not be there */
     NOTE_RIGHT,         /* number: how the last query is to be judged; name: the type; size, bytes: as that says */
-    NOTE_CALLBACKS,     /* address: user data; number: how often its callback had run; size: as which of all */
+    NOTE_CALLBACKS,     /* address: user data; number: how often its callback had run; size: as which of all; bytes: the
+                           status that it got */
     NOTE_PAUSE,
     /* For each of these, number is a file descriptor. */
     NOTE_DESCRIPTOR_COPY, /* size: the copy */

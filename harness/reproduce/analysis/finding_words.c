@@ -63,8 +63,9 @@ string_list listed_names_in(const struct finding *finding)
     static const char *const prefixes[] = { "cl_*_*", "cles_*", "__opencl_c_*", NULL };
     const char *texts[] = { finding_subject(finding), finding->expected, finding->actual };
     string_list names = { 0 };
-    if (finding->expected[0] == '"')
-        add_name(&names, finding->expected + 1, strcspn(finding->expected + 1, "\" "));
+    size_t quoted = finding->expected[0] == '"' ? strcspn(finding->expected + 1, "\" ") : 0;
+    if (quoted && finding->expected[1 + quoted] == '"')
+        add_name(&names, finding->expected + 1, quoted);
     for (size_t i = 0; i < ARRAY_COUNT(texts); i++) {
         for (const char *at = texts[i]; *at && names.count < MOST_NAMES; at += word_length(at) ? word_length(at) : 1) {
             char *word = copy_bytes(at, word_length(at));

@@ -121,6 +121,19 @@ struct object *object_given(const struct objects *objects, uint64_t address, siz
     return object_at(objects, address, index + 1);
 }
 
+struct object *object_given_again(const struct objects *objects, size_t index)
+{
+    const struct note *note = &objects->notes->items[index];
+    struct object *object = note->call && note_function(note)->result.kind == KIND_HANDLE
+                                ? object_at(objects, note->call->result, index)
+                                : NULL;
+    for (const struct note *earlier = note; object && earlier-- > objects->notes->items + object->born;)
+        if (earlier->kind == NOTE_JOB ||
+            (note_calls(earlier, "clRelease*") && earlier->call->arguments[0].value == object->address))
+            return NULL;
+    return object && object->class_ == CREATED ? object : NULL;
+}
+
 struct object *descriptor_at(const struct objects *objects, int64_t number, size_t index)
 {
     return object_at(objects, address_of_descriptor(number), index);
@@ -227,7 +240,8 @@ struct object *object_stored_at(const struct objects *objects, size_t index, siz
     enum { FARTHEST = 4096 };
     const struct note *note = &objects->notes->items[index];
     const struct note *call = next_call(objects->notes, index);
-    if (offset > FARTHEST || offset + sizeof(void *) > note->bytes.size || (note->address + offset) % sizeof(void *) ||
+    if (offset > FARTHEST || offset + sizeof(void *) > note->bytes.size ||
+        (note->kind == NOTE_BLOCK ? offset : note->address + offset) % sizeof(void *) ||
         (note->kind == NOTE_BLOCK && note_calls(call, "clEnqueueRead*")))
         return NULL;
     struct object *object = object_at(objects, value_number(note->bytes.data + offset, sizeof(void *)), index);

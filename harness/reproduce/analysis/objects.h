@@ -37,6 +37,8 @@ struct object *object_at(const struct objects *objects, uint64_t address, size_t
 /* The same for an output of that note, which may be new. */
 struct object *object_given(const struct objects *objects, uint64_t address, size_t index);
 
+/* The living object that a call gave in place of a new one, or NULL. */
+struct object *object_given_again(const struct objects *objects, size_t index);
 struct object *descriptor_at(const struct objects *objects, int64_t number, size_t index);
 bool takes_a_descriptor(cl_ulong property);
 /* Steps through the job's user events that have no status yet at that note. Begin with NULL. */

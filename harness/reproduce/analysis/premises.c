@@ -14,17 +14,14 @@ static const char *const lists_of_names[] = { "CL_*_EXTENSIONS*", "CL_DEVICE_OPE
                                               "CL_DEVICE_BUILT_IN_KERNELS*", NULL };
 
 /* Nearly every test that makes calls reads these, and is skipped without them. */
-static const char *const routine[] = { "CL_DEVICE_TYPE",
-                                       "CL_DEVICE_PROFILE",
-                                       "CL_DEVICE_ENDIAN_LITTLE",
-                                       "CL_DEVICE_OPENCL_C_*",
-                                       "CL_*_EXTENSIONS*",
-                                       "CL_*_VERSION",
-                                       NULL };
+static const char *const routine[] = { "CL_DEVICE_TYPE",       "CL_DEVICE_PROFILE",     "CL_DEVICE_ENDIAN_LITTLE",
+                                       "CL_DEVICE_OPENCL_C_*", "CL_*_EXTENSIONS*",      "CL_DEVICE_VERSION",
+                                       "CL_PLATFORM_VERSION",  "CL_*_NUMERIC_VERSION*", NULL };
 /* These count where a call was refused for the lack of a capability. */
 static const char *const basic_capabilities[] = { "CL_DEVICE_IMAGE_SUPPORT", "CL_DEVICE_*_AVAILABLE", NULL };
 /* These would tie a reproducer to one machine. */
-static const char *const of_the_machine[] = { "CL_DEVICE_*MAX_*", "CL_DEVICE_*_MEM_SIZE", "CL_DEVICE_*_ALIGN*", NULL };
+static const char *const of_the_machine[] = { "CL_DEVICE_*MAX_*", "CL_DEVICE_*_MEM_SIZE", "CL_DEVICE_*_ALIGN*",
+                                              "CL_*_UUID*", NULL };
 
 static const struct query *query_of(const struct symptoms *symptoms, size_t index)
 {
@@ -47,7 +44,8 @@ static const char *premise_name(const struct symptoms *symptoms, size_t index)
 
 bool counts_by_names(const struct finding *finding, const char *query)
 {
-    if (!glob_among(lists_of_names, query) || glob_matches("*[0-9].[0-9]*", finding->actual))
+    if (!glob_among(lists_of_names, query) || glob_matches("*[0-9].[0-9]*", finding->actual) ||
+        finding->actual[0] == '"')
         return false;
     string_list names = listed_names_in(finding);
     bool any = names.count != 0;
@@ -59,6 +57,10 @@ static bool is_named(const struct finding *finding, const char *name)
 {
     if (strings_equal(name, "CL_DEVICE_OPENCL_C_FEATURES"))
         return strstr(finding->id, "__opencl_c_") || finding_names(finding, name);
+    if (strings_equal(name, "CL_DEVICE_EXTENSIONS_WITH_VERSION")) /* a revision decides which functions there are */
+        return starts_with(finding->rule, "extension_function") || finding_names(finding, name);
+    if (strings_equal(name, "CL_DEVICE_IL_VERSION"))
+        return starts_with(finding_subject(finding), "SPIR-V") || finding_names(finding, name);
     if (strings_equal(name, "CL_DEVICE_EXTENSIONS"))
         return starts_with(finding_subject(finding), "cl_") || finding_names(finding, name);
     return finding_names(finding, name);
@@ -92,11 +94,17 @@ static bool matters_beside_calls(const struct symptoms *symptoms, size_t index, 
 {
     const struct finding *finding = symptoms->finding;
     bool is_about_compiler = strstr(finding->expected, "-cl-std") || strstr(finding->actual, "-cl-std");
+    if (note_at(symptoms, index)->kind == NOTE_LISTED)
+        return note_at(symptoms, index)->number
+                   ? !symptoms->is_afresh
+                   : error_name_length(finding->expected) || starts_with(finding->rule, "absent_");
+    if (glob_matches("*_TYPES_KHR", name))
+        return error_name_length(finding->actual);
     if (glob_among(of_the_machine, name))
         return is_limit_in_use(symptoms, note_at(symptoms, index));
     if (glob_among(basic_capabilities, name))
-        return is_about_compiler || strstr(finding->actual, "CL_INVALID_OPERATION") ||
-               strstr(finding->actual, "NOT_AVAILABLE");
+        return is_about_compiler || is_limit_in_use(symptoms, note_at(symptoms, index)) ||
+               strstr(finding->actual, "CL_INVALID_OPERATION") || strstr(finding->actual, "NOT_AVAILABLE");
     return is_about_compiler || !glob_among(routine, name) ||
            (glob_matches("CL_*_VERSION", name) && strstr(finding->expected, "OpenCL"));
 }
@@ -120,7 +128,7 @@ static void add_premises(struct symptoms *symptoms, size_t from, size_t to, bool
         bool is_new =
             name && (is_named(symptoms->finding, name) ||
                      (!only_named && (is_beside_calls ? matters_beside_calls : matters_alone)(symptoms, i, name)));
-        for (size_t other = symptoms->job; is_new && other < symptoms->recording->notes.count; other++)
+        for (size_t other = 0; is_new && other < symptoms->recording->notes.count; other++)
             is_new = symptoms->roles[other] != PREMISE ||
                      (note_at(symptoms, other)->address && note_at(symptoms, i)->address &&
                       note_at(symptoms, other)->address != note_at(symptoms, i)->address) ||
@@ -203,6 +211,8 @@ void find_premises(struct symptoms *symptoms)
 
     size_t count = 0;
     add_premises(symptoms, symptoms->job, end, true, &count);
+    /* What a device claims is worked out once, perhaps for an earlier test. */
+    add_premises(symptoms, 0, count ? 0 : symptoms->job, true, &count);
     add_premises(symptoms, latest, end, false, &count);
     add_premises(symptoms, symptoms->job, first_check, false, &count);
     if (!has_other_symptom(symptoms))

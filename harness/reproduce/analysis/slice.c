@@ -155,14 +155,19 @@ static bool prepares(const struct slice *slice, size_t index)
     bool in_window = is_in_window(symptoms, index);
     if (!note->call)
         return index > symptoms->job && other_note_prepares(slice, index);
-    if (slice->is_misuse[index])
+    /* Such as "unchanged by refused writes". */
+    if (note_code(note) != CL_SUCCESS && index >= symptoms->job && slice->contents_count &&
+        strstr(symptoms->finding->expected, "refus") && note_calls(note, "clEnqueue*"))
+        return any_input(objects, index, is_needed_parent);
+    if (slice->is_misuse[index] && note_code(note) != CL_BUILD_PROGRAM_FAILURE &&
+        note_code(note) != CL_COMPILE_PROGRAM_FAILURE)
         return false;
     if (note_calls(note, "clBuildProgram") || note_calls(note, "clCompileProgram"))
         return acts_on_needed(slice, index);
     if (note_calls(note, "clUnload*")) /* it acts on no object */
         return index >= symptoms->job;
-    /* An update that fails may still have changed something. */
-    if (note_calls(note, "clUpdateMutable*"))
+    /* An update that fails may still have changed something, and an export may use up a signal. */
+    if (note_calls(note, "clUpdateMutable*") || (note_calls(note, "clGetSemaphoreHandle*") && slice->contents_count))
         return acts_on_needed(slice, index);
     if (index < symptoms->job || note_code(note) != CL_SUCCESS || note_calls(note, "clGet*") ||
         (symptoms->is_afresh && !in_window && !note_calls(note, "clEnqueueWrite*")))
@@ -176,7 +181,9 @@ static bool prepares(const struct slice *slice, size_t index)
     if (note_function(note)->result.kind == KIND_HANDLE)
         return creation_prepares(slice, index);
     if (note_calls(note, "clSetKernelArg*"))
-        return acts_on_needed(slice, index) && (in_window || argument_is_used(slice, index));
+        return acts_on_needed(slice, index)
+                   ? in_window || argument_is_used(slice, index)
+                   : slice->references_count && in_window && any_input(objects, index, is_needed_parent);
     if (note_calls(note, "clFlush") || note_calls(note, "clFinish") || note_calls(note, "clTerminate*") ||
         note_calls(note, "clSet*"))
         return acts_on_needed(slice, index);
@@ -225,6 +232,8 @@ static void follow(const struct slice *slice, size_t index)
         keep(symptoms, source_of_size(&symptoms->recording->notes, index, &announced));
     if ((role == OBSERVED && note->call) || role == PREMISE)
         need_objects_in(symptoms, &note->bytes, index);
+    if (role == OBSERVED && object_given_again(&symptoms->objects, index))
+        need(object_given_again(&symptoms->objects, index));
     if (role == JUDGED && symptoms->right) {
         need_objects_in(symptoms, &symptoms->right->bytes, index);
         need_descriptors_in(symptoms, &symptoms->right->bytes, index);

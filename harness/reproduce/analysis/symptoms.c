@@ -333,6 +333,28 @@ static bool observe_early_return(struct symptoms *symptoms)
     return false;
 }
 
+/* A command was seen to complete by a wait that ended while an event still held the work back. */
+static bool observe_early_wait(struct symptoms *symptoms)
+{
+    const struct object *gate = NULL;
+    for (size_t i = symptoms->recording->notes.count;
+         strstr(symptoms->finding->actual, "completed") && i-- > (gate ? gate->born : symptoms->job);) {
+        if (asks_named_query(symptoms, note_at(symptoms, i)) && !gate)
+            return false;
+        const struct object *pending =
+            waits_on_a_thread(note_at(symptoms, i)) ? next_pending_event(&symptoms->objects, i, NULL) : NULL;
+        if (pending) {
+            symptoms->roles[i] = OBSERVED;
+            gate = pending;
+        }
+    }
+    if (gate) {
+        symptoms->from = gate->born;
+        symptoms->to = symptoms->recording->notes.count;
+    }
+    return gate != NULL;
+}
+
 static bool leaves_an_output_untouched(const struct note *note)
 {
     for (size_t i = 0; note->call && i < note_function(note)->parameter_count; i++)
@@ -374,15 +396,25 @@ static void observe_limit_of_object(struct symptoms *symptoms, size_t call)
 
 static bool observe_wrong_code(struct symptoms *symptoms)
 {
+    const char *actual = symptoms->finding->actual;
+    const char *rest = actual + error_name_length(actual);
     size_t call = call_with_wrong_code(symptoms, symptoms->from, symptoms->to);
+    /* A test may clean up before it judges a code. */
+    if (call == NONE && rest != actual && !starts_with(actual, "CL_SUCCESS")) {
+        call = call_with_wrong_code(symptoms, symptoms->job, symptoms->from);
+        if (call == NONE || !finding_names(symptoms->finding, note_function(note_at(symptoms, call))->name))
+            return false;
+        move_window_to(symptoms, call);
+    }
     if (call == NONE)
         return false;
     symptoms->roles[call] = WRONG_CODE;
     keep_first_time(symptoms, call);
     observe_limit_of_object(symptoms, call);
     /* Such as "CL_INVALID_VALUE from clCreateImage", where the check was about something that had to work. */
-    const char *actual = symptoms->finding->actual;
-    const char *rest = actual + error_name_length(actual);
+    const char *instead = strstr(rest, ", not CL_");
+    for (cl_int code; instead && next_code(&instead, &code);)
+        array_push(symptoms->right_codes, code);
     if (!symptoms->right_codes.count && rest != actual && note_code(note_at(symptoms, call)) != CL_SUCCESS &&
         (starts_with(rest, " from ") || starts_with(rest, " when ") || *rest == ':'))
         array_push(symptoms->right_codes, CL_SUCCESS);
@@ -406,7 +438,7 @@ struct symptoms symptoms_for(const struct recording *recording, const struct fin
     if (recording->ends_in_loss)
         find_fatal_calls(&symptoms);
     else if (!observe_early_return(&symptoms) && !observe_as_told(&symptoms) && !observe_missing_output(&symptoms) &&
-             !observe_wrong_code(&symptoms))
+             !observe_wrong_code(&symptoms) && !observe_early_wait(&symptoms))
         find_observations(&symptoms);
     find_premises(&symptoms);
     return symptoms;

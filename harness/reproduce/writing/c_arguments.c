@@ -63,7 +63,10 @@ static const char *callback(struct input input)
     bool counts = strstr(parameters, "user_data") && copied_value(input.note->call, "user_data");
     buffer_printf(&input.program->top, "static void CL_CALLBACK %s%s\n{\n%s}\n\n", name,
                   strstr(parameters, "user_data") ? parameters : "(void *data)",
-                  counts ? "    count_call(user_data);\n" : "");
+                  !counts ? ""
+                  : strstr(parameters, "event_command_status")
+                      ? "    ((volatile int *)user_data)[2] = event_command_status;\n    count_call(user_data);\n"
+                      : "    count_call(user_data);\n");
     return name;
 }
 
@@ -71,7 +74,7 @@ static const char *user_data(struct input input, uint64_t address)
 {
     struct object *object = object_given(&input.program->symptoms->objects, address, input.index);
     const char *name = c_new_name(input.program, "calls");
-    c_line(input.program, "static volatile int %s[2];", name);
+    c_line(input.program, "static volatile int %s[3];", name);
     if (object && object->class_ == COUNTER)
         snprintf(object->name, sizeof object->name, "%s", name);
     return c_string(input.program, "(void *)%s", name);

@@ -97,7 +97,7 @@ static const char *declare_output(struct c_program *program, size_t index, size_
         c_line(program, "%s *%s = calloc(%s + 1024, sizeof *%s);", type, name,
                c_number(program, count < INT32_MAX ? count : 0), name);
     else if (gives_objects)
-        c_line(program, "%s %s = NULL;", type, name);
+        c_line(program, "%s%s%s = NULL;", type, strchr(type, '*') ? "" : " ", name);
     else if (is_preset || program->symptoms->roles[index] != OBSERVED)
         c_line(program, "%s %s = %s;", type, name, c_number(program, is_preset ? value_number(bytes, start) : 0));
     else
@@ -140,8 +140,9 @@ static void compare_outputs(struct c_program *program, size_t index, const char 
         c_line(program, "compare(\"The code of %s\", code, %s);", function->name, c_code(program, note_code(note)));
     if (result)
         c_line(program, "compare(\"%s gave NULL\", %s == NULL, %d);", function->name, result, !note->call->result);
-    if (result && note->call->result && note->call->result == note->call->arguments[0].value)
-        c_line(program, "compare(\"It gave what it was given\", (void *)%s == (void *)%s, 1);", result, expressions[0]);
+    const struct object *old = object_given_again(&program->symptoms->objects, index);
+    if (result && old && *old->name)
+        c_line(program, "compare(\"It gave %s again\", (void *)%s == (void *)%s, 1);", old->name, result, old->name);
     for (size_t i = 0; i < function->parameter_count; i++) {
         const struct parameter *parameter = &function->parameters[i];
         const struct copied_argument *argument = &note->call->arguments[i];
@@ -151,10 +152,15 @@ static void compare_outputs(struct c_program *program, size_t index, const char 
         const char *what = is_value && query ? query
                            : query           ? c_string(program, "The size of %s", query)
                                              : parameter->name;
-        bool differs_by_run = is_value && (asks_for_binaries(note) || note_calls(note, "clGetSemaphoreHandle*") ||
-                                           note->spoilt_before || note->spoilt_behind);
+        bool differs_by_run =
+            is_value && (asks_for_binaries(note) ||
+                         (note_calls(note, "clGetSemaphoreHandle*") && argument->size >= sizeof(cl_int) &&
+                          (cl_int)value_number(argument_bytes(note, i), sizeof(cl_int)) >= 0) ||
+                         note->spoilt_before || note->spoilt_behind ||
+                         starts_with(program->symptoms->finding->expected, "a size of "));
         bool is_implied =
-            query && !is_value && answer_implies_success(note) && argument->size == sizeof(size_t) &&
+            query && !is_value && !has_word(program->symptoms->finding->expected, "size") &&
+            answer_implies_success(note) && argument->size == sizeof(size_t) &&
             value_number(argument_bytes(note, i), sizeof(size_t)) == copied_value(note->call, "param_value_size");
         if (argument->size && !differs_by_run && !is_implied)
             c_compare_bytes(program, what, expressions[i], argument_bytes(note, i), argument->size, index + 1);

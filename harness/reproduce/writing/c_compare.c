@@ -172,12 +172,10 @@ static void judge_number(struct c_program *program, const struct query *query, c
 }
 
 /* As times_in() of the reproducer counts. */
-static int times_listed(const struct buffer *list, const char *name, size_t entry_size)
+static int times_listed(const char *list, const char *name)
 {
     int count = 0;
-    for (size_t at = 0; entry_size > 1 && at + entry_size <= list->size; at += entry_size)
-        count += strncmp(list->data + at + sizeof(cl_version), name, entry_size - sizeof(cl_version)) == 0;
-    for (const char *at = buffer_string(list); entry_size == 1 && *(at += strspn(at, " ;\t\r\n"));) {
+    for (const char *at = list; *(at += strspn(at, " ;\t\r\n"));) {
         size_t length = strcspn(at, " ;\t\r\n");
         count += length == strlen(name) && starts_with(at, name);
         at += length;
@@ -186,12 +184,32 @@ static int times_listed(const struct buffer *list, const char *name, size_t entr
 }
 
 static void compare_listing(struct c_program *program, const char *query, const char *asked, const char *name,
-                            int count, bool is_array)
+                            const char *helper, const char *value)
 {
     const char *literal = c_literal(program, name, strlen(name));
-    if (string_map_add_new(&program->counts, c_string(program, "%s %s", asked, name)))
-        c_line(program, "compare(%s \" in %s\", %s(%s, %s), %d);", literal, query,
-               is_array ? "times_in_array" : "times_in", asked, literal, count);
+    const char *what =
+        c_string(program, strstr(helper, "version") ? "The version of %s in %s" : "%s in %s", name, query);
+    if (string_map_add_new(&program->counts, c_string(program, "%s %s", asked, what)))
+        c_line(program, "compare(%s, %s(%s, %s), %s);", c_literal(program, what, strlen(what)), helper, asked, literal,
+               value);
+}
+
+/* Of an extension that the finding does not miss there, the revision counts. */
+static void compare_entry(struct c_program *program, const char *query, const char *asked, const char *name,
+                          const struct buffer *list)
+{
+    cl_name_version entry;
+    cl_version version = 0;
+    uint64_t count = 0;
+    for (size_t at = 0; at + sizeof entry <= list->size; at += sizeof entry) {
+        memcpy(&entry, list->data + at, sizeof entry);
+        if (strncmp(entry.name, name, sizeof entry.name) == 0 && count++ == 0)
+            version = entry.version;
+    }
+    if (strstr(query, "EXTENSIONS") && !finding_names(program->symptoms->finding, query))
+        compare_listing(program, query, asked, name, "version_in_array", c_token(program, NULL, version));
+    else
+        compare_listing(program, query, asked, name, "times_in_array", c_number(program, count));
 }
 
 /* The first two arguments of ask(). */
@@ -217,8 +235,11 @@ static void compare_answer(struct c_program *program, const struct note *note, c
     } else if (counts_by_names(program->symptoms->finding, query->name)) {
         string_list names = listed_names_in(program->symptoms->finding);
         FOR_EACH (char *const, name, names)
-            compare_listing(program, query->name, asked, *name, times_listed(&note->bytes, *name, query->element_size),
-                            query->element_size > 1);
+            if (query->type == VALUE_NAME_VERSION)
+                compare_entry(program, query->name, asked, *name, &note->bytes);
+            else
+                compare_listing(program, query->name, asked, *name, "times_in",
+                                c_number(program, (uint64_t)times_listed((const char *)bytes, *name)));
         string_list_free(&names);
     } else if (query->type == VALUE_STRING) {
         /* The rest of a version is the vendor's, and changes with every build. */
@@ -294,10 +315,15 @@ void c_compare_note(struct c_program *program, size_t index)
         const char *query = strings_equal(owner->noun, "device") ? "CL_DEVICE_EXTENSIONS" : "CL_PLATFORM_EXTENSIONS";
         if (!strstr(symptoms->finding->actual, "repeat"))
             compare_listing(program, query, c_string(program, "ask(%s, %s)", whose(program, owner), query), note->name,
-                            note->number != 0, false);
+                            "times_in", note->number ? "1" : "0");
     } else if (note->kind == NOTE_CALLBACKS) {
-        c_line(program, "let_it_run();");
+        if (!program->has_just_paused)
+            c_line(program, "let_it_run();");
         c_line(program, "compare(\"Calls of the callback\", %s[0], %d);", place, (int)note->number);
+        if (note->number && note->bytes.size == sizeof(cl_int) && has_word(symptoms->finding->actual, "status") &&
+            note_calls(note_at(symptoms, owner->born), "clSetEventCallback"))
+            c_line(program, "compare(\"The status that it got\", %s[2], %d);", place,
+                   (int)(cl_int)value_number(bytes, sizeof(cl_int)));
         if (program->last_callback && note->number && !strings_equal(program->last_callback, place))
             c_line(program, "compare(\"It ran before the last\", %s[1] < %s[1], %d);", place, program->last_callback,
                    note->size < program->last_callback_order);

@@ -91,6 +91,15 @@ static const struct helper {
       "        count += strncmp((char *)list.bytes + at + 4, name, 64) == 0;\n"
       "    return count;\n"
       "}\n" },
+    { "version_in_array(",
+      "/* Each entry has a version of 4 bytes and a name of 64. */\n"
+      "static cl_uint version_in_array(struct answer list, const char *name)\n"
+      "{\n"
+      "    for (size_t at = 0; at + 68 <= list.size; at += 68)\n"
+      "        if (strncmp((char *)list.bytes + at + 4, name, 64) == 0)\n"
+      "            return *(cl_uint *)((char *)list.bytes + at);\n"
+      "    return 0;\n"
+      "}\n" },
     { "checksum(",
       "static unsigned checksum(const void *bytes, size_t size)\n"
       "{\n"

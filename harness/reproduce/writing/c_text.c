@@ -53,6 +53,7 @@ void c_line(struct c_program *program, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+    program->has_just_paused = strings_equal(buffer_string(&text), "let_it_run();");
     size_t column = 4;
     buffer_add_string(&program->body, text.size ? "    " : "");
     for (const char *at = buffer_string(&text); *at; at += piece_length(at)) {

@@ -25,6 +25,7 @@ struct c_program {
     const char **outputs;      /* for each note: the name of the answer, the size or the sync point that it stored */
     const char *last_callback; /* the counter that was compared last, and its place among the callbacks */
     uint64_t last_callback_order;
+    bool has_just_paused;
     const char *last_time; /* the expression for the latest timestamp that was compared, and its value */
     uint64_t last_time_value;
 };
