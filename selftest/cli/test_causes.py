@@ -63,11 +63,13 @@ def test_each_id_is_in_one_cause_and_the_worst_is_first():
 
 
 def test_one_case_in_several_rules_is_one_cause_and_wrong_data_comes_before_a_refusal(tmp_path):
-    refused = [finding(name, expected="a transfer", actual=f"CL_INVALID_VALUE from {call}") for name, call in [
-        ("image_fill_works/clEnqueueFillImage:of_sub_buffer", "clEnqueueReadImage"),
-        ("image_map_works/clEnqueueMapImage:of_sub_buffer", "clEnqueueWriteImage")]]
-    other = finding("image_map_works/clEnqueueMapImage:several_readers", actual="CL_MAP_FAILURE")
-    wrong = finding("program_works/clLinkProgram:result", actual="it gave 22, not 42")
+    def got(name, actual):
+        return finding(name, expected="it works", actual=actual, message=f"expected it works; got {actual}")
+
+    refused = [got("image_fill_works/clEnqueueFillImage:of_sub_buffer", "CL_INVALID_VALUE from clEnqueueReadImage"),
+               got("image_map_works/clEnqueueMapImage:of_sub_buffer", "CL_INVALID_VALUE from clEnqueueWriteImage")]
+    other = got("image_map_works/clEnqueueMapImage:several_readers", "CL_MAP_FAILURE")
+    wrong = got("program_works/clLinkProgram:result", "it gave 22, not 42")
     run = reported(tmp_path, one_device(case(findings=[other, *refused, wrong])))
     assert [each["ids"] for each in causes(run)] == [[wrong["id"]], [each["id"] for each in refused], [other["id"]]]
 
