@@ -106,7 +106,7 @@ void supervisor_complete_capture(struct supervisor *supervisor)
 static void do_cases(struct supervisor *supervisor, job_list *cases, struct staffing staffing)
 {
     /* A reproducer is made from the calls of one worker. */
-    struct split_cases split = split_cases(cases, supervisor->options->pool.recording ? 1 : staffing.workers);
+    struct split_cases split = split_cases(cases, supervisor->options->pool.recording ? 1 : staffing.workers - staffing.last_is_extra);
     pool_do(supervisor->pool, split.jobs.items, split.jobs.count, staffing);
     split_cases_free(&split, supervisor->run);
     array_free(*cases);
