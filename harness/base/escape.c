@@ -66,6 +66,10 @@ void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escapi
 {
     size_t clean_from = 0;
     for (size_t at = 0; at < size;) {
+        /* Nearly all text is of these, which pass unchanged. */
+        unsigned char lowest = escaping == ESCAPE_MARKUP ? '?' : escaping == ESCAPE_WORD ? '!' : ' ';
+        while (at < size - 1 && (unsigned char)bytes[at] >= lowest && (unsigned char)bytes[at] < 0x7F)
+            at++;
         uint32_t code_point;
         size_t length = decode_utf8((const unsigned char *)bytes + at, size - at, &code_point);
         if (length && passes(code_point, escaping)) {

@@ -53,29 +53,32 @@ void glob_index_add(struct glob_index *index, const char *pattern)
 {
     struct key key = rarest_key(index, pattern);
     struct string_map_entry *last = string_map_add(&index->last_by_key, key.text, 0);
-    struct indexed_glob glob = { pattern, last->key, last->value, count_with_key(index, &key) + 1 };
+    struct indexed_glob glob = { pattern, strcspn(pattern, "*?["), last->key, last->value,
+                                 count_with_key(index, &key) + 1 };
     array_push(index->globs, glob);
     last->value = index->globs.count;
     index->has_key_length[strlen(key.text)] = true;
 }
 
 /* Far cheaper than matching, and it rules out nearly every glob. */
-static bool may_match(const struct indexed_glob *glob, const char *string)
+static bool may_match(const struct indexed_glob *glob, const char *string, size_t size)
 {
-    char first = glob->pattern[0];
-    return (first == string[0] || first == '*' || first == '?' || first == '[') && strstr(string, glob->key);
+    size_t plain = glob->plain_start;
+    if (plain == 0)
+        return strstr(string, glob->key) != NULL;
+    return plain <= size && glob->pattern[plain - 1] == string[plain - 1] && memcmp(glob->pattern, string, plain) == 0;
 }
 
 void glob_index_visit(const struct glob_index *index, const char *string,
                       void (*visit)(void *data, const char *pattern), void *data)
 {
+    size_t size = strlen(string);
     if (index->globs.count <= FEW_GLOBS) {
         FOR_EACH (const struct indexed_glob, glob, index->globs)
-            if (may_match(glob, string) && glob_matches(glob->pattern, string))
+            if (may_match(glob, string, size) && glob_matches(glob->pattern, string))
                 visit(data, glob->pattern);
         return;
     }
-    size_t size = strlen(string);
     for (size_t length = 0; length <= LONGEST_GLOB_KEY && length <= size; length++) {
         for (size_t at = 0; index->has_key_length[length] && at <= (length ? size - length : 0); at++) {
             struct key key;

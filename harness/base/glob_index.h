@@ -9,6 +9,7 @@ enum { LONGEST_GLOB_KEY = 64 };
 
 struct indexed_glob {
     const char *pattern;
+    size_t plain_start; /* the length of what comes before its first wildcard */
     const char *key;
     size_t previous; /* 1 + the position of the previous glob with the same key, or 0 */
     size_t depth;    /* how many have that key, up to this one */

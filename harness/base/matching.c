@@ -93,7 +93,13 @@ static bool match_all(const char *pattern, const char *string, bool ignore_case)
             if (!after_star)
                 return false;
             pattern = after_star;
-            string = ++retry;
+            retry++;
+            /* Most places can be ruled out by the next character alone. */
+            if (!ignore_case && !strchr("?[", *pattern))
+                retry = strchr(retry, *pattern);
+            if (!retry)
+                return false;
+            string = retry;
         }
     }
     return pattern[strspn(pattern, "*")] == '\0';

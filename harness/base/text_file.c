@@ -111,8 +111,10 @@ bool text_file_read(const char *path, size_t largest_size, struct buffer *text, 
 /* Text pasted from a web page or a chat has no-break spaces where spaces were meant. */
 static void replace_no_break_spaces(char *line)
 {
-    char *to = line;
-    for (const char *from = line; *from; from++) {
+    char *to = strchr(line, '\xC2');
+    if (!to)
+        return;
+    for (const char *from = to; *from; from++) {
         bool no_break = from[0] == '\xC2' && from[1] == '\xA0';
         from += no_break;
         *to++ = *from;

@@ -16,9 +16,9 @@ static void send_replay(struct pool *pool, const struct buffer *text)
     }
 }
 
-static void watch_rule(void *pool, const struct rule *rule)
+static void watch_checks(void *pool, const struct rule *rule, const char *start)
 {
-    pool_add_setting(pool, &(struct message){ .kind = SET_WATCH, .name = rule->id });
+    pool_add_setting(pool, &(struct message){ .kind = SET_WATCH, .name = rule->id, .subject = start });
 }
 
 static void discover_in_new_pool(struct supervisor *supervisor)
@@ -43,7 +43,6 @@ static void discover_in_new_pool(struct supervisor *supervisor)
         pool_add_setting(pool, &(struct message){ .kind = SET_TRACE });
     FOR_EACH (char *const, name, options->required)
         pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
-    baseline_watched_rules(options->baseline, NULL, watch_rule, pool);
     pool_do(pool, &(struct pool_job){ .kind = JOB_DISCOVER, .place = { 0, NOWHERE } }, 1, ONE_WORKER);
 }
 
@@ -92,9 +91,9 @@ static void visit_selected(struct supervisor *supervisor, enum message_kind job)
 
 void supervisor_describe(struct supervisor *supervisor)
 {
-    /* Each pass of a watched rule costs a message, and now the sections for other drivers can be told. */
+    /* Each pass costs a message, and now the baseline's sections for other drivers can be told. */
     pool_add_setting(supervisor->pool, &(struct message){ .kind = SET_WATCH, .name = "" });
-    baseline_watched_rules(supervisor->options->baseline, supervisor->run, watch_rule, supervisor->pool);
+    baseline_watched_checks(supervisor->options->baseline, supervisor->run, watch_checks, supervisor->pool);
     visit_selected(supervisor, JOB_DESCRIBE);
 }
 
@@ -106,7 +105,8 @@ void supervisor_complete_capture(struct supervisor *supervisor)
 static void do_cases(struct supervisor *supervisor, job_list *cases, struct staffing staffing)
 {
     /* A reproducer is made from the calls of one worker. */
-    struct split_cases split = split_cases(cases, supervisor->options->pool.recording ? 1 : staffing.workers - staffing.last_is_extra);
+    struct split_cases split =
+        split_cases(cases, supervisor->options->pool.recording ? 1 : staffing.workers - staffing.last_is_extra);
     pool_do(supervisor->pool, split.jobs.items, split.jobs.count, staffing);
     split_cases_free(&split, supervisor->run);
     array_free(*cases);

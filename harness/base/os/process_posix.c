@@ -6,11 +6,13 @@
 #include "descriptors_posix.h"
 #include "interrupts.h"
 #include "keeper_posix.h"
+#include "os.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -262,13 +264,25 @@ void child_free(struct child *child)
     free(child);
 }
 
+/* Most jobs of a quick run take less time than waking a processor that has gone to sleep. So a worker and its
+   supervisor each stay awake for a moment, which they leave to any other process that is ready. */
+static bool is_ready_soon(struct pollfd *watched, size_t count)
+{
+    const double moment = 0.0003;
+    for (double start = os_seconds(); os_seconds() - start < moment; sched_yield())
+        if (poll(watched, (nfds_t)count, 0) != 0)
+            return true;
+    return false;
+}
+
 void children_wait(struct child *const *children, size_t count, double seconds)
 {
     struct pollfd *watched = allocate((2 * count + 1) * sizeof *watched);
     for (size_t i = 0; i < 2 * count; i++)
         watched[i] = (struct pollfd){ .fd = children[i / 2]->streams[i % 2], .events = POLLIN };
     watched[2 * count] = (struct pollfd){ .fd = (int)interrupts_waker(), .events = POLLIN };
-    poll(watched, (nfds_t)(2 * count + 1), seconds > 0 ? (int)(seconds * 1000) + 1 : 0);
+    if (count > 1 || !is_ready_soon(watched, 2 * count + 1))
+        poll(watched, (nfds_t)(2 * count + 1), seconds > 0 ? (int)(seconds * 1000) + 1 : 0);
 
     char wakes[64];
     if (watched[2 * count].revents)
@@ -337,6 +351,7 @@ bool parent_send(const void *bytes, size_t size)
 size_t parent_read(void *bytes, size_t capacity)
 {
     ssize_t got;
+    is_ready_soon(&(struct pollfd){ .fd = COMMANDS_FD, .events = POLLIN }, 1);
     do
         got = read(COMMANDS_FD, bytes, capacity);
     while (got < 0 && becomes_ready(COMMANDS_FD, POLLIN, -1));

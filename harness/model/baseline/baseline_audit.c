@@ -2,6 +2,9 @@
 
 #include "catalog.h"
 #include "evidence.h"
+#include "former_ids.h"
+
+#include <string.h>
 
 static bool applies_somewhere(const struct baseline *baseline, const struct entry *entry, const struct run *run)
 {
@@ -11,24 +14,39 @@ static bool applies_somewhere(const struct baseline *baseline, const struct entr
     return false;
 }
 
-void baseline_watched_rules(const struct baseline *baseline, const struct run *run,
-                            void (*visit)(void *data, const struct rule *rule), void *data)
+/* How the subject of every id that the pattern can match begins. It is short, so that many entries share one. */
+static char *start_of_subjects(const char *pattern, const struct rule *rule)
+{
+    enum { LONGEST_START = 12 };
+    if (rule_of_id(pattern) != rule || rule->former_ids)
+        return copy_string("");
+    const char *subject = strchr(pattern, '/') + 1;
+    size_t plain = strcspn(subject, "*?[\\:");
+    return copy_bytes(subject, plain < LONGEST_START ? plain : LONGEST_START);
+}
+
+void baseline_watched_checks(const struct baseline *baseline, const struct run *run, watch_visitor *visit, void *data)
 {
     struct named_rules named = { 0 };
     struct string_map seen = { 0 };
     size_t section = SIZE_MAX;
     bool applies = true;
     FOR_EACH (const struct entry, entry, baseline->entries) {
-        if (run && entry->section != section)
+        if (entry->section != section)
             applies = applies_somewhere(baseline, entry, run);
         section = entry->section;
-        if (applies && entry->action == ACTION_FAIL && entry_names_findings(entry))
-            rules_named_by(&named, entry);
+        if (!applies || entry->action != ACTION_FAIL || !entry_names_findings(entry))
+            continue;
+        rule_list rules = rules_named_by(&named, entry);
+        FOR_EACH (const struct rule *, rule, rules) {
+            char *subject = start_of_subjects(entry->pattern, *rule);
+            char *key = format_string("%s/%s", (*rule)->id, subject);
+            if (string_map_add_new(&seen, key))
+                visit(data, *rule, subject);
+            free(key);
+            free(subject);
+        }
     }
-    FOR_EACH (rule_list, list, named.lists)
-        FOR_EACH (const struct rule *, rule, *list)
-            if (string_map_add_new(&seen, (*rule)->id))
-                visit(data, *rule);
     string_map_free(&seen);
     named_rules_free(&named);
 }

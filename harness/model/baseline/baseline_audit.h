@@ -4,10 +4,10 @@
 
 #include "baseline.h"
 
-/* Visits each rule that a `fail` entry names: with a run, only for the entries that apply in it. The audit needs to
-   know which of their checks passed. */
-void baseline_watched_rules(const struct baseline *baseline, const struct run *run,
-                            void (*visit)(void *data, const struct rule *rule), void *data);
+/* Visits each rule that a `fail` entry names, with the start of the subjects that it may mean, for the entries that
+   apply in the run. The audit needs to know which of those checks passed. */
+typedef void watch_visitor(void *data, const struct rule *rule, const char *start);
+void baseline_watched_checks(const struct baseline *baseline, const struct run *run, watch_visitor *visit, void *data);
 
 /* Adds a note to the run for each entry that now passes, was not run, or names nothing. It also counts those
    without a pin or a real reason. */

@@ -23,6 +23,8 @@ enum pin_key pin_line_key(const char *line)
 
 static void squeeze_blanks(char *text)
 {
+    if (!strchr(text, '\t') && !strstr(text, "  "))
+        return;
     char *to = text;
     while (*text) {
         size_t length = strspn(text, blanks);

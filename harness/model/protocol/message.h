@@ -25,7 +25,7 @@ enum message_kind {
     SET_AVOID,   /* text: the key of an isolated step that lost a worker; name and subject: the finding for it */
     SET_ASSUME,  /* place; name: an extension */
     SET_REQUIRE, /* name: an extension */
-    SET_WATCH,   /* name: a rule whose passes the baseline needs to hear of, or "" to forget those named so far */
+    SET_WATCH,   /* name: a rule whose passes are to be reported, or ""; subject: how their subjects begin */
     SET_CAPTURE, /* from now on, report each call that a capture can hold */
     SET_RECORD,  /* from now on, send the notes for a reproducer. name: the id of its finding */
     SET_TRACE,   /* from now on, report every call */

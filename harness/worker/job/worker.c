@@ -19,6 +19,7 @@
 #include "scratch.h"
 #include "steps.h"
 #include "system.h"
+#include "watched.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -125,10 +126,7 @@ void worker_obey(const struct message *command)
         require_extension(command->name);
         break;
     case SET_WATCH:
-        if (*command->name)
-            string_map_add_new(&worker.watched_rules, command->name);
-        else
-            string_map_free(&worker.watched_rules);
+        watch_passes(command->name, command->subject);
         break;
     case SET_IDENTITY:
         identity_expect(command);

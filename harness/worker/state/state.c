@@ -3,6 +3,7 @@
 #include "allocate.h"
 #include "os.h"
 #include "os_threads.h"
+#include "watched.h"
 
 #include <string.h>
 
@@ -82,7 +83,7 @@ void count_check(void)
 
 void report_pass(const struct rule *rule, const char *subject, struct filing filing)
 {
-    if (!string_map_find(&worker.watched_rules, rule->id))
+    if (!pass_is_watched(rule, subject))
         return;
     struct message event = {
         .kind = EVENT_PASSED, .place = filing.place, .origin = filing.origin, .name = rule->id, .subject = subject

@@ -30,7 +30,6 @@ struct worker {
     int num_elements;
     bool is_tracing;
     char *recorded_id; /* of the finding that `reproduce` looks for, or NULL */
-    struct string_map watched_rules;
     struct buffer built_ahead; /* each SET_BUILT */
     struct job job;
 };

@@ -9,6 +9,7 @@
 #include "notes.h"
 #include "os.h"
 #include "os_threads.h"
+#include "watched.h"
 
 #include <stdio.h>
 
@@ -33,10 +34,16 @@ static void report_survival(const char *subject, struct filing filing)
     report_pass(&rule_output_flood, subject, filing);
 }
 
+static bool survival_is_watched(const char *subject)
+{
+    return pass_is_watched(&rule_crash, subject) || pass_is_watched(&rule_timeout, subject) ||
+           pass_is_watched(&rule_output_flood, subject);
+}
+
 static void report_step_survival(const char *function)
 {
     const struct trail_step *isolated = &worker.trail->isolated;
-    if (isolated->is_tests_own && worker.watched_rules.count)
+    if (isolated->is_tests_own && survival_is_watched(isolated->subject))
         report_survival(loss_subject(isolated, function).text, (struct filing){ 0 });
 }
 
@@ -86,7 +93,7 @@ void call_leave(void)
     own_call->in_progress = false;
     if (!worker.trail->isolated.key[0])
         report_survival(own_call->subject, (struct filing){ 0 });
-    else if (worker.watched_rules.count && loss_subject_adds(&worker.trail->isolated, own_call->function))
+    else if (loss_subject_adds(&worker.trail->isolated, own_call->function))
         report_step_survival(own_call->function);
     worker_unlock();
 }
