@@ -29,7 +29,7 @@ struct worker {
     char *icd; /* the one driver that the loader must load, or "" */
     int num_elements;
     bool is_tracing;
-    char *recorded_id; /* of the finding that `reproduce` looks for, or NULL */
+    char *recorded_id;         /* of the finding that `reproduce` looks for, or NULL */
     struct buffer built_ahead; /* each SET_BUILT */
     struct job job;
 };

@@ -87,6 +87,8 @@ static void act(const char *action, struct api_call *call)
         crash();
     if (strcmp(action, "hang") == 0)
         hang();
+    if (strcmp(action, "pause") == 0)
+        sleep(1);
     while (strcmp(action, "flood") == 0)
         printf("%65535s\n", "");
     if (strcmp(action, "kill") == 0)

@@ -80,3 +80,10 @@ FAULT(second_device_parameter_size, .expect = "limit_minimum/CL_DEVICE_MAX_PARAM
 {
     set_size(DEVICE(1), CL_DEVICE_MAX_PARAMETER_SIZE, 1023);
 }
+
+FIXTURE(is_a_gpu_of_1_gib, .expect = "")
+{
+    set_ulong(DEVICES, CL_DEVICE_TYPE, CL_DEVICE_TYPE_GPU);
+    set_ulong(DEVICES, CL_DEVICE_GLOBAL_MEM_SIZE, 1 << 30);
+    set_ulong(DEVICES, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 1 << 29);
+}
