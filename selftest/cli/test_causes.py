@@ -102,5 +102,6 @@ def test_junit_and_html_name_the_cause(tmp_path):
     [failure] = [outcome for suite in junitparser.JUnitXml.fromfile(str(tmp_path / "xml")) for test in suite
                  for outcome in test.result]
     assert failure.message == "scripted/cl_a: expected right; got absent (misleads; 1 more finding)"
-    assert ('cl_a</code><span class="detail"> and 1 more: expected right; got absent</span></span></summary><ul>'
-            "<li><code>scripted/cl_a</code></li><li><code>scripted/cl_b</code></li>") in (tmp_path / "html").read_text()
+    assert ('cl_a</code></a><span class="detail"> and 1 more: expected right; got absent</span></span></summary><ul>'
+            '<li><a href="#error:scripted/cl_a"><code>scripted/cl_a</code></a></li>') in (tmp_path / "html").read_text()
+    assert ' id="error:scripted/cl_b"' in (tmp_path / "html").read_text()

@@ -19,7 +19,7 @@ static struct test_outcome add_in_kernel(struct test_env env, cl_kernel kernel)
 {
     cl_uint word = 20;
     TRY(run_on_words(env, kernel, &word, 1));
-    return word == 42 ? OUTCOME_OK : WRONG("it gave %u, not 42", word);
+    return word == 42 ? OUTCOME_OK : WRONG_BYTES(&word, &(cl_uint){ 42 }, sizeof word, "the result %u, not 42", word);
 }
 
 /* A build is most of what a test costs, so one program checks both the linker and that a sub-device runs kernels. */

@@ -51,7 +51,7 @@ struct test_outcome k_1_adds(struct test_env env, cl_kernel kernel)
     exchange_byte_order(env.device, &more, sizeof more, 1);
     TRY(clSetKernelArg(kernel, 1, sizeof more, &more));
     TRY(run_on_words(env, kernel, &word, 1));
-    return word == 42 ? OUTCOME_OK : WRONG_BYTES(&word, &(cl_uint){ 42 }, sizeof word, "it gave %u, not 42", word);
+    return word == 42 ? OUTCOME_OK : WRONG_BYTES(&word, &(cl_uint){ 42 }, sizeof word, "the result %u, not 42", word);
 }
 
 struct test_outcome binary_of(cl_program program, struct binary *binary)

@@ -326,7 +326,7 @@ static struct test_outcome user_event_keeps_failure(struct test_env env)
     if (!is_called_within(log, 5 * PATIENCE_MILLISECONDS))
         return UNPROVEN("its callback has not come after half a second");
     return callback_calls(log).status < 0 ? OUTCOME_OK
-                                          : WRONG("its callback got the status %d", callback_calls(log).status);
+                                          : WRONG("a callback with the status %d", callback_calls(log).status);
 }
 
 static struct test_outcome command_is_ended(struct test_env env)

@@ -194,7 +194,7 @@ static struct test_outcome free_by_callback(struct test_env env, void *const add
     for (size_t i = 0; i < POINTERS; i++) {
         const void *seen = callback_calls(pointer_logs[i]).object;
         if (seen != addresses[i])
-            return WRONG("the callback got %s", seen ? "other pointers" : "NULL for a pointer");
+            return WRONG("a callback with %s", seen ? "other pointers" : "NULL for a pointer");
     }
     return OUTCOME_OK;
 }

@@ -16,11 +16,13 @@ struct occurrence {
     const struct finding *finding;
     const struct result *result;
     size_t order;
+    enum impact worst; /* of its rule */
 };
 
 static int compare_rules(const struct occurrence *left, const struct occurrence *right)
 {
     int order = finding_rank(left->finding) - finding_rank(right->finding);
+    order = order ? order : (int)left->worst - (int)right->worst;
     return order ? order : strcmp(left->finding->rule, right->finding->rule);
 }
 
@@ -59,11 +61,14 @@ static void write_folded(FILE *stream, const char *name, const char *text)
         print_markup(stream, "<dt>%s</dt><dd><details><summary>Show</summary><pre>%s</pre></details></dd>", name, text);
 }
 
-static void write_occurrence(FILE *stream, const struct run *run, const struct occurrence *occurrence)
+static void write_occurrence(FILE *stream, const struct run *run, const struct occurrence *occurrence, bool is_first)
 {
     const struct finding *finding = occurrence->finding;
     const struct target *target = occurrence->result->target;
-    print_markup(stream, "<dl data-target=\"%s\"><dt>On</dt><dd>", target_label(target).text);
+    print_markup(stream, "<dl data-target=\"%s\"", target_label(target).text);
+    if (is_first) /* a link to what is folded unfolds it */
+        print_markup(stream, " id=\"%s:%s\"", finding_kind(finding), finding->id);
+    fputs("><dt>On</dt><dd>", stream);
     html_target_name(stream, target);
     fputs("</dd>", stream);
     write_fact(stream, "Impact", impact_name(finding->impact));
@@ -129,7 +134,7 @@ static void write_finding(FILE *stream, const struct run *run, const struct occu
     write_places(stream, first, end);
     fputs("</span></summary>\n", stream);
     for (const struct occurrence *at = first; at < end; at++)
-        write_occurrence(stream, run, at);
+        write_occurrence(stream, run, at, at == first);
     fputs("</details>\n", stream);
 }
 
@@ -196,8 +201,9 @@ static void write_title(FILE *stream, const struct cause *cause)
         print_markup(stream, "%s", cause->title);
         return;
     }
+    print_markup(stream, "<a href=\"#%s:%s\">", finding_kind(cause->finding), id);
     html_id(stream, id);
-    print_markup(stream, "<span class=\"detail\">%s</span>", cause->title + strlen(id));
+    print_markup(stream, "</a><span class=\"detail\">%s</span>", cause->title + strlen(id));
 }
 
 static void write_cause(FILE *stream, const struct cause *cause)
@@ -214,7 +220,7 @@ static void write_cause(FILE *stream, const struct cause *cause)
     write_title(stream, cause);
     fputs("</span></summary><ul>", stream);
     FOR_EACH (const char *, id, cause->ids)
-        print_markup(stream, "<li><code>%s</code></li>", *id);
+        print_markup(stream, "<li><a href=\"#%s:%s\"><code>%s</code></a></li>", kind, *id, *id);
     fputs("</ul></details></td></tr>\n", stream);
 }
 
@@ -235,7 +241,8 @@ void html_causes(FILE *stream, const struct run *run)
     if (causes.count) {
         fputs("<section id=\"causes\"><h2>Causes, worst first</h2>\n<p class=\"hint\"><b>breaks</b>: a valid program "
               "crashes, hangs, is refused or gets wrong data. <b>misleads</b>: an answer is wrong or malformed. "
-              "<b>misuse</b>: only a program that is itself wrong can notice.</p>\n<div class=\"card\">",
+              "<b>misuse</b>: only a program that is itself wrong can notice. <code>clconform reproduce ID --to "
+              "DIR</code> writes a small program that shows a finding.</p>\n<div class=\"card\">",
               stream);
         write_cause_table(stream, causes.items, unfolded);
         fputs("</div>\n", stream);
@@ -255,7 +262,15 @@ void html_findings(FILE *stream, const struct run *run)
     FOR_EACH_TARGET (target, run)
         FOR_EACH (struct result *, result, target->results)
             FOR_EACH (const struct finding, finding, (*result)->findings)
-                array_push(all, (struct occurrence){ finding, *result, all.count });
+                array_push(all, (struct occurrence){ finding, *result, all.count, finding->impact });
+    struct string_map worst = { 0 };
+    FOR_EACH (const struct occurrence, each, all) {
+        size_t *impact = &string_map_add(&worst, each->finding->rule, each->worst)->value;
+        *impact = each->worst < *impact ? each->worst : *impact;
+    }
+    FOR_EACH (struct occurrence, each, all)
+        each->worst = (enum impact)string_map_find(&worst, each->finding->rule)->value;
+    string_map_free(&worst);
 
     fputs("<section id=\"findings\"><h2>Findings</h2>\n", stream);
     write_bare_failures(stream, run);

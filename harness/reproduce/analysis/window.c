@@ -32,7 +32,7 @@ size_t call_with_wrong_code(const struct symptoms *symptoms, size_t from, size_t
     cl_int code;
     if (!next_code(&actual, &code))
         return NONE;
-    bool is_expected = code == CL_SUCCESS && !symptoms->right_codes.count;
+    bool is_expected = code == CL_SUCCESS && !symptoms->right_codes.count && !starts_with(actual, " from ");
     FOR_EACH (const cl_int, right, symptoms->right_codes)
         is_expected |= *right == code;
     size_t last = NONE;

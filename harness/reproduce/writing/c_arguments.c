@@ -60,13 +60,18 @@ static const char *callback(struct input input)
 {
     const char *parameters = strrchr(input.parameter->type, '(');
     const char *name = c_new_name(input.program, "callback");
-    bool counts = strstr(parameters, "user_data") && copied_value(input.note->call, "user_data");
-    buffer_printf(&input.program->top, "static void CL_CALLBACK %s%s\n{\n%s}\n\n", name,
-                  strstr(parameters, "user_data") ? parameters : "(void *data)",
-                  !counts ? ""
-                  : strstr(parameters, "event_command_status")
-                      ? "    ((volatile int *)user_data)[2] = event_command_status;\n    count_call(user_data);\n"
-                      : "    count_call(user_data);\n");
+    struct buffer *top = &input.program->top;
+    bool has_data = strstr(parameters, "user_data") != NULL;
+    buffer_printf(top, "static void CL_CALLBACK %s%s\n{\n", name, has_data ? parameters : "(void *data)");
+    if (has_data && copied_value(input.note->call, "user_data")) {
+        if (strstr(parameters, "event_command_status"))
+            buffer_add_string(top, "    ((volatile int *)user_data)[2] = event_command_status;\n");
+        if (strstr(parameters, "svm_pointers"))
+            buffer_add_string(top, "    for (cl_uint i = 0; svm_pointers && i < num_svm_pointers; i++)\n"
+                                   "        ((volatile int *)user_data)[2] |= svm_pointers[i] == NULL;\n");
+        buffer_add_string(top, "    count_call(user_data);\n");
+    }
+    buffer_add_string(top, "}\n\n");
     return name;
 }
 

@@ -295,7 +295,8 @@ static const char *write_statement(struct c_program *program, size_t index, cons
             c_line(program, role == OBSERVED || role == WRONG_CODE ? "code = %s;" : "%s;", call);
         return NULL;
     }
-    if (!function->result.element_size || role == FATAL) {
+    bool has_only_a_code = role == WRONG_CODE && note_has_code(note) && !note_calls(note, "clGet*");
+    if (!function->result.element_size || role == FATAL || has_only_a_code) {
         c_line(program, "%s;", call);
         return NULL;
     }

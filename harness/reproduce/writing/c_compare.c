@@ -324,6 +324,9 @@ void c_compare_note(struct c_program *program, size_t index)
             note_calls(note_at(symptoms, owner->born), "clSetEventCallback"))
             c_line(program, "compare(\"The status that it got\", %s[2], %d);", place,
                    (int)(cl_int)value_number(bytes, sizeof(cl_int)));
+        if (note->number && strstr(symptoms->finding->actual, "NULL for a pointer") &&
+            note_calls(note_at(symptoms, owner->born), "clEnqueueSVMFree"))
+            c_line(program, "compare(\"It got a NULL pointer\", %s[2], 1);", place);
         if (program->last_callback && note->number && !strings_equal(program->last_callback, place))
             c_line(program, "compare(\"It ran before the last\", %s[1] < %s[1], %d);", place, program->last_callback,
                    note->size < program->last_callback_order);

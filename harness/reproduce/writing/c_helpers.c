@@ -179,7 +179,7 @@ static const struct helper {
       "    return (const unsigned char **)binaries;\n"
       "}\n" },
     { "count_call(",
-      "/* How often a callback ran, and as which of all. */\n"
+      "/* How often a callback ran, and as which of all. A third number may tell what it got. */\n"
       "static void count_call(volatile int *calls)\n"
       "{\n"
       "    static _Atomic int all;\n"
