@@ -71,7 +71,7 @@ add_python_test(replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults
 set_tests_properties(python faults replayed_faults PROPERTIES PROCESSORS ${cores})
 
 if(NOT CLCONFORM_SANITIZE)
-    add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=65)
+    add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=90)
     set_tests_properties(reproducers PROPERTIES PROCESSORS ${cores})
     add_python_test(forget_check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py --clear)
     add_python_test(check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py)

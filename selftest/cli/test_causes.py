@@ -96,6 +96,12 @@ def test_a_long_run_with_many_findings_stays_short_and_v_shows_all(tmp_path):
     assert all(test["name"] in everything for test in tests) and everything.count("    expected  ") == 150
 
 
+def test_junit_names_the_finding_that_does_most_harm(tmp_path):
+    scripted.run([check("CL_SUCCESS", "CL_INVALID_VALUE", "scripted/clMisuse"),
+                  check("CL_INVALID_VALUE", "CL_SUCCESS", "scripted/clBreaks")], "--junit", tmp_path / "xml")
+    assert 'message="scripted/clBreaks: ' in (tmp_path / "xml").read_text()
+
+
 def test_junit_and_html_name_the_cause(tmp_path):
     checks = [check("absent", name=f"scripted/cl_{name}") for name in "ab"]
     scripted.run(checks, "--junit", tmp_path / "xml", "--html", tmp_path / "html")

@@ -34,6 +34,17 @@ def test_the_program_fails_with_the_fault_and_passes_without(tmp_path, words, fa
     assert reproducers.run_in(tmp_path, ["fixed"]) == 0
 
 
+@pytest.mark.parametrize("words, fault, other", [
+    ([LIMIT], "parameter_size_one_short", "too_few_kilobytes_of_1000"),
+    (["work_group_info_value/CL_KERNEL_LOCAL_MEM_SIZE:local_arguments"], "field_local_memory_without_variables",
+     "field_local_memory_without_arguments"),
+])
+def test_another_wrong_answer_still_fails(tmp_path, words, fault, other):
+    reproduce(tmp_path, *words, faults=[fault])
+    assert reproducers.compile_in(tmp_path) == ""
+    assert [reproducers.run_in(tmp_path, ["fixed", *faults]) for faults in ([fault], [other], [])] == [1, 1, 0]
+
+
 def test_it_leaves_out_what_the_finding_does_not_need(tmp_path):
     reproduce(tmp_path, "probe_call/clEnqueueCopyBuffer", "probe.copies_data", faults=["copies_from_the_start"],
               **ON_PROBE)

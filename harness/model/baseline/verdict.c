@@ -30,7 +30,9 @@ static const struct finding *mark_known(const struct run *run, const struct base
         replace_string(&finding->known_reason, entry ? copy_string(entry->reason) : NULL);
         if (entry || (finding->level != MUST && !run->strict))
             continue;
-        if (!worst || finding->level < worst->level ||
+        bool does_more_harm = worst && finding->level == worst->level && status_for(finding) == status_for(worst) &&
+                              finding->impact < worst->impact;
+        if (!worst || finding->level < worst->level || does_more_harm ||
             (status_for(worst) == STATUS_FAIL && status_for(finding) != STATUS_FAIL))
             worst = finding;
     }

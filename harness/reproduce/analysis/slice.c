@@ -121,17 +121,28 @@ static bool launch_reaches_needed(const struct slice *slice, size_t index)
     return false;
 }
 
+static bool is_while_work_is_held(const struct symptoms *symptoms, size_t index)
+{
+    struct object *event = NULL;
+    while ((event = next_pending_event(&symptoms->objects, index, event)) != NULL && !event->is_needed)
+        continue;
+    return event != NULL;
+}
+
+static bool orders_commands(const struct note *note)
+{
+    return note_calls(note, "clEnqueue*Semaphores*") || note_calls(note, "clEnqueueBarrier*") ||
+           note_calls(note, "clEnqueueMarker*") || note_calls(note, "clEnqueueWaitForEvents");
+}
+
 static bool other_note_prepares(const struct slice *slice, size_t index)
 {
     const struct symptoms *symptoms = slice->symptoms;
     enum note_kind kind = note_at(symptoms, index)->kind;
-    if (kind == NOTE_PAUSE) {
-        struct object *event = NULL;
-        while (!is_in_window(symptoms, index) && note_at(symptoms, index - 1)->kind != NOTE_PAUSE &&
-               (event = next_pending_event(&symptoms->objects, index, event)) != NULL && !event->is_needed)
-            continue;
-        return is_in_window(symptoms, index) || (event && slice->contents_count);
-    }
+    if (kind == NOTE_PAUSE)
+        return is_in_window(symptoms, index) ||
+               (slice->contents_count && note_at(symptoms, index - 1)->kind != NOTE_PAUSE &&
+                is_while_work_is_held(symptoms, index));
     return (kind == NOTE_HOST_WROTE || kind == NOTE_FOREIGN_STORE || kind == NOTE_FOREIGN_LOAD ||
             kind == NOTE_FOREIGN_RELEASE) &&
            slice->contents_count && any_input(&symptoms->objects, index, is_needed);
@@ -190,7 +201,8 @@ static bool prepares(const struct slice *slice, size_t index)
     if (moves_contents(note) && (!slice->contents_count || (note_calls(note, "clEnqueueRead*") && !in_window)))
         return launches(note) && in_window && slice->references_count && any_input(objects, index, is_needed_queue);
     return any_input(objects, index, is_needed_and_changeable) ||
-           (in_window && slice->contents_count && any_input(objects, index, is_needed_queue)) ||
+           (slice->contents_count && (in_window || (orders_commands(note) && is_while_work_is_held(symptoms, index))) &&
+            any_input(objects, index, is_needed_queue)) ||
            ((launches(note) || note_calls(note, "clCommandNDRange*")) && launch_reaches_needed(slice, index));
 }
 

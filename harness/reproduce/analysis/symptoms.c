@@ -196,6 +196,9 @@ static void find_observations(struct symptoms *symptoms)
             previous = NONE;
         if (waits_on_a_thread(note) && finding_names(symptoms->finding, "returned"))
             symptoms->roles[i] = OBSERVED;
+        /* A test's callback may log more than its user data. */
+        if (note->kind == NOTE_CALLBACKS && !object_at(&symptoms->objects, note->address, i))
+            continue;
         if (!has_outputs(note) || (any_named && !counts_beside_named(symptoms, note)))
             continue;
         if (previous != NONE && is_same_question(note_at(symptoms, previous), note))
