@@ -56,9 +56,10 @@ foreach(page IN ITEMS rule driver)
                     --program $<TARGET_FILE:clconform>)
 endforeach()
 
-# Each of these keeps every core busy by itself. Many of their tests wait, so more of those than cores can run.
+# Many of the tests in these wait, so more of those than cores can run. Two of these at a time leave no core idle.
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 math(EXPR workers "2 * ${cores}")
+math(EXPR half_of_the_cores "(${cores} + 1) / 2")
 set(pytest -m pytest --numprocesses ${workers} --dist loadscope --durations=10)
 
 add_python_test(python ${pytest})
@@ -68,11 +69,12 @@ set_tests_properties(python PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_
 add_python_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py --slowest=10
                 --sample=$<IF:$<BOOL:${CLCONFORM_SANITIZE}>,5,1>)
 add_python_test(replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py)
-set_tests_properties(python faults replayed_faults PROPERTIES PROCESSORS ${cores})
+set_tests_properties(python faults replayed_faults PROPERTIES PROCESSORS ${half_of_the_cores})
+set_tests_properties(python faults PROPERTIES COST 100) # the longest start first
 
 if(NOT CLCONFORM_SANITIZE)
     add_python_test(reproducers ${CMAKE_CURRENT_SOURCE_DIR}/test_reproducers.py --sample=12 --least=90)
-    set_tests_properties(reproducers PROPERTIES PROCESSORS ${cores})
+    set_tests_properties(reproducers PROPERTIES PROCESSORS ${half_of_the_cores})
     add_python_test(forget_check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py --clear)
     add_python_test(check_sites ${CMAKE_CURRENT_SOURCE_DIR}/check_sites.py)
     set_tests_properties(forget_check_sites PROPERTIES FIXTURES_SETUP record)

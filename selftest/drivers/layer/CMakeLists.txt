@@ -4,7 +4,9 @@ add_library(fault_objects OBJECT calls.c catalog.c edits.c interception.c layer.
 set_target_properties(fault_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(fault_objects PUBLIC . ../../faults/support)
 target_link_libraries(fault_objects PUBLIC opencl_headers)
-target_compile_options(fault_objects PRIVATE -O0) # builds in a third of the time
+target_compile_options(fault_objects PRIVATE -O0 -g1) # builds in a third of the time
+# interception.c and some faults call a function through another prototype, on purpose.
+target_compile_options(fault_objects PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 include(../reference/reference.cmake)
 

@@ -127,7 +127,7 @@ FAULT(compiler_crashes_on_everything, .tests = "language_samples", .expect = "cr
 }
 
 LEGAL(language_of_opencl_1_1, .on = "opencl_1_1", .tests = "language_samples language_results",
-      .left_out = "6: in OpenCL C 1.1 a function of doubles does not link, which aborts the process")
+      .left_out = "6: in OpenCL C 1.1 wait_group_events does not link, which aborts the process")
 {
     add_prologue("");
 }

@@ -64,6 +64,10 @@ FAULT(field_atomic_min_and_max_are_unsigned, .tests = "language_results",
 FAULT(field_fetch_min_and_max_of_64_bits_trap, .tests = "language_results",
       .expect = "crash/cl_khr_int64_extended_atomics:*")
 {
+    /* Each crash costs a worker and a build of what is left, so few other claims are made. */
+    remove_extension(DEVICES, "cl_khr_fp64");
+    SET_ARRAY(DEVICES, CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, { VERSION(3, 0, 0), "__opencl_c_int64" },
+              { VERSION(3, 0, 0), "__opencl_c_atomic_scope_device" });
     add_prologue(TRAPS_ON_64_BITS("atomic_fetch_min") TRAPS_ON_64_BITS("atomic_fetch_min_explicit")
                      TRAPS_ON_64_BITS("atomic_fetch_max") TRAPS_ON_64_BITS("atomic_fetch_max_explicit"));
 }

@@ -28,10 +28,11 @@ static const struct function {
     { "clGetKernelSuggestedLocalWorkSizeKHR", SUGGESTIONS, clGetKernelSuggestedLocalWorkSizeKHR },
 };
 
-/* The first group is whole, even where the groups are not uniform. */
+/* The first group is whole, even where the groups are not uniform. A loop over the axes aborts some compilers. */
 static const char source[] =
-    "#define REPORT { for (uint d = 0; d < 3; d++) if (get_group_id(d) || get_local_id(d)) return; \\\n"
-    "                 for (uint d = 0; d < 3; d++) out[d] = get_local_size(d); }\n"
+    "#define IS_LATER(d) (get_group_id(d) || get_local_id(d))\n"
+    "#define REPORT { if (IS_LATER(0) || IS_LATER(1) || IS_LATER(2)) return; \\\n"
+    "                 out[0] = get_local_size(0); out[1] = get_local_size(1); out[2] = get_local_size(2); }\n"
     "kernel void any_size(global uint *out) REPORT\n"
     "kernel __attribute__((reqd_work_group_size(1, 1, 1))) void fixed_size(global uint *out) REPORT\n";
 

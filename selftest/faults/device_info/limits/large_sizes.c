@@ -34,7 +34,14 @@ FAULT(fill_of_2_gibibytes_fails_later, .tests = "large_sizes", .expect = LARGE("
 
 enum { SMALL_LIMIT = 32 << 20 };
 
-LEGAL(every_command_spans_the_largest_buffer, .tests = "large_sizes", THOROUGH)
+/* At PoCL's own limits, the control run would move many gigabytes. */
+FIXTURE(modest_limits)
+{
+    set_ulong(DEVICES, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 2 * SMALL_LIMIT);
+    set_size(DEVICES, CL_DEVICE_PRINTF_BUFFER_SIZE, 2 << 20);
+}
+
+LEGAL(every_command_spans_the_largest_buffer, .tests = "large_sizes", THOROUGH, .control = "modest_limits")
 {
     set_ulong(DEVICES, CL_DEVICE_MAX_MEM_ALLOC_SIZE, SMALL_LIMIT);
 }
@@ -209,7 +216,7 @@ FAULT(kernels_within_their_limits_run_out, .on = "local_memory_counted_by_progra
     intercept_calls("clEnqueueNDRangeKernel", run_out_in_some_kernels);
 }
 
-LEGAL(printf_buffer_as_claimed, .tests = "printf_buffer", THOROUGH)
+LEGAL(printf_buffer_as_claimed, .tests = "printf_buffer", THOROUGH, .control = "modest_limits")
 {
     set_size(DEVICES, CL_DEVICE_PRINTF_BUFFER_SIZE, 1 << 20);
 }
