@@ -77,10 +77,8 @@ static int link_lines(struct test_env env, void (*add)(struct line_list *lines, 
         else
             probe->unrun = probe->name;
     }
-    /* Code that never runs needs no optimiser, and a CPU's compiler is faster without. NVIDIA's then takes three times
-       as long. No call is dropped either way. */
-    const char *options = device_type(env.device) & CL_DEVICE_TYPE_CPU ? " -cl-opt-disable" : "";
-    check_lines(env, lines, (struct probe_batch){ .name = "overloads", .options = options });
+    /* Optimising code that never runs is slow, and could drop a call. */
+    check_lines(env, lines, (struct probe_batch){ .name = "overloads", .options = " -cl-opt-disable" });
     return TEST_PASS;
 }
 
