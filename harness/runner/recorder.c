@@ -206,21 +206,28 @@ void record_late_crash(struct run *run, struct result *cause, struct loss *loss,
     free(account.actual);
 }
 
+bool finding_is_known(struct run *run, const struct baseline *baseline, struct result *result, const struct rule *rule,
+                      const struct message *event)
+{
+    struct result stand_in = { 0 };
+    if (event->origin != FROM_TEST || !result) {
+        stand_in.test = owner_of(run, event, &stand_in.target);
+        stand_in.name = stand_in.test ? copy_string(stand_in.test->name) : NULL;
+        result = &stand_in;
+    }
+    struct finding finding = finding_from(rule, event);
+    bool is_known = baseline && result->name && result->target && baseline_acceptance(baseline, result, &finding, NULL);
+    finding_free(&finding);
+    free(stand_in.name);
+    return is_known;
+}
+
 bool loss_is_known(struct run *run, const struct baseline *baseline, struct result *result, struct place job_place,
                    struct loss *loss)
 {
     struct loss_account account = account_for_loss(loss);
     struct message event = loss_event(loss, account, job_place);
-    struct result stand_in = { 0 };
-    if (event.origin != FROM_TEST || !result) {
-        stand_in.test = owner_of(run, &event, &stand_in.target);
-        stand_in.name = stand_in.test ? copy_string(stand_in.test->name) : NULL;
-        result = &stand_in;
-    }
-    struct finding finding = finding_from(loss->rule, &event);
-    bool is_known = baseline && result->name && result->target && baseline_acceptance(baseline, result, &finding, NULL);
-    finding_free(&finding);
-    free(stand_in.name);
+    bool is_known = finding_is_known(run, baseline, result, loss->rule, &event);
     free(account.actual);
     return is_known;
 }

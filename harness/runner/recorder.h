@@ -36,6 +36,8 @@ struct filed_loss record_loss(struct run *run, struct result *result, struct pla
 void record_late_crash(struct run *run, struct result *cause, struct loss *loss, bool at_the_end);
 
 /* Whether the baseline would accept what record_loss() records. It may be NULL. */
+bool finding_is_known(struct run *run, const struct baseline *baseline, struct result *result, const struct rule *rule,
+                      const struct message *event);
 bool loss_is_known(struct run *run, const struct baseline *baseline, struct result *result, struct place job_place,
                    struct loss *loss);
 

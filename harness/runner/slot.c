@@ -96,6 +96,9 @@ static void on_done(struct slot *slot, enum ending ending, const char *reason)
     end_try(slot);
     if (slot->task.job.result)
         array_push(slot->history, (struct past_test){ slot->task.job, slot->started });
+    /* Whether the load is to blame for what the baseline accepts makes no difference to the verdict. */
+    if (ending == ENDING_RAN && task_holds_only_known(&slot->task, slot->pool->run, slot->pool->options.baseline))
+        task_record_held(&slot->task, slot->pool->run);
     enum next_try next = task_judge_try(&slot->task, slot->pool->run, ending, reason);
     if (next == NO_MORE_TRIES) {
         end_job(slot, ending, reason, slot->link.trail->checks);

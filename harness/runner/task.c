@@ -74,6 +74,15 @@ void task_record_held(struct task *task, struct run *run)
     buffer_clear(&task->held);
 }
 
+bool task_holds_only_known(const struct task *task, struct run *run, const struct baseline *baseline)
+{
+    struct message event;
+    for (size_t at = 0; message_next(&task->held, &at, &event);)
+        if (!broken_rule(&event) || !finding_is_known(run, baseline, task->job.result, broken_rule(&event), &event))
+            return false;
+    return true;
+}
+
 /* An error must come twice with no other worker running, so that the number of workers makes no difference. */
 enum next_try task_judge_try(struct task *task, struct run *run, enum ending ending, const char *reason)
 {

@@ -12,8 +12,8 @@ enum job_class {
     CLASS_ORDINARY,
     CLASS_SHARES_BUILDS, /* for the first worker */
     CLASS_LAST_TO_BUILD,
-    CLASS_BUILDS_NOTHING,       /* for the last */
-    CLASS_SHARES_SPARE_CONTEXT, /* for the one before it */
+    CLASS_BUILDS_NOTHING,       /* for the last ones */
+    CLASS_SHARES_SPARE_CONTEXT, /* for the one before those */
     CLASS_COUNT,
 };
 
@@ -65,6 +65,7 @@ bool task_holds_back(struct task *task, const struct message *event);
 enum next_try { NO_MORE_TRIES, TRY_ALONE_AT_THE_END, TRY_ALONE_NOW };
 /* For a try that has ended so. Unless there is to be another, it records what was held back. */
 enum next_try task_judge_try(struct task *task, struct run *run, enum ending ending, const char *reason);
+bool task_holds_only_known(const struct task *task, struct run *run, const struct baseline *baseline);
 void task_record_held(struct task *task, struct run *run);
 void task_doubt_held(struct task *task);
 

@@ -36,6 +36,12 @@ class Shortages(unittest.TestCase):
             self.assertEqual((run.status, run.findings), (0, []), run.output)
             self.assertIn("CL_OUT_OF_RESOURCES", run.stdout)
 
+    def test_what_the_baseline_accepts_is_not_tried_again(self):
+        with support.text_file("probe_marker/* fail as told\n") as baseline:
+            run = fickle.probe(PAIR, "--jobs", "2", "--baseline", baseline, processes="2",
+                               env=told(MARKER, OUT_OF_RESOURCES))
+        self.assertEqual((run.status, run.finding_ids), (0, {f"probe_marker/{MARKER}"}))
+
     def test_a_code_that_no_load_explains_stands_at_once(self):
         for function in "clCreateContext", "clCreateBuffer":
             run = fickle.probe(PAIR, "--jobs", "2", processes="2", env=told(function, INVALID_VALUE, once=1))
