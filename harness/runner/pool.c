@@ -122,15 +122,20 @@ static size_t count_jobs(const struct backlog *backlog, enum job_class job_class
     return backlog->of[job_class].end - backlog->of[job_class].next;
 }
 
+/* A GPU's driver makes contexts only so fast, however many cores wait. So half of the workers start on the tests that
+   crash and make contexts, while the others build. */
+static enum job_class preferred_class(size_t worker, size_t workers)
+{
+    if (worker == 0)
+        return CLASS_SHARES_BUILDS;
+    if (worker == workers - 1 || worker > (workers + 1) / 2)
+        return CLASS_BUILDS_NOTHING;
+    return worker == (workers + 1) / 2 ? CLASS_SHARES_SPARE_CONTEXT : CLASS_ORDINARY;
+}
+
 static struct task take_job(struct backlog *backlog, size_t worker)
 {
-    enum job_class job_class = CLASS_ORDINARY;
-    if (worker == 0)
-        job_class = CLASS_SHARES_BUILDS;
-    else if (worker == backlog->staffing.workers - 1)
-        job_class = CLASS_BUILDS_NOTHING;
-    else if (worker == backlog->staffing.workers - 2)
-        job_class = CLASS_SHARES_SPARE_CONTEXT;
+    enum job_class job_class = preferred_class(worker, backlog->staffing.workers);
     if (!count_jobs(backlog, job_class))
         job_class = CLASS_ORDINARY;
     while (!count_jobs(backlog, job_class))

@@ -10,7 +10,7 @@
 #define DEVICE_MEMORY_PER_WORKER (UINT64_C(1) << 30)
 
 /* Past these, the workers mostly wait for each other in the driver. */
-enum { MOST_DEFAULT_WORKERS = 32, MOST_WORKERS_ON_DEMAND = 4 };
+enum { MOST_DEFAULT_WORKERS = 12, MOST_WORKERS_ON_DEMAND = 4 };
 enum { FEWEST_WORKERS_TO_SPARE_ONE = 4 };
 
 static uint64_t smaller(uint64_t left, uint64_t right)
