@@ -104,6 +104,15 @@ static struct test_outcome use_corners(const struct reader *reader, size_t type_
     return reader->kernel ? read_in_kernel(reader, type_index, large->image, last, plain[1]) : OUTCOME_OK;
 }
 
+/* So that no limit is blamed for what goes wrong at any size. */
+static bool reads_small_image(const struct reader *reader, size_t type_index)
+{
+    const struct image_type *type = &types[type_index];
+    struct large_image small = { NULL, PLAIN_FORMAT, PLAIN_PIXEL_SIZE, stretched(type, 0, 2), true };
+    return check_outcome(capability_works, text("CL_DEVICE_IMAGE_SUPPORT:%s", type->c_type),
+                         text("a small %s", type->c_type), use_corners(reader, type_index, &small));
+}
+
 static void check_axis(const struct reader *reader, size_t type_index, size_t axis)
 {
     struct test_env env = reader->env;
@@ -214,8 +223,13 @@ TEST(image_limits, .setup = needs_images, .exercises = add_image_extensions, .co
     if (!prepare_reader(test_env, &reader))
         return TEST_PASS;
     for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
-        for (size_t axis = 0; axis < AXES && types[i].limits[axis] && has_image_type(test_env, types[i].type); axis++)
-            check_axis(&reader, i, axis);
+        if (!has_image_type(test_env, types[i].type))
+            continue;
+        struct reader of_type = reader;
+        if (reader.kernel && !reads_small_image(&reader, i))
+            of_type.kernel = NULL;
+        for (size_t axis = 0; axis < AXES && types[i].limits[axis]; axis++)
+            check_axis(&of_type, i, axis);
     }
     check_image_of_buffer(&reader);
     return TEST_PASS;

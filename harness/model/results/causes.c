@@ -65,8 +65,14 @@ static char *key_of_case(const struct finding *finding, const char *value)
     const char *part = strrchr(subject, ':');
     if (starts_with(finding->rule, "large_")) /* each is a number that does not fit 32 bits */
         return key_for(finding, finding->rule, "case", error_name_length(value) ? value : "");
-    if (part && starts_with(finding->rule, "language_claim_"))
-        return key_for(finding, finding->rule, "case", part);
+    if (part && starts_with(finding->rule, "language_claim_")) {
+        /* After the claim and the function come types, and then perhaps a word for how it was called. */
+        const char *function = strchr(subject, ':');
+        char *name = strpbrk(part, "_-") ? copy_bytes(function, 1 + strcspn(function + 1, ":")) : copy_string(part);
+        char *key = key_for(finding, finding->rule, "case", name);
+        free(name);
+        return key;
+    }
     /* A single word, such as "device" or "code", means something else to each function. */
     if (!part || !strchr(part, '_') || loss_rule(finding->rule))
         return NULL;
@@ -145,6 +151,11 @@ static void join_members(member_list members)
 static void add_loss(struct buffer *title, const struct finding *finding, const char *value)
 {
     const char *any_call = strstr(value, IN_ANY_CALL);
+    static const char stopped[] = "stopped after <n> s";
+    if (starts_with(value, stopped)) {
+        buffer_add_string(title, "a hang");
+        value += strlen(stopped);
+    }
     buffer_add(title, value, any_call ? (size_t)(any_call - value) : strlen(value));
     const char *call = strstr(finding->actual, " in cl");
     call = call ? call : strstr(finding->actual, " after cl");

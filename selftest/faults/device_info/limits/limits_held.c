@@ -371,6 +371,12 @@ FAULT(small_kernels_do_not_build, .tests = "memory_buffers work_group_limits",
     HOOK(clBuildProgram, reject_source);
 }
 
+FAULT(kernels_read_no_3d_image, .tests = "image_limits", .expect = "capability_works/CL_DEVICE_IMAGE_SUPPORT:image3d_t")
+{
+    replace_lines("#define READ(", "read_imageui",
+                  "#define READ(n, at) if (out[3] == n && n != 1) vstore4(read_imageui(a##n, nearest, at), 1, out);");
+}
+
 FAULT(image_kernels_do_not_build, .tests = "image_limits", .expect = "capability_works/CL_DEVICE_IMAGE_SUPPORT")
 {
     rejected_text = "image2d_t";
