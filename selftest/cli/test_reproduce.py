@@ -36,8 +36,7 @@ def test_the_program_fails_with_the_fault_and_passes_without(tmp_path, words, fa
 
 @pytest.mark.parametrize("words, fault, other", [
     ([LIMIT], "parameter_size_one_short", "too_few_kilobytes_of_1000"),
-    (["work_group_info_value/CL_KERNEL_LOCAL_MEM_SIZE:local_arguments"], "field_local_memory_without_variables",
-     "field_local_memory_without_arguments"),
+    (["mem_info_value/CL_MEM_OFFSET:buffer", "buffer_info"], "buffer_has_an_offset", "buffer_has_an_aligned_offset"),
 ])
 def test_another_wrong_answer_still_fails(tmp_path, words, fault, other):
     reproduce(tmp_path, *words, faults=[fault])

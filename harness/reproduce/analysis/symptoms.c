@@ -339,9 +339,11 @@ static bool observe_early_return(struct symptoms *symptoms)
 /* A command was seen to complete by a wait that ended while an event still held the work back. */
 static bool observe_early_wait(struct symptoms *symptoms)
 {
+    const char *actual = symptoms->finding->actual;
+    if (!strstr(actual, "completed") || has_word(actual, "callback"))
+        return false;
     const struct object *gate = NULL;
-    for (size_t i = symptoms->recording->notes.count;
-         strstr(symptoms->finding->actual, "completed") && i-- > (gate ? gate->born : symptoms->job);) {
+    for (size_t i = symptoms->recording->notes.count; i-- > (gate ? gate->born : symptoms->job);) {
         if (asks_named_query(symptoms, note_at(symptoms, i)) && !gate)
             return false;
         const struct object *pending =

@@ -221,9 +221,10 @@ void host_memory_before(const struct call_copy *call, struct call_data data)
     for (size_t i = regions.count; i-- > 0;) {
         struct region *region = &regions.items[i];
         bool is_unmapped = unmaps && region->owner && (uintptr_t)region->start == copied_value(call, "*_ptr");
-        bool is_freed = frees && (is_named(call, "clEnqueue*") ||
-                                  (uintptr_t)region->start == call->arguments[function->parameter_count - 1].value);
-        if (is_unmapped || is_freed || (released && region->owner == released)) {
+        bool frees_later = frees && is_named(call, "clEnqueue*");
+        if (frees && !frees_later && (uintptr_t)region->start == call->arguments[function->parameter_count - 1].value) {
+            drop_region(i); /* the C library may give its address to the test */
+        } else if (is_unmapped || frees_later || (released && region->owner == released)) {
             free(region->last);
             region->last = NULL;
             unmaps = false;

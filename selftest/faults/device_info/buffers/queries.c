@@ -112,3 +112,13 @@ LEGAL(memory_shows_defaults_and_padding, .tests = "buffer_info sub_buffer_info i
     edit_reply(OBJECTS, CL_MEM_FLAGS, show_default_access);
     edit_reply(OBJECTS, CL_MEM_SIZE, pad_image);
 }
+
+FAULT(buffer_has_an_offset, .tests = "buffer_info", .expect = "mem_info_value/CL_MEM_OFFSET*")
+{
+    add_to(OBJECTS, CL_MEM_OFFSET, 1);
+}
+
+FAULT(buffer_has_an_aligned_offset, .tests = "buffer_info", .expect = "mem_info_value/CL_MEM_OFFSET*")
+{
+    add_to(OBJECTS, CL_MEM_OFFSET, 128);
+}

@@ -68,6 +68,32 @@ FAULT(svm_free_is_careless, .on = "has_system_svm", .tests = "svm_free",
     intercept_calls("clSVMFree", take_null_for_last_allocation);
 }
 
+typedef void(CL_CALLBACK *free_callback)(cl_command_queue, cl_uint, void *[], void *);
+static free_callback callers_callback;
+static void **callers_array;
+
+static void CL_CALLBACK hand_over_callers_array(cl_command_queue queue, cl_uint count, void *pointers[], void *data)
+{
+    (void)pointers;
+    callers_callback(queue, count, callers_array, data);
+}
+
+static void keep_callers_array(struct api_call *call)
+{
+    if (*argument(call, "pfn_free_func")) {
+        callers_callback = ARGUMENT(call, free_callback, "pfn_free_func");
+        callers_array = ARGUMENT(call, void **, "svm_pointers");
+        *argument(call, "pfn_free_func") = (uintptr_t)hand_over_callers_array;
+    }
+    call_below(call);
+}
+
+FAULT(svm_free_hands_over_the_callers_array, .tests = "svm_free",
+      .expect = "svm_free_works/clEnqueueSVMFree:callback:reused_array")
+{
+    intercept_calls("clEnqueueSVMFree", keep_callers_array);
+}
+
 FAULT(svm_commands_give_wrong_codes, .tests = "svm_command_values svm_transfers svm_free_calls",
       .expect =
           "svm_copy_errors/*:code svm_fill_errors/*:code svm_map_errors/clEnqueueSVMMap:*:code "
