@@ -101,12 +101,13 @@ def main() -> None:
     if min(arguments.rounds, quick_rounds) < 1:
         parser.error("it takes at least one round")
 
-    reference = arguments.build / "selftest/benchmark/benchmark_reference"
+    build = arguments.build.resolve()
+    reference = build / "selftest/benchmark/benchmark_reference"
     if not reference.exists():
         sys.exit(f"{reference} is missing. Run scripts/selftest.sh first, which builds it")
     if arguments.icd.endswith(".icd") and not os.path.isfile(arguments.icd):
         sys.exit(f"{arguments.icd} is missing")
-    suite = [str(arguments.build / "clconform"), "--baseline", arguments.baseline, "--device", "0:0"]
+    suite = [str(build / "clconform"), "--baseline", arguments.baseline, "--device", "0:0"]
     start_up = {"a context and a queue": [str(reference)]}
 
     with tempfile.TemporaryDirectory() as vendors:
