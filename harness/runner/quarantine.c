@@ -137,7 +137,7 @@ void report_broken_drivers(const broken_driver_list *drivers, struct run *run)
         platform->devices_unknown = true;
         platform->load_failure = finding_id(broken->rule->id, broken->subject);
 
-        char *source = format_string("harness/runner/quarantine.c:%d", __LINE__);
+        char *source = format_string("%s:%d", __FILE__, __LINE__);
         record_event(run, NULL,
                      &(struct message){ .kind = EVENT_FINDING,
                                         .place = platform->place,

@@ -153,8 +153,8 @@ struct loss_account account_for_loss(struct loss *loss)
 
 static struct message loss_event(const struct loss *loss, struct loss_account account, struct place job_place)
 {
-    static char source[64];
-    snprintf(source, sizeof source, "harness/runner/recorder.c:%d", __LINE__);
+    static char source[sizeof __FILE__ + 16];
+    snprintf(source, sizeof source, "%s:%d", __FILE__, __LINE__);
     const struct trail_step *isolated = &loss->trail.isolated;
     return (struct message){ .place = account.in_step ? isolated->place : job_place,
                              .origin = account.in_step ? (enum finding_origin)isolated->origin : FROM_TEST,

@@ -53,19 +53,6 @@ class Corners(unittest.TestCase):
                 self.assertEqual({test["status"] for test in run.tests} - {"skip"}, {"pass"})
                 self.assertIs(run.result["constructed"], True)
 
-    def test_each_limit_one_below_gets_its_finding_alone(self):
-        for name, (platform, host) in CORNERS.items():
-            cases = [case for device in platform.devices if device.type != constructed.CUSTOM
-                     for case in shortfalls(device)]
-            if not cases:
-                continue
-            with self.subTest(name):
-                devices = tuple(device for device, _ in cases)
-                run = judge(replace(platform, devices=devices), host, "--exclude", "*_protocol")
-                wrong = [(wanted, found) for (_, wanted), found in zip(cases, findings_by_device(run))
-                         if found != {wanted}]
-                self.assertEqual((run.status, len(run.devices), wrong), (1, len(cases), []))
-
     def test_an_absent_feature_has_no_limits_from_3_0(self):
         [device] = CORNERS["no_images_3.0"][0].devices
         deciding = ("MAX_NUM_SUB_GROUPS", "MAX_GLOBAL_VARIABLE_SIZE")  # these say whether it has the feature
@@ -91,6 +78,23 @@ class Corners(unittest.TestCase):
         self.assertEqual(replaying.errors(judge(replace(platform, devices=(final,)), host)), {
             "query_answers/CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR",
             "extension_function_present/clReImportSemaphoreSyncFdKHR"})
+
+
+class Shortfalls(unittest.TestCase):
+    maxDiff = None
+
+    def test_each_limit_one_below_gets_its_finding_alone(self):
+        for name, (platform, host) in CORNERS.items():
+            cases = [case for device in platform.devices if device.type != constructed.CUSTOM
+                     for case in shortfalls(device)]
+            if not cases:
+                continue
+            with self.subTest(name):
+                devices = tuple(device for device, _ in cases)
+                run = judge(replace(platform, devices=devices), host, "--exclude", "*_protocol")
+                wrong = [(wanted, found) for (_, wanted), found in zip(cases, findings_by_device(run))
+                         if found != {wanted}]
+                self.assertEqual((run.status, len(run.devices), wrong), (1, len(cases), []))
 
 
 class Oddities(unittest.TestCase):

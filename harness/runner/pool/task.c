@@ -140,7 +140,7 @@ static void report_doubt(const struct doubt *doubt, struct result *result, struc
 {
     struct buffer text = { 0 };
     if (doubt->reported_as) {
-        buffer_printf(&text, "harness/runner/task.c:%d", __LINE__);
+        buffer_printf(&text, "%s:%d", __FILE__, __LINE__);
         record_event(run, result,
                      &(struct message){ .kind = EVENT_FINDING,
                                         .name = doubt->reported_as->id,
