@@ -54,7 +54,8 @@ static const char *item_list(struct c_program *program, size_t index, const void
             c_string(program, "{ %s, %s, %s }", name, c_number(program, item.arg_size), text ? text : "NULL"));
     }
     buffer_add_string(&items, items.size ? "" : "{ 0 }");
-    return c_string(program, list ? ", .%s = (struct update_item[]){ %s }" : "", field, c_keep(program, &items));
+    const char *values = c_keep(program, &items);
+    return list ? c_string(program, ", .%s = (struct update_item[]){ %s }", field, values) : "";
 }
 
 static const char *range(struct c_program *program, size_t index, const size_t *pointer, const char *field)
@@ -63,7 +64,8 @@ static const char *range(struct c_program *program, size_t index, const size_t *
     struct buffer items = { 0 };
     for (size_t at = 0; sizes && at + sizeof(size_t) <= sizes->bytes.size; at += sizeof(size_t))
         buffer_add_item(&items, ", ", c_number(program, value_number(sizes->bytes.data + at, sizeof(size_t))));
-    return c_string(program, sizes ? ", .%s = (size_t[]){ %s }" : "", field, c_keep(program, &items));
+    const char *values = c_keep(program, &items);
+    return sizes ? c_string(program, ", .%s = (size_t[]){ %s }", field, values) : "";
 }
 
 static const char *count(struct c_program *program, cl_uint value, const char *field)
