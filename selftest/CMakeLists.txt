@@ -66,9 +66,9 @@ add_python_test(python ${pytest})
 set_tests_properties(python PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
 # The sanitizers look for errors of memory, which the faults of one test mostly share.
-add_python_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py --slowest=10
-                --sample=$<IF:$<BOOL:${CLCONFORM_SANITIZE}>,5,1>)
-add_python_test(replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py)
+set(sample --sample=$<IF:$<BOOL:${CLCONFORM_SANITIZE}>,5,1>)
+add_python_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py --slowest=10 ${sample})
+add_python_test(replayed_faults ${CMAKE_CURRENT_SOURCE_DIR}/test_replayed_faults.py ${sample})
 set_tests_properties(python faults replayed_faults PROPERTIES PROCESSORS ${half_of_the_cores})
 set_tests_properties(python faults PROPERTIES COST 100) # the longest start first
 

@@ -107,12 +107,9 @@ def bases_are_green():
 
 def main():
     parser = fault_runner.parser_of(__doc__)
-    parser.add_argument("--sample", type=int, default=1, metavar="N", help="run only one fault in N")
     parser.add_argument("--slowest", type=int, default=0, metavar="N", help="list the N faults that took longest")
     arguments = parser.parse_args()
-    if arguments.sample < 1:
-        parser.error("--sample takes a number from 1")
-    faults = fault_runner.select(list(layer_faults()), arguments.names, parser)[::arguments.sample]
+    faults = fault_runner.select(list(layer_faults()), arguments, parser)
     on_pocl = sum(fault.base == BASE for fault in faults)
     release = ".".join(map(str, support.pocl_release()))
     print(f"{len(faults) - on_pocl} run on the null driver, and {on_pocl} on PoCL {release}", flush=True)

@@ -34,9 +34,9 @@ def differences(fault):
 
 def main():
     parser = fault_runner.parser_of(__doc__)
-    names = parser.parse_args().names
-    faults = fault_runner.select(list(test_faults.layer_faults()), names, parser)
-    faults = [fault for fault in faults if names or is_about_calls(fault)]
+    arguments = parser.parse_args()
+    faults = fault_runner.select(list(test_faults.layer_faults()), arguments, parser)
+    faults = [fault for fault in faults if arguments.names or is_about_calls(fault)]
     with ThreadPoolExecutor(fault_runner.SIDE_BY_SIDE) as pool:
         wrong = [(fault, problems) for fault, problems in zip(faults, pool.map(differences, faults)) if problems]
     for fault, problems in wrong:

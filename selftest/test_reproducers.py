@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -63,13 +62,11 @@ def trouble_with(fault, bases, folder):
 
 def main():
     parser = fault_runner.parser_of(__doc__)
-    parser.add_argument("--sample", type=int, default=1, metavar="N", help="take about one fault in N")
     parser.add_argument("--least", type=float, default=0, metavar="PERCENT", help="fail if fewer work")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the reproducers there")
     arguments = parser.parse_args()
     faults = fault_runner.select([fault for fault in layer_faults() if not fault.legal and fault.expect],
-                                 arguments.names, parser)
-    faults = [fault for fault in faults if zlib.crc32(fault.name.encode()) % max(arguments.sample, 1) == 0]
+                                 arguments, parser)
     bases = sound_bases()
     working = 0
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -91,7 +91,7 @@ class Shortfalls(unittest.TestCase):
                 continue
             with self.subTest(name):
                 devices = tuple(device for device, _ in cases)
-                run = judge(replace(platform, devices=devices), host, "--exclude", "*_protocol")
+                run = judge(replace(platform, devices=devices), host, "--quick", "--exclude", "*_protocol")
                 wrong = [(wanted, found) for (_, wanted), found in zip(cases, findings_by_device(run))
                          if found != {wanted}]
                 self.assertEqual((run.status, len(run.devices), wrong), (1, len(cases), []))

@@ -81,7 +81,8 @@ def environment(faults=(), env=None):
     settings["OCL_ICD_VENDORS"] = POCL_ICD
     settings["OPENCL_LAYER_PATH"] = os.devnull  # and none of the system's layers
     settings["LSAN_OPTIONS"] = f"suppressions='{SOURCE_DIR}/selftest/support/driver-leaks.supp':print_suppressions=0"
-    settings["ASAN_OPTIONS"] = "handle_segv=0"  # or a driver's crash would look like an exit
+    # Otherwise a driver's crash looks like an exit, and the check for leaks at times dies on a driver's thread storage.
+    settings["ASAN_OPTIONS"] = "handle_segv=0:intercept_tls_get_addr=0"
     if _IS_SMALL:
         settings["HWLOC_SYNTHETIC"] = ENOUGH_MEMORY
     if faults:

@@ -102,14 +102,20 @@ def problems_of(fault, run, control):
 def parser_of(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", metavar="FAULT", help="a name or a glob; by default every fault")
+    parser.add_argument("--sample", type=int, default=1, metavar="N", help="take about one fault in N")
     return parser
 
 
-def select(faults, names, parser):
+def select(faults, arguments, parser):
+    """A sample goes by the names, so that a new fault leaves the rest of it alone."""
+    if arguments.sample < 1:
+        parser.error("--sample takes a number from 1")
+    names = arguments.names
     for name in names:
         if not fnmatch.filter([fault.name for fault in faults], name):
             parser.error(f"no fault matches {name}")
-    return [fault for fault in faults if not names or any(fnmatch.fnmatch(fault.name, name) for name in names)]
+    return [fault for fault in faults if zlib.crc32(fault.name.encode()) % arguments.sample == 0
+            and (not names or any(fnmatch.fnmatch(fault.name, name) for name in names))]
 
 
 def shared_controls(faults):

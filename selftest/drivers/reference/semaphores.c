@@ -157,14 +157,18 @@ static cl_int CL_API_CALL retain(cl_semaphore_khr semaphore)
     return CL_SUCCESS;
 }
 
+static volatile cl_semaphore_khr never_released; /* so that it is not taken for a leak of the program's */
+
 static cl_int CL_API_CALL release(cl_semaphore_khr semaphore)
 {
     if (!semaphore && does("release_crashes_on_null"))
         crash();
     if (!semaphore)
         return CL_INVALID_SEMAPHORE_KHR;
-    if (semaphore->references == 1 && semaphore->holders > 1 && does("release_refused_while_in_use"))
+    if (semaphore->references == 1 && semaphore->holders > 1 && does("release_refused_while_in_use")) {
+        never_released = semaphore;
         return CL_INVALID_OPERATION;
+    }
     if (--semaphore->references == 0 && semaphore->holders > 1 && does("release_frees_the_waiters"))
         raise_eventfd(semaphore->payload);
     while (semaphore->references == 0 && semaphore->holders > 1 && does("release_blocks"))

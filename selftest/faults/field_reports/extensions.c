@@ -3,7 +3,7 @@
 
 static void give_address_of_the_list(struct reply *reply)
 {
-    const void *address = reply->bytes;
+    static const void *const address = &address;
     if (reply->error == CL_SUCCESS && reply->size > sizeof address)
         *(const void **)(void *)reply->bytes = address;
 }
