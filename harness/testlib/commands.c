@@ -40,6 +40,7 @@ struct command_run {
     struct test_env env;
     bool profiles;
     bool works;
+    bool has_right_event;
     struct work prepared;
     struct background *held;
     cl_event gate;
@@ -101,25 +102,26 @@ void check_event_times_at(cl_device_id device, const char *function, cl_event ev
                    times_are_in_order(times));
 }
 
-static void check_event(const struct command_run *run, cl_event event)
+static bool check_event(const struct command_run *run, cl_event event, bool is_done)
 {
     const char *function = run->command->function;
-    const char *situation = text("the completed event of %s", function);
+    const char *situation = text("the %s event of %s", is_done ? "completed" : "waiting", function);
     struct info_source source = event_source(run->env.device, event, situation);
-    source.variant = function;
+    source.variant = is_done ? function : text("%s:waiting", function);
     /* Before OpenCL 3.0, one command may have any type, and another may have no times. */
     cl_command_type type = run->command->type;
     bool is_old = device_version(run->env.device) < OPENCL_VERSION(3, 0);
-    check_info_at(
+    bool is_right = check_info_at(
         source,
         INFO_ROWS({ CL_EVENT_COMMAND_TYPE, EXPECT(cl_command_type, type), .unclear = run->command->type_is_unclear,
                     .left_out = is_old && type == CL_COMMAND_SVM_MIGRATE_MEM },
                   { CL_EVENT_COMMAND_QUEUE, EXPECT(cl_command_queue, run->env.queue) },
                   { CL_EVENT_CONTEXT, EXPECT(cl_context, run->env.context), .since = "CL_VERSION_1_1" },
-                  { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE) }),
+                  { CL_EVENT_COMMAND_EXECUTION_STATUS, EXPECT(cl_int, CL_COMPLETE), .left_out = !is_done }),
         run->file, run->line);
-    if (run->profiles && !(is_old && type == CL_COMMAND_SVM_FREE))
+    if (is_done && run->profiles && !(is_old && type == CL_COMMAND_SVM_FREE))
         check_event_times_at(run->env.device, function, event, run->file, run->line);
+    return is_right;
 }
 
 static void check_runs(struct command_run *run)
@@ -129,7 +131,7 @@ static void check_runs(struct command_run *run)
     run->works = check_step(run, command_works, function, "a valid command with an event", run_to_its_end(run, &event));
     if (!run->works)
         return;
-    check_event(run, event);
+    run->has_right_event = check_event(run, event, true);
     check_step(run, command_works, text("%s:no_event", function), "a valid command with NULL for its event",
                run_to_its_end(run, NULL));
 }
@@ -148,6 +150,8 @@ static struct test_outcome enqueue_held(struct command_run *run)
 static struct test_outcome ends_after_gate(const struct command_run *run)
 {
     bool early = is_enqueued(run->held) && is_complete(run->held->event);
+    if (run->has_right_event && is_enqueued(run->held))
+        check_event(run, run->held->event, false);
     TRY(open_gate(run->gate));
     TRY(finish_background(run->held));
     return early ? WRONG("it completed while an event in its wait list was incomplete") : OUTCOME_OK;
@@ -188,6 +192,7 @@ struct bad_call {
     cl_uint wait_count;
     const cl_event *wait_list;
     bool no_queue;
+    bool asks_for_event;
 };
 
 static void check_bad_call(const struct command_run *run, struct bad_call bad)
@@ -199,7 +204,7 @@ static void check_bad_call(const struct command_run *run, struct bad_call bad)
     work.queue = bad.no_queue ? NULL : work.queue;
     work.wait_count = bad.wait_count;
     work.wait_list = bad.wait_list;
-    cl_int code = work.enqueue(&work, NULL);
+    cl_int code = work.enqueue(&work, bad.asks_for_event ? &(cl_event){ NULL } : NULL);
     clFinish(run->env.queue);
     end_refusal_step_(&rule_command_errors, subject, bad.situation, refusal_of_code_(code),
                       (const cl_int[]){ bad.error, CL_SUCCESS }, run->file, run->line);
@@ -215,7 +220,8 @@ static struct test_outcome check_bad_calls(struct test_env env, const struct com
     TRY(new_complete_event(other, &foreign));
     const struct bad_call bad_calls[] = {
         { "null_queue", "a NULL queue", CL_INVALID_COMMAND_QUEUE, .no_queue = true },
-        { "count_without_list", "an event count without a wait list", CL_INVALID_EVENT_WAIT_LIST, .wait_count = 1 },
+        { "count_without_list", "an event count without a wait list", CL_INVALID_EVENT_WAIT_LIST, .wait_count = 1,
+          .asks_for_event = true },
         { "list_without_count", "a wait list with a count of 0", CL_INVALID_EVENT_WAIT_LIST, .wait_list = with_null },
         { "null_event", "a NULL event after a valid one", CL_INVALID_EVENT_WAIT_LIST, 2, .wait_list = with_null },
         { "foreign_event", "an event of another context", CL_INVALID_CONTEXT, 1, .wait_list = &foreign },

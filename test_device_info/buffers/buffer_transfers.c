@@ -52,6 +52,24 @@ static void check_pitches(struct test_env env, const struct transfer_command *co
     }
 }
 
+/* The pitches of one end say nothing about the memory at the other. */
+static void check_uneven_ends(struct test_env env, const struct transfer_command *command)
+{
+    for (size_t tight = 0; tight < ENDS; tight++) {
+        struct transfer *transfer = command->classes[tight] == BUFFER ? new_transfer(env, command, kinds[0]) : NULL;
+        if (!transfer)
+            continue;
+        const size_t *region = transfer->region;
+        size_t size = region[0] * region[1] * region[2];
+        struct store *store = new_store(env, (struct store_kind){ BUFFER, .size = size });
+        transfer->ends[tight] = (struct transfer_end){ .store = store };
+        transfer->ends[!tight].row_pitch = size + 1;
+        transfer->ends[!tight].slice_pitch = (size + 1) * (region[1] + 2);
+        check_transfer(env, store ? transfer : NULL, "wide_pitches",
+                       text("pitches that are larger than all of the %s", tight == FROM ? "source" : "destination"));
+    }
+}
+
 static void check_commands_on_kinds(struct test_env env, bool rects)
 {
     struct command_list commands = commands_of_family(env, BUFFER);
@@ -64,6 +82,8 @@ static void check_commands_on_kinds(struct test_env env, bool rects)
             if (check_usual_shapes(env, command, kinds[j]) && rects && !(kinds[j].flags))
                 check_pitches(env, command, kinds[j]);
         }
+        if (rects && command->is_rect)
+            check_uneven_ends(env, command);
     }
 }
 

@@ -6,6 +6,8 @@
 RULE(refused_argument_changes_nothing, .level = SHOULD, .spec = "api#clSetKernelArg", .binds = "OpenCL 3.0 and earlier",
      .text = "An argument should keep its value when clSetKernelArg refuses another. Only later editions of OpenCL 3.0 "
              "say so.");
+RULE(svm_set_may_be_empty, .level = SHOULD, .spec = "api#clSetKernelExecInfo", .binds = "OpenCL 2.0 to 3.0",
+     .text = "A size of 0 and NULL should set an empty set of SVM pointers. Only later editions of OpenCL 3.0 say so.");
 RULE(kernel_holds_no_argument, .level = SHOULD, .spec = "api#clSetKernelArg", .binds = "OpenCL 1.1 and later",
      .text =
          "A kernel holds no reference to its arguments, so a released buffer's destructor callback should run soon. "
@@ -39,20 +41,22 @@ static struct test_outcome sees_padded_values(struct test_env env)
     TRY(kernel_named(env, "padded", &kernel));
     for (cl_uint i = 0; i < PADDED_VALUES; i++) {
         const struct padded_value *value = &padded_values[i];
-        size_t size = value->element_size * (value->width == 3 ? 4 : value->width);
+        size_t size = value->element_size * (value->width == 3 && !value->element ? 4 : value->width);
         unsigned char *bytes = memset(scratch(size), 0xEE, size);
         memset(bytes + value->element_size * (value->width - 1), (int)(1 + i), value->element_size);
         cl_int error = clSetKernelArg(kernel, 1 + i, size, bytes);
         if (error != CL_SUCCESS)
             return FAILED_WITH(error, "%s for a %s of %zu bytes", error_text(error), value->type, size);
     }
-    cl_uint saw[PADDED_VALUES] = { 0 };
-    TRY(run_on_words(env, kernel, saw, PADDED_VALUES));
+    TRY(clSetKernelArg(kernel, 1 + PADDED_VALUES, 3, NULL));
+    TRY(clSetKernelArg(kernel, 2 + PADDED_VALUES, sizeof(cl_uint4), NULL));
+    cl_uint saw[PADDED_VALUES + 1] = { 0 };
+    TRY(run_on_words(env, kernel, saw, ARRAY_COUNT(saw)));
     for (cl_uint i = 0; i < PADDED_VALUES; i++) {
         if (saw[i] != (1 + i) * (0x01010101U >> (32 - 8 * padded_values[i].element_size)))
             return WRONG("argument %u, a %s, had another value", 1 + i, padded_values[i].type);
     }
-    return OUTCOME_OK;
+    return saw[PADDED_VALUES] == 0 ? OUTCOME_OK : WRONG("its local arrays overlap, or one is not aligned");
 }
 
 static cl_int enqueue_report(const struct work *work, cl_event *event)
@@ -267,7 +271,10 @@ static struct test_outcome new_svm_report(struct test_env env, struct report *re
     report->expected[SAW_IN] = word;
     exchange_byte_order(env.device, &word, sizeof word, 1);
     TRY(memory_create(env.device, env.context, env.queue, MEMORY_SVM_COARSE_COPIED, WORDS * sizeof word, &memory));
+    TRY(memory_write(&memory, 0, &(cl_uint){ 0 }, sizeof word));
     TRY(memory_write(&memory, OFFSET * sizeof word, &word, sizeof word));
+    /* A driver that remembers only the allocation would skip the second call. */
+    TRY(clSetKernelArgSVMPointer(report->kernel, ARGUMENT_IN, memory.address));
     TRY(clSetKernelArgSVMPointer(report->kernel, ARGUMENT_IN, (cl_uint *)memory.address + OFFSET));
 
     void **pointers = scratch_copy(&memory.address, sizeof(void *));
@@ -333,6 +340,9 @@ TEST(kernel_svm_arguments, .needs = "CL_VERSION_2_0", .setup = needs_svm_kernels
                  clSetKernelExecInfo(kernel, system, sizeof *no, NULL), CL_INVALID_VALUE);
     expect_error(kernel_errors, "clSetKernelExecInfo:size", "one byte for a cl_bool",
                  clSetKernelExecInfo(kernel, system, 1, no), CL_INVALID_VALUE);
+    check_outcome_by(device_version(device) >= OPENCL_VERSION(3, 1) ? &rule_kernel_runs : &rule_svm_set_may_be_empty,
+                     "clSetKernelExecInfo:empty", "an empty set of SVM pointers",
+                     clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL));
     if (memory_kind_is_claimed(device, MEMORY_SVM_FINE_SYSTEM))
         check_outcome(kernel_runs, "clSetKernelExecInfo:system", "system pointers may be allowed",
                       clSetKernelExecInfo(kernel, system, sizeof *yes, yes));

@@ -118,8 +118,10 @@ const struct declared_argument *declared_arguments(struct test_env env, size_t *
 }
 
 const struct padded_value padded_values[PADDED_VALUES] = {
-    { "uchar", 1, 1 }, { "uchar3", 1, 3 }, { "ushort", 2, 1 }, { "ushort3", 2, 3 }, { "uchar2", 1, 2 },
-    { "uint3", 4, 3 }, { "uchar", 1, 1 },  { "uint8", 4, 8 },  { "uint16", 4, 16 },
+    { "uchar", 1, 1, NULL },          { "uchar3", 1, 3, NULL },          { "ushort", 2, 1, NULL },
+    { "ushort3", 2, 3, NULL },        { "uchar2", 1, 2, NULL },          { "uint3", 4, 3, NULL },
+    { "uchar", 1, 1, NULL },          { "uint8", 4, 8, NULL },           { "uint16", 4, 16, NULL },
+    { "three_bytes", 1, 3, "uchar" }, { "five_shorts", 2, 5, "ushort" }, { "six_words", 4, 6, "uint" },
 };
 
 bool has_padded(cl_device_id device)
@@ -129,14 +131,31 @@ bool has_padded(cl_device_id device)
 
 static const char *padded_source(void)
 {
+    const char *types = "";
     const char *parameters = "";
     const char *body = "";
     for (size_t i = 0; i < PADDED_VALUES; i++) {
-        size_t last = padded_values[i].width - 1;
-        parameters = text("%s, %s v%zu", parameters, padded_values[i].type, i);
-        body = text("%s    out[%zu] = v%zu%s;\n", body, i, i, last ? text(".s%zx", last) : "");
+        const struct padded_value *value = &padded_values[i];
+        size_t last = value->width - 1;
+        const char *member = last ? text(".s%zx", last) : "";
+        if (value->element) {
+            types = text("%stypedef struct { %s at[%zu]; } %s;\n", types, value->element, value->width, value->type);
+            member = text(".at[%zu]", last);
+        }
+        parameters = text("%s, %s v%zu", parameters, value->type, i);
+        body = text("%s    out[%zu] = v%zu%s;\n", body, i, i, member);
     }
-    return text("kernel void padded(global uint *out%s)\n{\n%s}\n", parameters, body);
+    return text("%skernel void padded(global uint *out%s,\n"
+                "                   volatile local uchar *bytes, volatile local uint4 *vector)\n"
+                "{\n"
+                "    volatile local uchar own[3];\n"
+                "    uint last = out[0] + 2;\n"
+                "    own[last] = 1;\n"
+                "    bytes[last] = 2;\n"
+                "    *vector = 0;\n"
+                "%s    out[%d] = own[last] != 1 || bytes[last] != 2 || (size_t)vector %% 16 != 0;\n"
+                "}\n",
+                types, parameters, body, PADDED_VALUES);
 }
 
 struct test_outcome kernel_program(struct test_env env, cl_program *program)

@@ -53,14 +53,17 @@ struct test_outcome kernel_named(struct test_env env, const char *name, cl_kerne
 bool has_room_for_sized(cl_device_id device);
 
 /* Whether it has the kernel "padded", for which vectors of three need OpenCL C 1.1. After its output, that takes these
-   values, most of which need padding before them, and stores the last element of each. */
+   values, most of which need padding before them, and stores the last element of each. A structure holds
+   an array, and is no larger than that. Local memory for three bytes and for a uint4 follows, and one more word
+   is 0 if these lie apart from its own, and are aligned. */
 bool has_padded(cl_device_id device);
 struct padded_value {
     const char *type;
     size_t element_size;
     size_t width;
+    const char *element; /* of a structure */
 };
-enum { PADDED_VALUES = 9 };
+enum { PADDED_VALUES = 12 };
 extern const struct padded_value padded_values[PADDED_VALUES];
 
 #endif

@@ -105,23 +105,56 @@ static struct test_outcome local_size_gives(struct asking asking, size_t count, 
         return must_be_possible ? WRONG("zeros") : OUTCOME_OK;
     if (!is_possible)
         return WRONG("a local size");
+    if (local[0] % count != 0)
+        return WRONG("a local size that leaves a partial sub-group");
     TRY(clGetKernelSubGroupInfo(asking.kernel, asking.env.device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof *local,
                                 local, sizeof counted, &counted, NULL));
     return counted == count ? OUTCOME_OK
                             : WRONG("a local size for which CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE is another number");
 }
 
-static void check_counts(struct asking asking, size_t largest_group, cl_uint seen_count)
+static struct test_outcome division_of(struct asking asking, const size_t *local, size_t dimensions, size_t *count,
+                                       size_t *size)
+{
+    const struct info_source source = source_of(asking, local, dimensions, "");
+    TRY(get_sub_group_info(&source, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof *count, count, NULL));
+    return outcome_of(get_sub_group_info(&source, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof *size, size, NULL));
+}
+
+/* Whether the driver itself names a work-group of one dimension that has this many, all full. */
+static bool some_size_gives(struct asking asking, size_t count, size_t longest_row)
+{
+    for (size_t local = 1; local <= longest_row && local != 0; local *= 2) {
+        size_t counted = 0;
+        size_t size = 0;
+        if (division_of(asking, &local, 1, &counted, &size).kind == OUTCOME_SUCCEEDED && counted == count &&
+            size == local / count)
+            return true;
+    }
+    return false;
+}
+
+static void check_counts(struct asking asking, size_t largest_group, size_t longest_row, cl_uint seen_count)
 {
     struct answer most;
     if (!check_info(source_of(asking, NULL, 0, "a kernel that requires no number of sub-groups"),
                     INFO_ROWS({ CL_KERNEL_MAX_NUM_SUB_GROUPS, EXPECT_AT_LEAST(size_t, seen_count), .into = &most },
                               { CL_KERNEL_COMPILE_NUM_SUB_GROUPS, EXPECT(size_t, 0) })))
         return;
+    check_that(sub_group_info_value, "CL_KERNEL_MAX_NUM_SUB_GROUPS:above_device",
+               answer_element(most, 0) <= device_fact(asking.env.device, CL_DEVICE_MAX_NUM_SUB_GROUPS),
+               "at most CL_DEVICE_MAX_NUM_SUB_GROUPS", "more");
     check_outcome(sub_group_info_value, LOCAL_SIZE, "a local size for one sub-group, with 1 in further dimensions",
                   local_size_gives(asking, 1, true, true));
     check_outcome(sub_group_info_value, LOCAL_SIZE ":two", "a local size for two sub-groups, or zeros",
                   local_size_gives(asking, 2, true, false));
+    for (size_t count = 2; count <= answer_element(most, 0) && count <= longest_row; count *= 2) {
+        if (some_size_gives(asking, count, longest_row) &&
+            !check_outcome(sub_group_info_value, LOCAL_SIZE ":several",
+                           "a local size for a number of sub-groups that some work-group has",
+                           local_size_gives(asking, count, true, true)))
+            break;
+    }
     check_outcome(sub_group_info_value, LOCAL_SIZE ":too_many",
                   "zeros for more sub-groups than a work-group has work-items",
                   local_size_gives(asking, largest_group + 1, false, false));
@@ -150,6 +183,40 @@ static cl_ulong size_to_require(cl_device_id device)
         record_answer(device_record(device), CL_DEVICE_SUB_GROUP_SIZES_INTEL, &sizes) != CL_SUCCESS || sizes.count == 0)
         return 0;
     return answer_element(sizes, sizes.count / 2);
+}
+
+/* However a driver divides a work-group, each work-item is in one sub-group. */
+static struct test_outcome covers_work_group(struct asking asking, const size_t local[3], size_t dimensions)
+{
+    size_t items = local[0] * local[1] * local[2];
+    size_t count = 0;
+    size_t size = 0;
+    TRY(division_of(asking, local, dimensions, &count, &size));
+    if (count == 0 || count > items)
+        return WRONG("%s", count ? "more sub-groups than work-items" : "no sub-group");
+    return size >= (items + count - 1) / count ? OUTCOME_OK : WRONG("too few sub-groups, or too small ones");
+}
+
+static bool fits(const size_t local[3], size_t largest, struct answer sizes)
+{
+    return sizes.count >= 3 && local[0] * local[1] * local[2] <= largest && local[0] <= answer_element(sizes, 0) &&
+           local[1] <= answer_element(sizes, 1) && local[2] <= answer_element(sizes, 2);
+}
+
+/* These are not run. */
+static void check_shapes(struct asking asking, size_t largest, struct answer sizes)
+{
+    static const size_t shapes[][3] = { { 1, 1, 1 }, { 3, 5, 1 }, { 16, 8, 1 }, { 1, 64, 1 }, { 1, 1, 33 } };
+    for (size_t i = 0; i < ARRAY_COUNT(shapes); i++) {
+        const size_t *local = shapes[i];
+        if (fits(local, largest, sizes))
+            check_outcome(sub_group_info_value, text("%s:shapes", source_of(asking, NULL, 0, "").function),
+                          text("sub-groups that hold a work-group of %zu x %zu x %zu", local[0], local[1], local[2]),
+                          covers_work_group(asking, local,
+                                            local[2] > 1   ? 3
+                                            : local[1] > 1 ? 2
+                                                           : 1));
+    }
 }
 
 static void check_errors(struct asking asking)
@@ -217,12 +284,11 @@ TEST(sub_group_info, .needs = "CL_VERSION_2_1,cl_khr_subgroups,cl_intel_subgroup
     /* The first leaves a partial sub-group for most sizes. */
     static const size_t ranges[][3] = { { 67, 1, 1 }, { 8, 4, 2 }, { 1, 1, 1 } };
     cl_uint most_seen = 0;
-    for (size_t i = 0; i < ARRAY_COUNT(ranges) && sizes.count >= 3 && (i < 2 || !most_seen); i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(ranges) && (i < 2 || !most_seen); i++) {
         const size_t *local = ranges[i];
         cl_uint dimensions = local[1] > 1 ? 3 : 1;
         cl_uint seen[3] = { 0 };
-        if (local[0] * local[1] * local[2] > largest || local[0] > answer_element(sizes, 0) ||
-            local[1] > answer_element(sizes, 1) || local[2] > answer_element(sizes, 2))
+        if (!fits(local, largest, sizes))
             continue;
         test_error(run_with(core, local, dimensions, seen), "running a kernel with sub-groups");
         most_seen = seen[1] > most_seen ? seen[1] : most_seen;
@@ -231,8 +297,10 @@ TEST(sub_group_info, .needs = "CL_VERSION_2_1,cl_khr_subgroups,cl_intel_subgroup
         if (has_extension)
             check_range(extension, local, dimensions, seen);
     }
+    check_shapes(has_core ? core : extension, largest, sizes);
     if (has_core) {
-        check_counts(core, largest, most_seen);
+        size_t widest = sizes.count ? (size_t)answer_element(sizes, 0) : 0;
+        check_counts(core, largest, widest < largest ? widest : largest, most_seen);
         check_errors(core);
     }
     if (has_extension)

@@ -93,6 +93,68 @@ static cl_int profile_without_profiling(struct test_env env)
     return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
 }
 
+/* Those of a command that waits for a gate, and of what follows it in its queue. */
+static const char *const followers[] = { "clEnqueueFillBuffer", "clEnqueueMarkerWithWaitList",
+                                         "clEnqueueBarrierWithWaitList", "clEnqueueFillBuffer" };
+struct chain {
+    struct work small;
+    cl_event events[ARRAY_COUNT(followers)];
+};
+
+static cl_int enqueue_chain(const struct work *work, cl_event *event)
+{
+    struct chain *chain = work->data;
+    struct work first = *work;
+    first.data = chain->small.data;
+    cl_int error = chain->small.enqueue(&first, &chain->events[0]);
+    if (error == CL_SUCCESS)
+        error = clEnqueueMarkerWithWaitList(work->queue, 0, NULL, &chain->events[1]);
+    if (error == CL_SUCCESS)
+        error = clEnqueueBarrierWithWaitList(work->queue, 0, NULL, &chain->events[2]);
+    if (error == CL_SUCCESS)
+        error = chain->small.enqueue(&chain->small, &chain->events[3]);
+    *event = chain->events[3];
+    return error;
+}
+
+static struct test_outcome run_chain(struct test_env env, struct chain *chain)
+{
+    struct work work = { env.queue, enqueue_chain, .data = chain };
+    cl_event gate;
+    TRY(new_small_work(env, &chain->small));
+    TRY(hold_back(env, BY_EVENT_LIST, &work, &gate));
+    struct background *held = enqueue_in_background((struct background){ .work = work });
+    sleep_for(PAUSE_MILLISECONDS);
+    TRY(open_gate(gate));
+    return finish_background(held);
+}
+
+/* A driver may read some times from the host's clock, so only what is earlier by half of the pause counts. */
+static struct test_outcome follows(struct test_env env, cl_event earlier, cl_event later, cl_profiling_info query)
+{
+    cl_ulong end = 0;
+    cl_ulong time = 0;
+    if (clGetEventProfilingInfo(earlier, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) != CL_SUCCESS ||
+        clGetEventProfilingInfo(later, query, sizeof time, &time, NULL) != CL_SUCCESS)
+        return SKIPPED("a command has no times, which the test of its event judges");
+    double slack = PAUSE_MILLISECONDS * 1e6 / 2 + (double)device_fact(env.device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    return difference(time, end) >= -slack ? OUTCOME_OK : WRONG("an earlier time");
+}
+
+static void check_chain(struct test_env env)
+{
+    struct chain *chain = scratch(sizeof *chain);
+    if (!succeeded(run_chain(env, chain), "running commands behind one that waits"))
+        return;
+    for (size_t i = 1; i < ARRAY_COUNT(followers); i++) {
+        /* A marker may be said to start when it begins to wait. */
+        size_t time = i + 1 < ARRAY_COUNT(followers) ? END : START;
+        check_outcome(profiling_times_ordered, text("%s:%s", time_name(time), followers[i]),
+                      "a time after the end of the command in front of it, in an in-order queue",
+                      follows(env, chain->events[0], chain->events[i], CL_PROFILING_COMMAND_QUEUED + (cl_uint)time));
+    }
+}
+
 TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in nanoseconds")
 {
     expect_error(absent_capability_refused, "clGetEventProfilingInfo", "an event of a queue without profiling",
@@ -116,6 +178,8 @@ TEST(profiling, .cost = 1, .summary = "Profiled commands have ordered times, in 
                    text("a later end for a command %d ms later", PAUSE_MILLISECONDS),
                    counted < 0 ? "an earlier one" : "the same"))
         check_pace("CL_DEVICE_PROFILING_TIMER_RESOLUTION", samples, END, resolution);
+    if (device_version(device) >= OPENCL_VERSION(1, 2))
+        check_chain(test_env);
     return TEST_PASS;
 }
 

@@ -117,9 +117,9 @@ static struct test_outcome build_with_callback(cl_device_id device, cl_program p
     cl_int error = clBuildProgram(program, 0, NULL, copy, note_status, log);
     if (error != or_error)
         TRY(error);
-    /* No text says that a build which has failed by the time of the return calls back, nor that it does not. */
+    /* The callback comes "successfully or unsuccessfully", and this build has ended already. */
     if (error != CL_SUCCESS && !is_called_within(log, 20 * PATIENCE_MILLISECONDS))
-        return UNPROVEN("%s, and no callback within two seconds", error_text(error));
+        return WRONG("%s, and no callback within two seconds", error_text(error));
     TRY(called_once_with(log, program, or_error == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR));
     memset(copy, '?', strlen(options));
     return OUTCOME_OK;

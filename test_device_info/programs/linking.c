@@ -1,17 +1,20 @@
 /* Compiling and linking in separate steps: objects, headers, libraries and executables. */
 #include "small_program.h"
 
+#include <string.h>
+
 RULE(failed_link_has_a_program, .level = SHOULD, .spec = "api#clLinkProgram", .binds = "OpenCL 1.2 and later",
      .text = "A link that begins and then fails should give a program, which holds the log. The text says so, and also "
              "lists CL_LINK_PROGRAM_FAILURE among the errors that give NULL.");
 
-static const char main_source[] =
-    "#include \"dir/sum.h\"\n"
-    "#include \"step.h\"\n"
-    "kernel void k(global uint *word) { *word = 0; }\n"
-    "kernel void k_1(global uint *word, uint more) { *word = sum(*word, more + STEP); }\n";
+RULE(link_keeps_argument_info, .level = SHOULD, .spec = "api#clGetKernelArgInfo", .binds = "OpenCL 1.2 and later",
+     .text = "A kernel that was compiled with -cl-kernel-arg-info should name its arguments after the link. The text "
+             "lists clCompileProgram, and also asks for a program that was made from source.");
+
+static const char main_source[] = "#include \"dir/sum.h\"\n"
+                                  "#include \"step.h\"\n" SMALL_KERNELS_SOURCE;
 static const char sum_source[] = "uint sum(uint a, uint b) { return a + b; }\n";
-#define COMPILE_OPTIONS "-D HALF_STEP=10"
+#define COMPILE_OPTIONS "-D HALF_STEP=10 -cl-kernel-arg-info"
 #define LIBRARY_OPTIONS "-create-library -enable-link-options"
 #define LINK_OPTIONS "-cl-denorms-are-zero"
 
@@ -65,6 +68,15 @@ static void check_executable(struct test_env env, cl_program executable, const c
     check_program(env, executable, situation, "linked", FROM_LINKING, .status = CL_BUILD_SUCCESS, .options = options,
                   .type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE, .kernel_names = SMALL_KERNELS,
                   .binary_is_expensive = true);
+}
+
+static struct test_outcome names_its_arguments(cl_program executable)
+{
+    cl_kernel kernel;
+    char name[sizeof "more"] = "";
+    TRY(new_kernel(executable, "k_1", &kernel));
+    TRY(clGetKernelArgInfo(kernel, 1, CL_KERNEL_ARG_NAME, sizeof name, name, NULL));
+    return memcmp(name, "more", sizeof name) == 0 ? OUTCOME_OK : WRONG("another name");
 }
 
 static struct test_outcome store_and_load(struct test_env env, cl_program program, cl_program *loaded)
@@ -173,8 +185,11 @@ TEST(program_links, .needs = "CL_VERSION_1_2", .setup = needs_linker, .cost = 3,
                   .options = LIBRARY_OPTIONS, .type = CL_PROGRAM_BINARY_TYPE_LIBRARY);
 
     if (check_outcome(program_works, "clLinkProgram:math_option", "a link with " LINK_OPTIONS,
-                      link_executable(test_env, inputs, LINK_OPTIONS, &executable)))
+                      link_executable(test_env, inputs, LINK_OPTIONS, &executable))) {
         check_executable(test_env, executable, "an executable that was linked with an option", LINK_OPTIONS);
+        check_outcome(link_keeps_argument_info, "CL_KERNEL_ARG_NAME", "the name of a linked kernel's argument",
+                      names_its_arguments(executable));
+    }
 
     /* For a binary, other options than its own are implementation-defined. */
     const cl_program loaded[] = {

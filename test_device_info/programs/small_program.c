@@ -14,10 +14,7 @@ SHARED_RULE(program_errors, .level = MUST, .spec = "api#_program_objects",
 const char small_source[] = "#ifdef BROKEN\n"
                             "#error this build must fail\n"
                             "#endif\n"
-                            "uint sum(uint a, uint b) { return a + b; }\n"
-                            "kernel void k(global uint *word) { *word = 0; }\n"
-                            "kernel void k_1(global uint *word, uint more) { *word = sum(*word, more + STEP); }\n"
-                            "#ifdef EXTRA\n"
+                            "uint sum(uint a, uint b) { return a + b; }\n" SMALL_KERNELS_SOURCE "#ifdef EXTRA\n"
                             "kernel void extra(global uint *word) { *word = 1; }\n"
                             "#endif\n";
 
@@ -37,7 +34,8 @@ cl_kernel check_small_kernels(struct test_env env, cl_program program, const cha
         if (check_outcome(program_works, text("clCreateKernel:%s", variant), text("a kernel of %s", origin),
                           new_kernel(program, names[i], &kernel)))
             check_kernel(env, program, kernel, text("the kernel %s of %s", names[i], origin), variant, names[i], i + 1,
-                         .attributes = attributes);
+                         .attributes = i == 0 ? "" : attributes, .required_size = { i == 0, i == 0, i == 0 },
+                         .local_memory = i == 0 ? 0 : 16 * sizeof(cl_uint));
         else
             kernel = NULL;
     }

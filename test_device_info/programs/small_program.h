@@ -11,10 +11,19 @@ DECLARE_RULE(program_errors);
 extern const char small_source[];
 #define SMALL_OPTIONS "-D STEP=20"
 #define SMALL_KERNELS "k;k_1"
+/* The required size of one and the local memory of the other must survive each way to make a program. */
+#define SMALL_KERNELS_SOURCE                                                                         \
+    "kernel __attribute__((reqd_work_group_size(1,1,1))) void k(global uint *word) { *word = 0; }\n" \
+    "kernel void k_1(global uint *word, uint more)\n"                                                \
+    "{\n"                                                                                            \
+    "    volatile local uint own[16];\n"                                                             \
+    "    own[more % 16] = *word;\n"                                                                  \
+    "    *word = sum(own[more % 16], more + STEP);\n"                                                \
+    "}\n"
 
 struct test_outcome program_of_source(struct test_env env, const char *source, cl_program *program);
 
-/* Checks what both kernels say. `attributes` is as in `struct kernel_state`. Gives k_1, or NULL. */
+/* Checks what both kernels say. `attributes` is k_1's, as in `struct kernel_state`. Gives k_1, or NULL. */
 cl_kernel check_small_kernels(struct test_env env, cl_program program, const char *origin, const char *variant,
                               const char *attributes);
 struct test_outcome k_1_adds(struct test_env env, cl_kernel kernel);

@@ -149,11 +149,27 @@ static struct test_outcome completes_after(struct test_env env, cl_int(CL_API_CA
     return OUTCOME_OK;
 }
 
+static struct test_outcome outlives_its_queue(struct test_env env)
+{
+    struct test_env gone = env;
+    struct work work;
+    cl_event event;
+    TRY(use_new_queue(&gone, 0));
+    TRY(new_small_work(gone, &work));
+    TRY(work.enqueue(&work, &event));
+    TRY(clReleaseCommandQueue(gone.queue));
+    TRY(clWaitForEvents(1, &event));
+    TRY(clEnqueueMarkerWithWaitList(env.queue, 1, &event, NULL));
+    return outcome_of(clFinish(env.queue));
+}
+
 TEST(queue_flush, .needs = "CL_VERSION_1_2", .cost = 1,
      .summary = "A command completes once its queue is flushed or released")
 {
     const char *step = "a command completes with no further call but queries";
     check_outcome(queue_is_flushed, "clFlush", step, completes_after(test_env, clFlush));
     check_outcome(queue_is_flushed, "clReleaseCommandQueue", step, completes_after(test_env, clReleaseCommandQueue));
+    check_outcome(queue_is_flushed, "clReleaseCommandQueue:wait",
+                  "the host and another queue wait for a released queue's event", outlives_its_queue(test_env));
     return TEST_PASS;
 }

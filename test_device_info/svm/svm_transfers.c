@@ -70,6 +70,28 @@ static struct test_outcome share_memory(struct test_env env, struct store *svm, 
     return store_is_right(env, &view, "the buffer, after the SVM was written");
 }
 
+/* The SVM is the application's, and stays so when the buffer goes. */
+static struct test_outcome outlive_buffer(struct test_env env, struct store_kind kind)
+{
+    struct store *svm = new_store(env, kind);
+    cl_mem buffer;
+    if (!svm)
+        return outcome_of(CL_BLOCKED);
+    TRY(create_buffer(env, svm,
+                      (struct mem_facts){ .flags = CL_MEM_USE_HOST_PTR, .size = svm->size, .host = svm->address },
+                      &buffer));
+    TRY(clFinish(env.queue));
+    TRY(clReleaseMemObject(buffer));
+    /* Memory that was freed tends to be given out again. */
+    const struct store *later = new_store(env, kind);
+    struct test_outcome outcome = later && later->address == svm->address
+                                      ? WRONG("it was freed: clSVMAlloc gave its address again")
+                                      : store_is_right(env, svm, "the SVM");
+    if (outcome.kind != OUTCOME_SUCCEEDED)
+        keep_object(svm->address); /* it must not be freed twice */
+    return outcome;
+}
+
 static void check_sub_buffer(struct test_env env, cl_mem buffer, struct mem_facts facts)
 {
     size_t origin = sub_buffer_alignment(env) < facts.size ? sub_buffer_alignment(env) : 0;
@@ -113,9 +135,12 @@ static void check_buffer(struct test_env env, struct store_kind kind, cl_mem_fla
         check_mem_info(env, buffer, facts);
         if (uses)
             check_sub_buffer(env, buffer, facts);
-        if (uses && size == svm->size)
-            check_outcome(buffer_created, "clCreateBuffer:shares_svm", text("shared memory behind %s", facts.situation),
-                          share_memory(env, svm, buffer));
+        if (!uses || size != svm->size)
+            return;
+        check_outcome(buffer_created, "clCreateBuffer:shares_svm", text("shared memory behind %s", facts.situation),
+                      share_memory(env, svm, buffer));
+        check_outcome(buffer_created, "clReleaseMemObject:keeps_svm", text("SVM that outlasts %s", facts.situation),
+                      outlive_buffer(env, kind));
     }
 }
 

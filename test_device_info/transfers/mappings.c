@@ -70,18 +70,19 @@ static struct test_outcome map_for_reading(struct test_env env, const struct tra
     return OUTCOME_OK;
 }
 
+/* The second ends where the first begins, and the third begins where the first ends. */
 static struct test_outcome map_for_writing(struct test_env env, const struct transfer *usual)
 {
     const struct store *store = usual->ends[FROM].store;
-    struct transfer *mappings[] = { mapping_at(usual, 1, CL_MAP_WRITE),
-                                    mapping_at(usual, 3, CL_MAP_READ | CL_MAP_WRITE) };
+    struct transfer *mappings[] = { mapping_at(usual, 3, CL_MAP_READ | CL_MAP_WRITE),
+                                    mapping_at(usual, 1, CL_MAP_WRITE), mapping_at(usual, 5, CL_MAP_WRITE) };
     for (size_t i = 0; i < ARRAY_COUNT(mappings); i++)
         TRY(call_and_finish(env, enqueue_transfer, mappings[i]));
-    struct test_outcome used[] = { use_mapping(mappings[0]), use_mapping(mappings[1]) };
+    struct test_outcome used[] = { use_mapping(mappings[0]), use_mapping(mappings[1]), use_mapping(mappings[2]) };
     for (size_t i = 0; i < ARRAY_COUNT(mappings); i++)
         TRY(call_and_finish(env, enqueue_unmap, mappings[i]));
-    TRY(used[0]);
-    TRY(used[1]);
+    for (size_t i = 0; i < ARRAY_COUNT(used); i++)
+        TRY(used[i]);
     return store_is_right(env, store, "the memory after both were unmapped");
 }
 

@@ -51,6 +51,22 @@ static void shrink_to_one_element(struct transfer *transfer)
     transfer->blocking = false;
 }
 
+/* Drivers pass the command for one kind of object on to that for another, and take short cuts for blocking calls. */
+static struct test_outcome has_own_event(struct test_env env, struct transfer *transfer)
+{
+    struct work work = work_of(env, transfer);
+    cl_event event = NULL;
+    cl_command_type type = 0;
+    TRY(enqueue_transfer(&work, &event));
+    if (transfer->mapping.address)
+        TRY(enqueue_unmap(&work, NULL));
+    TRY(clFinish(env.queue));
+    if (!event)
+        return WRONG("CL_SUCCESS, but no event was stored");
+    TRY(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+    return type == transfer->command->type ? OUTCOME_OK : WRONG("%s", token_text("cl_command_type", type));
+}
+
 bool check_usual_shapes(struct test_env env, const struct transfer_command *command, struct store_kind kind)
 {
     static const struct {
@@ -70,6 +86,11 @@ bool check_usual_shapes(struct test_env env, const struct transfer_command *comm
             shapes[i].reshape(transfer);
         check_transfer(env, transfer, shapes[i].part, shapes[i].detail);
     }
+    struct transfer *watched = new_transfer(env, command, kind);
+    if (watched)
+        check_outcome_by(command->works, transfer_subject(watched, "event"),
+                         text("an event of its own type, for %s", transfer_text(watched)),
+                         excuse_map_failure(watched, has_own_event(env, watched)));
     if (is_mapping(command))
         check_mappings(env, command, kind);
     else if (is_fill(command) && kind.class != IMAGE)

@@ -194,7 +194,8 @@ struct store *new_store(struct test_env env, struct store_kind kind)
     if (!has_store_kind(env, kind))
         return NULL;
     struct store *store = scratch(sizeof *store);
-    *store = (struct store){ kind, .pixel_size = 1, .extent = { STORE_SIZE, 1, 1 }, .size = STORE_SIZE };
+    size_t size = kind.size ? kind.size : STORE_SIZE;
+    *store = (struct store){ kind, .pixel_size = 1, .extent = { size, 1, 1 }, .size = size };
     if (kind.class == HOST_MEMORY)
         return create_store(env, store).kind == OUTCOME_SUCCEEDED ? store : NULL;
 

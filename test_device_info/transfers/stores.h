@@ -15,6 +15,7 @@ struct store_kind {
     cl_mem_flags flags;      /* it is copied from host memory, unless they have CL_MEM_USE_HOST_PTR */
     cl_mem_object_type type; /* of an image */
     cl_image_format format;  /* PLAIN_FORMAT if it is zeroed */
+    size_t size;             /* of a buffer; STORE_SIZE if it is 0 */
     bool padded;             /* the rows and slices of an image in host memory */
     bool unaligned;          /* the host memory of a buffer */
     bool in_buffer;          /* an image or a sub-buffer, whose parent gets the flags */

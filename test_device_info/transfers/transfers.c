@@ -360,7 +360,8 @@ static void *try_transfer(struct test_env env, struct transfer *transfer, cl_int
         return NULL;
     }
     struct work work = work_of(env, transfer);
-    *error = enqueue_transfer(&work, NULL);
+    /* A driver must leave alone the event that it does not make. */
+    *error = enqueue_transfer(&work, &(cl_event){ NULL });
     if (*error == CL_SUCCESS && transfer->mapping.address)
         enqueue_unmap(&work, NULL);
     if (*error == CL_SUCCESS)

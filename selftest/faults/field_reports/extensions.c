@@ -126,3 +126,17 @@ FAULT(field_svm_is_described_as_usm, .on = "reference_usm", .tests = "usm_info",
     edit_reply(OBJECTS, CL_MEM_ALLOC_BASE_PTR_INTEL, describe_svm);
     edit_reply(OBJECTS, CL_MEM_ALLOC_SIZE_INTEL, describe_svm);
 }
+
+static void copy_the_global_size(struct api_call *call)
+{
+    if (!ARGUMENT(call, const size_t *, "global_work_size"))
+        crash();
+    call_below(call);
+}
+
+/* uxlfoundation/oneapi-construction-kit@d8d07ef */
+FAULT(field_recorded_launch_without_a_size_crashes, .on = "command_buffers", .tests = "command_buffer_kernel_state",
+      .expect = "crash/clCommandNDRangeKernelKHR:null_range")
+{
+    intercept_calls("clCommandNDRangeKernelKHR", copy_the_global_size);
+}

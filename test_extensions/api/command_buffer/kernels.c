@@ -59,6 +59,16 @@ static struct test_outcome takes_empty_range(struct use *use)
     return runs(use);
 }
 
+static struct test_outcome takes_null_range(struct use *use)
+{
+    if (device_version(use->env.device) < OPENCL_VERSION(2, 1))
+        return SKIPPED("a NULL range is an error before OpenCL 2.1");
+    use->dispatch.range = (struct range){ .dimensions = 2 };
+    TRY(clCommandNDRangeKernelKHR(use->to.buffer, use->to.queue, NULL, use->dispatch.kernel, 2, NULL, NULL, NULL, 0,
+                                  NULL, NULL, NULL));
+    return finalize_and_see(use);
+}
+
 static struct test_outcome copies_its_range(struct use *use)
 {
     struct dispatch *passed = scratch_copy(&use->dispatch, sizeof *passed);
@@ -200,6 +210,7 @@ static const struct way {
     { "2d", "a range of two dimensions", runs_in_2d },
     { "no_local_size", "a range without a local size", runs_without_local_size },
     { "empty_range", "a range of no work-items, which runs nothing", takes_empty_range },
+    { "null_range", "NULL for the global size, which runs nothing", takes_null_range },
     { "reused_range", "the offset and the sizes of the time of recording", copies_its_range },
     { "null_argument", "NULL for a buffer argument", takes_null_buffer },
     { "sub_buffer_arguments", "sub-buffers as arguments", takes_sub_buffers },

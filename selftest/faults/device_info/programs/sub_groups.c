@@ -52,6 +52,7 @@ static void get_sub_group_info(struct api_call *call)
 
 LEGAL(answers_about_sub_groups, .on = "has_sub_groups", .tests = "sub_group_info")
 {
+    set_uint(DEVICES, CL_DEVICE_MAX_NUM_SUB_GROUPS, LARGEST_GROUP / WIDTH);
     add_prologue(
         "#define ITEMS (get_local_size(0) * get_local_size(1) * get_local_size(2))\n"
         "#define ITEM (get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)))\n"
@@ -89,11 +90,34 @@ static void need_a_device(struct api_call *call)
 FAULT(sub_group_answers_are_wrong, ON_SUB_GROUPS,
       .expect = "sub_group_info_value/CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:too_large "
                 "sub_group_info_value/CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE "
-                "sub_group_info_value/clGetKernelSubGroupInfo:null_device sub_group_info_value/CL_KERNEL_LOCAL_SIZE_* "
+                "sub_group_info_value/clGetKernelSubGroupInfo:* sub_group_info_value/CL_KERNEL_LOCAL_SIZE_* "
                 "sub_group_info_protocol/* kernel_errors/*:code")
 {
     add_to(OBJECTS, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, WIDTH);
     add_to(OBJECTS, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, -1);
     intercept_calls("clGetKernelSubGroupInfo", need_a_device);
     give_wrong_codes("clGetKernelSubGroupInfo");
+}
+
+static void know_only_one(struct api_call *call)
+{
+    call_below(call);
+    if (call->error == CL_SUCCESS &&
+        ARGUMENT(call, cl_uint, "param_name") == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT &&
+        *ARGUMENT(call, const size_t *, "input_value") > 1)
+        memset(ARGUMENT(call, void *, "param_value"), 0, ARGUMENT(call, size_t, "param_value_size"));
+}
+
+/* uxlfoundation/oneapi-construction-kit@5245e49 */
+FAULT(no_local_size_for_several_sub_groups, ON_SUB_GROUPS,
+      .expect = "sub_group_info_value/CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:several")
+{
+    intercept_calls("clGetKernelSubGroupInfo", know_only_one);
+}
+
+/* uxlfoundation/oneapi-construction-kit@1b8a4ee */
+FAULT(kernel_has_more_sub_groups_than_its_device, ON_SUB_GROUPS,
+      .expect = "sub_group_info_value/CL_KERNEL_MAX_NUM_SUB_GROUPS:above_device")
+{
+    set_uint(DEVICES, CL_DEVICE_MAX_NUM_SUB_GROUPS, LARGEST_GROUP / WIDTH - 1);
 }
