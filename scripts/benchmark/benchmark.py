@@ -23,7 +23,7 @@ CACHES_OFF = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1", "MESA_SHADER_
               "NEO_CACHE_PERSISTENT": "0", "AMD_COMGR_CACHE": "0"}
 
 
-def seconds(command: Command, statuses: tuple[int, ...]) -> float:
+def seconds(command: Command, statuses: tuple[int, ...] = (0,)) -> float:
     start = time.perf_counter()
     done = subprocess.run(command, capture_output=True, check=False)
     elapsed = time.perf_counter() - start
@@ -34,7 +34,7 @@ def seconds(command: Command, statuses: tuple[int, ...]) -> float:
 
 def median_times(suite: Command, references: list[Command], rounds: int) -> list[float]:
     """They take turns, so that a change in the machine's load touches all. Findings are no reason to stop."""
-    turns = [[seconds(suite, (0, 1)), *(seconds(each, (0,)) for each in references)] for _ in range(rounds)]
+    turns = [[seconds(suite, (0, 1)), *(seconds(each) for each in references)] for _ in range(rounds)]
     return [statistics.median(times) for times in zip(*turns)]
 
 

@@ -106,12 +106,13 @@ port_subdirectory() {
     CLCONFORM_RELEASED=$build/clconform/clconform quietly "$python" -B -m pytest "$root/selftest/tooling/test_released_suite.py"
 }
 
+# Further arguments are a command that starts the tests.
 cross_test() {
     local build=$work/tests/$1 # not the preset's own folder, which would keep the options of this build
     "$root/scripts/ci/cross-prefix.sh" "$1"
     "$root/scripts/ci/build.sh" "$build" --preset "$1" "${strict[@]}" "${with_selftests[@]}" "${cheaply[@]}"
     # Some tests wait out a time-out, so more of them than cores can run.
-    ctest --test-dir "$build" --label-exclude conformance --parallel "$(($(nproc) + 1))" \
+    "${@:2}" ctest --test-dir "$build" --label-exclude conformance --parallel "$(($(nproc) + 1))" \
         --output-on-failure --no-tests=error
     quietly cpack --config "$build/CPackConfig.cmake" -B "$build"
 }
@@ -136,8 +137,10 @@ port_windows() {
     wineserver --kill --wait || true # that of this WINEPREFIX alone
     trap 'wineserver --kill' EXIT
     wineserver --persistent >"$work/wine.log" 2>&1
-    wine wineboot </dev/null >>"$work/wine.log" 2>&1 || fail "Wine did not start: $(cat "$work/wine.log")"
-    cross_test windows
+    # With a random place for its heap, one Wine process in some thousands finds a fixed address taken, and cannot start.
+    local fixed_layout=(setarch --addr-no-randomize)
+    "${fixed_layout[@]}" wine wineboot </dev/null >>"$work/wine.log" 2>&1 || fail "Wine did not start: $(cat "$work/wine.log")"
+    cross_test windows "${fixed_layout[@]}"
     local libraries
     libraries=$(x86_64-w64-mingw32-objdump -p "$work/tests/windows/clconform.exe" | sed -n 's/.*DLL Name: //p')
     ! grep -vixE '(kernel32|msvcrt|shell32)\.dll' <<<"$libraries" || fail "clconform.exe needs more than Windows' own DLLs"

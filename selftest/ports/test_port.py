@@ -120,6 +120,7 @@ class Files(MockedTest):
 class Drivers(MockedTest):
     def test_a_64_bit_answer_survives(self):
         run = self.run_mocked(*TESTS)
+        self.assertTrue(run.devices, run.output)
         self.assertEqual(int(run.devices[0]["info"]["CL_DEVICE_GLOBAL_MEM_SIZE"]), 0xFEDCBA9876543211)
 
     def test_icd_hides_the_platforms_that_a_loader_adds(self):

@@ -235,7 +235,7 @@ cause_list find_causes(const struct run *run)
     }
     for (size_t i = 0; i < members.count; i++) {
         struct member *member = &members.items[i];
-        if (member->leader == i)
+        if (member->leader == i && positions[i] < causes.count)
             causes.items[positions[i]].title = title_of(&causes.items[positions[i]], member->value);
         for (size_t j = 0; j < LIKENESS_COUNT; j++)
             free(member->keys[j]);
