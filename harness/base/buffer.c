@@ -35,12 +35,17 @@ void buffer_add_char(struct buffer *buffer, char character)
 
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
 {
+    char usual[256]; /* saves formatting most texts twice */
     va_list measured;
     va_copy(measured, arguments);
-    int length = vsnprintf(NULL, 0, format, measured);
+    int length = vsnprintf(usual, sizeof usual, format, measured);
     va_end(measured);
     if (length < 0)
         return;
+    if ((size_t)length < sizeof usual) {
+        buffer_add(buffer, usual, (size_t)length);
+        return;
+    }
     reserve(buffer, (size_t)length);
     vsnprintf(buffer->data + buffer->size, (size_t)length + 1, format, arguments);
     buffer->size += (size_t)length;

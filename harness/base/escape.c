@@ -62,14 +62,32 @@ static bool passes(uint32_t code_point, enum escaping escaping)
     return escaping == ESCAPE_INVALID ? code_point != 0 : !is_control(code_point);
 }
 
+/* Nearly all text is of characters that pass unchanged. The blocks have no branch, so compilers can vectorize them. */
+static size_t plain_length(const unsigned char *bytes, size_t size, enum escaping escaping)
+{
+    enum { BLOCK = 16 };
+    static const unsigned char lowest_of[] = {
+        [ESCAPE_INVALID] = 1, [ESCAPE_CONTROLS] = ' ', [ESCAPE_WORD] = '!', [ESCAPE_MARKUP] = '?'
+    };
+    unsigned char lowest = lowest_of[escaping];
+    size_t at = 0;
+    for (; at + BLOCK <= size; at += BLOCK) {
+        unsigned char any_other = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            any_other |= (bytes[at + i] < lowest) | (bytes[at + i] >= 0x7F);
+        if (any_other)
+            break;
+    }
+    while (at < size && bytes[at] >= lowest && bytes[at] < 0x7F)
+        at++;
+    return at;
+}
+
 void add_escaped(struct buffer *out, const char *bytes, size_t size, enum escaping escaping)
 {
     size_t clean_from = 0;
     for (size_t at = 0; at < size;) {
-        /* Nearly all text is of these, which pass unchanged. */
-        unsigned char lowest = escaping == ESCAPE_MARKUP ? '?' : escaping == ESCAPE_WORD ? '!' : ' ';
-        while (at < size - 1 && (unsigned char)bytes[at] >= lowest && (unsigned char)bytes[at] < 0x7F)
-            at++;
+        at += plain_length((const unsigned char *)bytes + at, size - at - 1, escaping);
         uint32_t code_point;
         size_t length = decode_utf8((const unsigned char *)bytes + at, size - at, &code_point);
         if (length && passes(code_point, escaping)) {

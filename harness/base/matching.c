@@ -18,7 +18,10 @@ bool strings_equal(const char *left, const char *right)
 
 bool starts_with(const char *string, const char *prefix)
 {
-    return strncmp(string, prefix, strlen(prefix)) == 0;
+    for (; *prefix; string++, prefix++)
+        if (*string != *prefix)
+            return false;
+    return true;
 }
 
 bool starts_with_ignoring_case(const char *string, const char *prefix)
@@ -77,6 +80,14 @@ bool glob_element_matches_ignoring_case(const char *pattern, char character)
     return match_one(pattern, character, true) != NULL;
 }
 
+/* Most places can be ruled out by one character. NULL if all can. */
+static const char *next_likely_place(const char *pattern, const char *string)
+{
+    if (starts_with(pattern, "[0-9]"))
+        return strpbrk(string, "0123456789");
+    return *pattern == '?' || *pattern == '[' ? string : strchr(string, *pattern);
+}
+
 /* Only the last star is ever retried, so no pattern takes exponential time. */
 static bool match_all(const char *pattern, const char *string, bool ignore_case)
 {
@@ -84,23 +95,19 @@ static bool match_all(const char *pattern, const char *string, bool ignore_case)
     const char *retry = NULL;
     while (*string) {
         if (*pattern == '*') {
-            after_star = ++pattern;
+            after_star = pattern + strspn(pattern, "*");
             retry = string;
+        } else if ((pattern = match_one(pattern, *string++, ignore_case)) != NULL) {
             continue;
-        }
-        pattern = match_one(pattern, *string++, ignore_case);
-        if (!pattern) {
-            if (!after_star)
-                return false;
-            pattern = after_star;
+        } else if (after_star) {
             retry++;
-            /* Most places can be ruled out by the next character alone. */
-            if (!ignore_case && !strchr("?[", *pattern))
-                retry = strchr(retry, *pattern);
-            if (!retry)
-                return false;
-            string = retry;
+        } else {
+            return false;
         }
+        pattern = after_star;
+        string = retry = ignore_case ? retry : next_likely_place(pattern, retry);
+        if (!string)
+            return false;
     }
     return pattern[strspn(pattern, "*")] == '\0';
 }

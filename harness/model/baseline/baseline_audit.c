@@ -125,9 +125,16 @@ void baseline_audit(const struct baseline *baseline, struct run *run)
 {
     struct named_rules named = { 0 };
     struct standing *standings = allocate(baseline->entries.count * sizeof *standings);
+    size_t section = SIZE_MAX;
+    bool applies = false;
     for (size_t i = 0; i < baseline->entries.count; i++) {
         const struct entry *entry = &baseline->entries.items[i];
         struct standing *standing = &standings[i];
+        if (entry->section != section)
+            applies = applies_somewhere(baseline, entry, run);
+        section = entry->section;
+        if (entry_names_findings(entry) && !applies)
+            continue;
         if (entry_names_findings(entry)) {
             standing->rules = rules_named_by(&named, entry);
             standing->names_something = standing->rules.count != 0;

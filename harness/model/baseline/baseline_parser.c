@@ -173,12 +173,12 @@ static bool is_pin_line(const char *line)
 {
     if (pin_line_key(line) == PIN_KEY_COUNT)
         return false;
-    char *copy = copy_string(line);
-    char *rest = copy;
-    cut_word(&rest);
-    bool is_entry = index_of(cut_word(&rest), action_names, ARRAY_COUNT(action_names)) < ARRAY_COUNT(action_names);
-    free(copy);
-    return !is_entry;
+    const char *second = line + strcspn(line, blanks);
+    second += strspn(second, blanks);
+    for (size_t i = 0; i < ARRAY_COUNT(action_names); i++)
+        if (starts_with_ignoring_case(second, action_names[i]) && strcspn(second, blanks) == strlen(action_names[i]))
+            return false;
+    return true;
 }
 
 static char *parse_pin(struct baseline *baseline, char *line, size_t number)
