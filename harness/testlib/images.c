@@ -1,6 +1,7 @@
 #include "testlib.h"
 
 #include "state.h"
+#include "values.h"
 
 static const size_t first_pixel[3] = { 0, 0, 0 };
 
@@ -106,10 +107,14 @@ static void record_formats(cl_mem_flags flags, cl_mem_object_type type, struct f
         return;
     const char *use = text("%s with %s", token_text("cl_mem_object_type", type), bits_text("cl_mem_flags", flags));
     struct buffer formats = { 0 };
-    for (size_t i = 0; i < list.count && formats.size < LONGEST_MESSAGE_STRING - LONGEST_FORMAT; i++)
-        buffer_printf(&formats, "%s%s:%s", i ? " " : "",
-                      token_text("cl_channel_order", list.items[i].image_channel_order),
-                      token_text("cl_channel_type", list.items[i].image_channel_data_type));
+    const struct token_group *orders = registry_tokens("cl_channel_order");
+    const struct token_group *types = registry_tokens("cl_channel_type");
+    for (size_t i = 0; i < list.count && formats.size < LONGEST_MESSAGE_STRING - LONGEST_FORMAT; i++) {
+        buffer_add_string(&formats, i ? " " : "");
+        describe_token(&formats, orders, list.items[i].image_channel_order);
+        buffer_add_char(&formats, ':');
+        describe_token(&formats, types, list.items[i].image_channel_data_type);
+    }
     event_queue(&(struct message){ .kind = EVENT_IMAGE_FORMATS, .name = use, .text = buffer_string(&formats) });
     buffer_free(&formats);
 }

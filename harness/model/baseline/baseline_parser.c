@@ -169,19 +169,17 @@ static char *parse_entry(struct baseline *baseline, char *line, struct entry ent
 }
 
 /* A line whose second word is an action is an entry, whatever its first word is. */
-static bool is_pin_line(const char *line)
+static bool has_action(const char *line)
 {
-    if (pin_line_key(line) == PIN_KEY_COUNT)
-        return false;
     const char *second = line + strcspn(line, blanks);
     second += strspn(second, blanks);
     for (size_t i = 0; i < ARRAY_COUNT(action_names); i++)
         if (starts_with_ignoring_case(second, action_names[i]) && strcspn(second, blanks) == strlen(action_names[i]))
-            return false;
-    return true;
+            return true;
+    return false;
 }
 
-static char *parse_pin(struct baseline *baseline, char *line, size_t number)
+static char *parse_pin(struct baseline *baseline, enum pin_key key, char *line, size_t number)
 {
     struct entry *entry = baseline->entries.count ? &baseline->entries.items[baseline->entries.count - 1] : NULL;
     if (!entry || entry->section != baseline->sections.count - 1)
@@ -191,7 +189,7 @@ static char *parse_pin(struct baseline *baseline, char *line, size_t number)
                              action_names[entry->action]);
     if (!entry->pin)
         entry->pin = allocate(sizeof *entry->pin);
-    return pin_parse_line(entry->pin, pin_line_key(line), line, number);
+    return pin_parse_line(entry->pin, key, line, number);
 }
 
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, char **error)
@@ -207,14 +205,15 @@ bool baseline_parse(struct baseline *baseline, const char *name, const char *tex
         char *cause = NULL;
         if (*line == '#' || !*line)
             continue;
+        enum pin_key key = pin_line_key(line);
         if (strlen(line) > LONGEST_BASELINE_LINE)
             cause = format_string("the line is longer than the limit of %d bytes", LONGEST_BASELINE_LINE);
         else if (*line == '[')
             cause = parse_section(baseline, line, number);
         else if (*line == '{')
             cause = copy_string("this is JSON, not a baseline");
-        else if (is_pin_line(line))
-            cause = parse_pin(baseline, line, number);
+        else if (key != PIN_KEY_COUNT && !has_action(line))
+            cause = parse_pin(baseline, key, line, number);
         else
             cause = parse_entry(baseline, line, (struct entry){ .file = file, .line = number });
         if (cause) {
