@@ -140,11 +140,36 @@ USM_FAULT(usm_free_waits_for_copies_only, .tests = "usm_blocking_free",
     skip_call("clEnqueueMemFillINTEL");
 }
 
+enum { MOST_ALLOCATIONS = 256 };
+static struct {
+    uintptr_t start;
+    size_t size;
+} allocations[MOST_ALLOCATIONS];
+
+static void remember_allocation(struct api_call *call)
+{
+    static size_t count;
+    call_below(call);
+    if (!call->result)
+        return;
+    size_t index = count++ % MOST_ALLOCATIONS;
+    allocations[index].start = (uintptr_t)call->result;
+    allocations[index].size = ARGUMENT(call, size_t, "size");
+}
+
+static bool is_in_an_allocation(uintptr_t pointer)
+{
+    for (size_t i = 0; i < MOST_ALLOCATIONS; i++)
+        if (pointer - allocations[i].start < allocations[i].size)
+            return true;
+    return false;
+}
+
 static void drop_offset(struct api_call *call)
 {
     uintptr_t *pointer = argument(call, "arg_value");
-    bool is_foreign = *pointer % 128 != 0 && *pointer % 128 != 4;
-    if (ARGUMENT(call, void *, "kernel") && ARGUMENT(call, cl_uint, "arg_index") == 1 && (!*pointer || is_foreign)) {
+    bool is_foreign = !is_in_an_allocation(*pointer);
+    if (ARGUMENT(call, void *, "kernel") && ARGUMENT(call, cl_uint, "arg_index") == 1 && is_foreign) {
         call->error = CL_INVALID_ARG_VALUE;
         return;
     }
@@ -154,8 +179,9 @@ static void drop_offset(struct api_call *call)
 
 USM_FAULT(usm_arguments_wrong, .tests = "usm_kernels",
           .expect = "usm_reaches_kernel/clSetKernelArgMemPointerINTEL:* usm_reaches_kernel/CL_KERNEL_EXEC_INFO_* "
-                    "usm_reaches_kernel/clCloneKernel")
+                    "usm_reaches_kernel/clCloneKernel usm_reaches_kernel/clSetKernelArgMemPointerINTEL:any_pointer")
 {
+    intercept_calls("cl*MemAllocINTEL", remember_allocation);
     intercept_calls("clSetKernelArgMemPointerINTEL", drop_offset);
     fail_call("clSetKernelExecInfo", CL_INVALID_VALUE);
 }
