@@ -65,7 +65,8 @@ static bool accepts_failures(const struct entry *entry)
     return entry->action == ACTION_FAIL || entry->action == ACTION_FLAKY;
 }
 
-static void audit_target(const struct baseline *baseline, const struct target *target, struct standing *standings)
+static void audit_target(const struct baseline *baseline, const struct target *target, struct named_rules *named,
+                         struct standing *standings)
 {
     struct evidence evidence = gather_evidence(baseline, target);
     size_t section = SIZE_MAX;
@@ -76,6 +77,11 @@ static void audit_target(const struct baseline *baseline, const struct target *t
         if (entry->section != section)
             applies = entry_applies(baseline, entry, target);
         section = entry->section;
+        /* Most entries are for other drivers, so the rules are looked up only once one applies. */
+        if (applies && !standing->applies && entry_names_findings(entry)) {
+            standing->rules = rules_named_by(named, entry);
+            standing->names_something = standing->rules.count != 0;
+        }
         standing->applies |= applies;
         if (!applies || !accepts_failures(entry) || !standing->names_something)
             continue;
@@ -125,29 +131,17 @@ void baseline_audit(const struct baseline *baseline, struct run *run)
 {
     struct named_rules named = { 0 };
     struct standing *standings = allocate(baseline->entries.count * sizeof *standings);
-    size_t section = SIZE_MAX;
-    bool applies = false;
     for (size_t i = 0; i < baseline->entries.count; i++) {
         const struct entry *entry = &baseline->entries.items[i];
-        struct standing *standing = &standings[i];
-        if (entry->section != section)
-            applies = applies_somewhere(baseline, entry, run);
-        section = entry->section;
-        if (entry_names_findings(entry) && !applies)
-            continue;
-        if (entry_names_findings(entry)) {
-            standing->rules = rules_named_by(&named, entry);
-            standing->names_something = standing->rules.count != 0;
-        } else if (entry->action == ACTION_ASSUME) {
-            standing->names_something = is_known_extension(entry->pattern);
-        } else {
-            standing->names_something =
+        if (entry->action == ACTION_ASSUME)
+            standings[i].names_something = is_known_extension(entry->pattern);
+        else if (!entry_names_findings(entry))
+            standings[i].names_something =
                 entry->same_pattern ? standings[entry->same_pattern - 1].names_something : names_a_test(entry->pattern);
-        }
     }
     FOR_EACH_TARGET (target, run)
         if (entries_are_judged_on(target))
-            audit_target(baseline, target, standings);
+            audit_target(baseline, target, &named, standings);
     for (size_t i = 0; i < baseline->entries.count; i++)
         if (standings[i].applies)
             note_standing(run, &baseline->entries.items[i], &standings[i]);
