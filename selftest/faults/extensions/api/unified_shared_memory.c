@@ -2,6 +2,8 @@
 #include "fault.h"
 #include "wrong_calls.h"
 
+#include <string.h>
+
 #define USM_FAULT(id, ...) FAULT(id, .on = "reference_usm", __VA_ARGS__)
 
 LEGAL(usm_on_the_device_only, .on = "reference_usm", .tests = "usm_alloc* usm_info usm_transfers usm_command*")
@@ -140,36 +142,23 @@ USM_FAULT(usm_free_waits_for_copies_only, .tests = "usm_blocking_free",
     skip_call("clEnqueueMemFillINTEL");
 }
 
-enum { MOST_ALLOCATIONS = 256 };
-static struct {
-    uintptr_t start;
-    size_t size;
-} allocations[MOST_ALLOCATIONS];
-
-static void remember_allocation(struct api_call *call)
+static bool is_foreign(cl_kernel kernel, uintptr_t pointer)
 {
-    static size_t count;
-    call_below(call);
-    if (!call->result)
-        return;
-    size_t index = count++ % MOST_ALLOCATIONS;
-    allocations[index].start = (uintptr_t)call->result;
-    allocations[index].size = ARGUMENT(call, size_t, "size");
-}
-
-static bool is_in_an_allocation(uintptr_t pointer)
-{
-    for (size_t i = 0; i < MOST_ALLOCATIONS; i++)
-        if (pointer - allocations[i].start < allocations[i].size)
-            return true;
-    return false;
+    cl_int(CL_API_CALL * allocation_info)(cl_context, const void *, cl_uint, size_t, void *, size_t *);
+    void *address = layer_dispatch.clGetExtensionFunctionAddress("clGetMemAllocInfoINTEL");
+    memcpy((void *)&allocation_info, (const void *)&address, sizeof address);
+    cl_context context = NULL;
+    cl_uint type = CL_MEM_TYPE_UNKNOWN_INTEL;
+    layer_dispatch.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
+    allocation_info(context, (const void *)pointer, CL_MEM_ALLOC_TYPE_INTEL, sizeof type, &type, NULL);
+    return type == CL_MEM_TYPE_UNKNOWN_INTEL;
 }
 
 static void drop_offset(struct api_call *call)
 {
     uintptr_t *pointer = argument(call, "arg_value");
-    bool is_foreign = !is_in_an_allocation(*pointer);
-    if (ARGUMENT(call, void *, "kernel") && ARGUMENT(call, cl_uint, "arg_index") == 1 && is_foreign) {
+    cl_kernel kernel = ARGUMENT(call, cl_kernel, "kernel");
+    if (kernel && ARGUMENT(call, cl_uint, "arg_index") == 1 && is_foreign(kernel, *pointer)) {
         call->error = CL_INVALID_ARG_VALUE;
         return;
     }
@@ -181,7 +170,6 @@ USM_FAULT(usm_arguments_wrong, .tests = "usm_kernels",
           .expect = "usm_reaches_kernel/clSetKernelArgMemPointerINTEL:* usm_reaches_kernel/CL_KERNEL_EXEC_INFO_* "
                     "usm_reaches_kernel/clCloneKernel usm_reaches_kernel/clSetKernelArgMemPointerINTEL:any_pointer")
 {
-    intercept_calls("cl*MemAllocINTEL", remember_allocation);
     intercept_calls("clSetKernelArgMemPointerINTEL", drop_offset);
     fail_call("clSetKernelExecInfo", CL_INVALID_VALUE);
 }
