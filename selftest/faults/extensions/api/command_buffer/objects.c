@@ -17,8 +17,10 @@ BUFFER_FAULT(enqueued_buffer_needs_an_event, .tests = "command_buffer_event comm
 
 BUFFER_FAULT(
     enqueued_buffer_is_refused,
-    .tests = "command_buffer_enqueue command_buffer_lifetime command_buffer_repeated_use command_buffer_in_queue",
-    .expect = "command_buffer_runs/* command_buffer_order/* command_buffer_created/* command_buffer_keeps_objects/*")
+    .tests = "command_buffer_enqueue command_buffer_lifetime command_buffer_repeated_use command_buffer_in_queue "
+             "command_buffer_event",
+    .expect = "command_buffer_runs/* command_buffer_order/* command_buffer_created/* command_buffer_keeps_objects/* "
+              "command_works/clEnqueueCommandBufferKHR")
 {
     fail_call("clEnqueueCommandBufferKHR", CL_INVALID_OPERATION);
 }
