@@ -206,7 +206,7 @@ static const struct option known_options[] = {
     { "--timeout", .value = "SECONDS", .set = set_timeout, .commands = FOR_DRIVERS, .repeated = true,
       .help = "for each test on each device (default 120)" },
     { "--jobs", "-j", .value = "N", .set = set_jobs, .commands = FOR(RUN),
-      .help = "workers at a time (default: one a core, at most 4)" },
+      .help = "workers at a time (default: one a core, at most 12)" },
     { "--repeat", .value = "N", .set = set_repeats, .commands = FOR(RUN), .repeated = true,
       .help = "run everything N times, and say which findings are flaky" },
     { "--seed", .value = "N", .set = set_seed, .commands = FOR(RUN),

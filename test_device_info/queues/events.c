@@ -340,7 +340,7 @@ static struct test_outcome command_is_ended(struct test_env env)
     return status < 0 ? OUTCOME_OK : WRONG("the command's status is %d", status);
 }
 
-TEST(event_failure, .needs = "CL_VERSION_1_2", .setup = needs_own_context, .cost = 1,
+TEST(event_failure, .needs = "CL_VERSION_1_2", .own_context = true, .cost = 1,
      .summary = "A user event that fails reports it, and ends the command that waits for it")
 {
     check_outcome(user_event_fails, "clSetUserEventStatus", "a negative status is kept and reported",

@@ -154,11 +154,11 @@ TEST(memory_acquire_errors, IMPORTS_MEMORY, .cost = 1,
     return test_result(check_bad_arguments(&commands, test_env), "preparing a command");
 }
 
-TEST(memory_failed_event, IMPORTS_MEMORY, .cost = 1, .start = START_FIRST,
+TEST(memory_failed_event, IMPORTS_MEMORY, .own_context = true, .cost = 1, .start = START_FIRST,
      .summary = "Acquire and release refuse an event that has failed")
 {
     test_error(any_allocation(test_env, &allocation), ALLOCATING);
-    return test_result(check_failed_event(&commands, device), "preparing a command");
+    return test_result(check_failed_event(&commands, test_env), "preparing a command");
 }
 
 TEST(memory_acquire_two_devices, IMPORTS_MEMORY, .cost = 1,

@@ -106,10 +106,10 @@ TEST(semaphore_other_context, USES_WAITS, .start = START_FIRST, .shares_spare_co
     return TEST_PASS;
 }
 
-TEST(semaphore_failed_event, USES_WAITS, .start = START_FIRST,
+TEST(semaphore_failed_event, USES_WAITS, .own_context = true, .start = START_FIRST,
      .summary = "Waits and signals refuse an event that has failed")
 {
-    return test_result(check_failed_event(&commands, device), "preparing a command");
+    return test_result(check_failed_event(&commands, test_env), "preparing a command");
 }
 
 static struct test_outcome make_listed_command(struct test_env env, enum command_kind kind, struct work *work)

@@ -236,7 +236,8 @@ TEST(semaphore_reuse, USES_WAITS, .summary = "Each use of a semaphore needs a si
     return TEST_PASS;
 }
 
-TEST(semaphore_wait_several, USES_WAITS, .summary = "A wait on several semaphores waits for each, and uses each up")
+TEST(semaphore_wait_several, USES_WAITS, .start = START_FIRST,
+     .summary = "A wait on several semaphores waits for each, and uses each up")
 {
     struct handover handover;
     cl_semaphore_khr list[SEVERAL];

@@ -96,9 +96,8 @@ static cl_int enqueue_behind_failure(struct test_env *env, struct work work)
     return error;
 }
 
-struct test_outcome check_failed_event(const struct command_pair *pair, cl_device_id device)
+struct test_outcome check_failed_event(const struct command_pair *pair, struct test_env env)
 {
-    struct test_env env = { .device = device };
     for (size_t k = 0; k < 2; k++) {
         struct work work;
         cl_event failed;

@@ -21,8 +21,8 @@ struct test_outcome check_command_event(const struct rule *rule, struct test_env
 struct test_outcome check_profiling(const struct command_pair *pair, struct test_env env);
 /* A count of 0, a NULL object, a NULL queue and malformed wait lists. */
 struct test_outcome check_bad_arguments(const struct command_pair *pair, struct test_env env);
-/* A failed command may take its context with it, so this makes one of its own. */
-struct test_outcome check_failed_event(const struct command_pair *pair, cl_device_id device);
+/* A failed command may take its context with it, so the test needs `.own_context`. */
+struct test_outcome check_failed_event(const struct command_pair *pair, struct test_env env);
 /* `listed` makes a command for the first of two devices in one context, and `env` has a context of that device alone.
  */
 struct test_outcome check_other_device(const struct rule *rule, const struct command_pair *pair, command_maker listed,

@@ -42,7 +42,7 @@ enum finding_origin { FROM_TEST, FROM_DISCOVERY, FROM_READING_ANSWERS, FROM_CONT
 /* For a test that builds and may crash a driver. The worker that replaces the lost one must start the compiler anew. */
 enum start {
     START_BY_COST,
-    START_FIRST, /* while its worker has nothing to lose. Also for a test of --quick that makes a context */
+    START_FIRST, /* while its worker has nothing to lose. Also for a test of --quick that is slow on a GPU */
     START_LAST,  /* where it builds nothing after a crash: then no other test needs the new worker either */
 };
 
@@ -69,6 +69,9 @@ struct test {
     /* Runs first, and may replace the context and the queue. The test is skipped or fails unless it succeeds. */
     struct test_outcome (*setup)(struct test_env *env);
     bool queries_only; /* gets no context or queue, so it runs even where none can be made */
+    /* Gets a context and a queue that no other test has or will have, as needs_own_context() gives. A worker that has
+       none yet then makes one for it, not two. */
+    bool own_context;
     /* --quick leaves it out unless this is 0. It is 1 for a test that builds no program, and otherwise one more than
        its rough time in builds. The longest start first. */
     unsigned cost;

@@ -6,7 +6,8 @@
 
 struct test_outcome needs_images(struct test_env *env);
 struct test_outcome needs_compiler(struct test_env *env); /* of OpenCL C */
-/* A new context and queue. A test that fails a command needs them: the context is implementation-defined after that. */
+/* A new context and queue. A test that fails a command needs them: the context is implementation-defined after that.
+   Where it needs them from its start, `.own_context` is cheaper. */
 struct test_outcome needs_own_context(struct test_env *env);
 /* Cheaper, where only a faulty driver fails one: after a finding of this test, the next gets a new context. */
 struct test_outcome risks_context(struct test_env *env);

@@ -47,9 +47,13 @@ bool loss_subject_adds(const struct trail_step *step, const char *function);
 /* A command that crashes on one of the driver's threads meets whichever of these calls comes next. */
 bool may_meet_a_command(const char *function);
 
+/* Of the context that a worker keeps for its tests, on the device that last needed one. */
+enum context_state { CONTEXT_TO_COME, CONTEXT_KEPT, CONTEXT_GIVEN_UP };
+
 struct trail {
     uint32_t started;
     uint32_t crashed_in_own_call; /* and so not on one of the driver's threads. 0 also if nobody saw */
+    uint32_t context_state;       /* an enum context_state */
     double progress_at;           /* os_seconds() of the latest note_progress() */
     uint64_t checks;              /* of the current test */
     struct trail_step isolated;

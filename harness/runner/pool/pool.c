@@ -104,6 +104,7 @@ struct backlog {
     } of[CLASS_COUNT];
     size_t count;
     struct staffing staffing;
+    bool context_is_slow;
 };
 
 static struct backlog backlog_of(const struct pool_job *jobs, size_t count, struct staffing staffing)
@@ -144,17 +145,33 @@ static struct task take_job(struct backlog *backlog, size_t worker)
     return (struct task){ .job = backlog->jobs[backlog->of[job_class].next++] };
 }
 
+static bool context_is(const struct slot *slot, enum context_state state)
+{
+    return slot->open && slot->link.trail->context_state == state;
+}
+
+/* The workers that have a context get through the cheap tests before this one would have a new one. */
+static bool is_retired(const struct slot *slot, const struct backlog *backlog)
+{
+    if (!backlog->context_is_slow || !context_is(slot, CONTEXT_GIVEN_UP))
+        return false;
+    for (const struct slot *other = slot->pool->slots; other < slot->pool->slots + MOST_WORKERS; other++)
+        if (context_is(other, CONTEXT_KEPT))
+            return true;
+    return false;
+}
+
 /* A worker that has started is preferred, since a driver can take a second to start. */
 static struct slot *free_slot(struct pool *pool, const struct backlog *backlog)
 {
     size_t workers =
         backlog->staffing.workers - (backlog->staffing.last_is_extra && !count_jobs(backlog, CLASS_BUILDS_NOTHING));
-    workers = backlog->staffing.on_demand ? 1 : workers;
+    workers = backlog->staffing.on_demand && !backlog->context_is_slow ? 1 : workers;
     /* The first worker has the programs that the tests which run alone will want, so another takes the last risks. */
     bool spares_first = workers > 1 && backlog->count && backlog->count == count_jobs(backlog, CLASS_LAST_TO_BUILD);
     struct slot *unused = NULL;
     for (struct slot *slot = pool->slots + workers; slot-- > pool->slots + spares_first;)
-        if (!slot->busy && (slot->open || !unused || !unused->open))
+        if (!slot->busy && !is_retired(slot, backlog) && (slot->open || !unused || !unused->open))
             unused = slot;
     return unused;
 }
@@ -195,10 +212,10 @@ void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, struc
 {
     struct backlog backlog = backlog_of(jobs, count, staffing);
     while (!must_stop(pool)) {
-        backlog.staffing.on_demand &= !waits_for_context(pool->slots);
+        backlog.context_is_slow |= staffing.on_demand && waits_for_context(pool->slots);
         bool alone = pool->one_at_a_time || staffing.workers == 1 || (!backlog.count && !pool->ready.count);
         struct slot *slot = alone ? NULL : free_slot(pool, &backlog);
-        double wait = backlog.staffing.on_demand ? SLOW_CONTEXT_SECONDS / 4 : USUAL_WAIT_SECONDS;
+        double wait = staffing.on_demand && !backlog.context_is_slow ? SLOW_CONTEXT_SECONDS / 4 : USUAL_WAIT_SECONDS;
         if (!slot && attend_busy_workers(pool, wait))
             continue;
         if (pool->options.has_enough && pool->options.has_enough(pool->options.data))

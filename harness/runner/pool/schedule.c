@@ -10,7 +10,7 @@
 #define DEVICE_MEMORY_PER_WORKER (UINT64_C(1) << 30)
 
 /* Past these, the workers mostly wait for each other in the driver. */
-enum { MOST_DEFAULT_WORKERS = 12, MOST_WORKERS_ON_DEMAND = 4 };
+enum { MOST_DEFAULT_WORKERS = 12, MOST_WORKERS_ON_DEMAND = 6 };
 enum { FEWEST_WORKERS_TO_SPARE_ONE = 4 };
 
 static uint64_t smaller(uint64_t left, uint64_t right)
@@ -94,10 +94,11 @@ static enum job_class class_of(const struct test *test, size_t workers)
     return test->cost > 1 ? CLASS_ORDINARY : CLASS_BUILDS_NOTHING;
 }
 
-/* Where further workers may never start, the first keeps the usual order, and they have the slowest tests waiting. */
+/* Further workers, which may never start, have the slow tests waiting. But one that needs two contexts goes to the first
+   worker, which has a head start. */
 static enum job_class class_on_demand(const struct test *test)
 {
-    return test->start == START_FIRST ? CLASS_ORDINARY : CLASS_SHARES_BUILDS;
+    return test->start == START_FIRST && !test->shares_spare_context ? CLASS_ORDINARY : CLASS_SHARES_BUILDS;
 }
 
 void schedule_order(job_list *jobs, struct staffing *staffing, bool may_add_worker)

@@ -1,6 +1,6 @@
 #include "cases.h"
 
-#include "clconform/outcomes.h"
+#include "clconform/environment.h"
 #include "contexts.h"
 #include "early_end.h"
 #include "release.h"
@@ -101,18 +101,23 @@ static int run_on_platform(const void *record)
     return worker.job.test->on_platform(((const struct record *)record)->platform);
 }
 
+static struct test_outcome set_up(const struct test *test, struct test_env *env)
+{
+    if (test->own_context && !env->context)
+        TRY(needs_own_context(env));
+    return test->setup ? test->setup(env) : OUTCOME_OK;
+}
+
 static int run_on_device(const void *given)
 {
     const struct test *test = worker.job.test;
     struct test_env env = *(const struct test_env *)given;
-    if (test->setup) {
-        struct test_outcome outcome = test->setup(&env);
-        if (outcome.kind != OUTCOME_SUCCEEDED) {
-            check_prerequisite_outcome(outcome, "setting the test up", test->file, test->line);
-            return TEST_FAIL;
-        }
-        steps_reset();
+    struct test_outcome outcome = set_up(test, &env);
+    if (outcome.kind != OUTCOME_SUCCEEDED) {
+        check_prerequisite_outcome(outcome, "setting the test up", test->file, test->line);
+        return TEST_FAIL;
     }
+    steps_reset();
     return test->on_device(env.device, env.context, env.queue, worker.num_elements);
 }
 
@@ -136,7 +141,7 @@ struct case_end run_case(const struct full_record *record)
         report_shortage();
         return (struct case_end){ ENDING_UNAVAILABLE, "the device is not available (CL_DEVICE_AVAILABLE)" };
     }
-    if (needs_context && !context_acquire(record, &context, &queue))
+    if (needs_context && !(test->own_context ? context_acquire_unshared : context_acquire)(record, &context, &queue))
         return ending_for(TEST_FAIL);
 
     steps_reset();
@@ -144,13 +149,13 @@ struct case_end run_case(const struct full_record *record)
                        ? run_until_cut_short(run_on_device, &(struct test_env){ public->device, context, queue })
                        : run_until_cut_short(run_on_platform, public);
     steps_reset();
-    release_owned(queue);
+    release_owned(test->own_context ? NULL : queue);
     struct case_end end = ending_for(returned);
 
     /* The next test must not inherit a queue that a failure has left in doubt. */
     bool is_in_doubt = end.ending == ENDING_STOPPED || end.ending == ENDING_FAILED ||
                        (worker.job.risks_context && worker.job.has_finding);
-    if (needs_context && is_in_doubt)
+    if (needs_context && !test->own_context && is_in_doubt)
         context_release(record->place);
     return end;
 }

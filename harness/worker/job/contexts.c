@@ -5,6 +5,7 @@
 #include "clconform/outcomes.h"
 #include "clconform/programs.h"
 #include "matching.h"
+#include "ownership.h"
 #include "steps.h"
 
 #include <string.h>
@@ -70,9 +71,17 @@ static bool queue_step(const struct setup *setup, const char *function, cl_int(C
            end_step(setup, function, call(setup->queue), setup->queue, __LINE__);
 }
 
+static void forget(struct setup *setup)
+{
+    *setup = (struct setup){ .place = setup->place };
+    worker.trail->context_state = CONTEXT_GIVEN_UP;
+}
+
 bool context_acquire(const struct full_record *device, cl_context *context, cl_command_queue *queue)
 {
     struct setup *setup = setup_at(device->place);
+    if (!setup->queue_drains)
+        worker.trail->context_state = CONTEXT_TO_COME;
     if (!setup->context && step_begin_for(filing_of(setup), "clCreateContext", "setting up")) {
         const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
                                                      (cl_context_properties)device->public.platform, 0 };
@@ -93,9 +102,25 @@ bool context_acquire(const struct full_record *device, cl_context *context, cl_c
     /* Every test ends with these two calls, so a driver that cannot make them would get a finding in each. */
     if (setup->queue && !setup->queue_drains)
         setup->queue_drains = queue_step(setup, "clFlush", clFlush) && queue_step(setup, "clFinish", clFinish);
+    worker.trail->context_state = setup->queue_drains ? CONTEXT_KEPT : CONTEXT_TO_COME;
     *context = setup->context;
     *queue = setup->queue;
     return setup->queue_drains;
+}
+
+bool context_acquire_unshared(const struct full_record *device, cl_context *context, cl_command_queue *queue)
+{
+    struct setup *setup = setup_at(device->place);
+    *context = NULL;
+    *queue = NULL;
+    if (setup->queue_drains)
+        return true;
+    if (!context_acquire(device, context, queue))
+        return false;
+    own_if(true, OBJECT_CONTEXT, *context);
+    own_if(true, OBJECT_QUEUE, *queue);
+    forget(setup);
+    return true;
 }
 
 struct build build_source_once(cl_context context, cl_device_id device, const char *source, const char *options)
@@ -130,7 +155,7 @@ static void tear_down(struct setup *setup)
         end_step(setup, "clReleaseCommandQueue", clReleaseCommandQueue(setup->queue), setup->queue, __LINE__);
     if (setup->context && step_begin_for(filing_of(setup), "clReleaseContext", "tearing down"))
         end_step(setup, "clReleaseContext", clReleaseContext(setup->context), setup->context, __LINE__);
-    *setup = (struct setup){ .place = setup->place };
+    forget(setup);
 }
 
 void context_release(struct place place)
