@@ -136,7 +136,8 @@ bool is_glob(const char *pattern)
 
 char *trim(char *string)
 {
-    string += strspn(string, " \t");
+    while (*string == ' ' || *string == '\t')
+        string++;
     size_t length = strlen(string);
     while (length && (string[length - 1] == ' ' || string[length - 1] == '\t'))
         string[--length] = '\0';

@@ -127,11 +127,10 @@ static const struct trail_call *guilty_call(struct loss *loss)
 struct loss_account account_for_loss(struct loss *loss)
 {
     struct trail_step *isolated = &loss->trail.isolated;
-    TERMINATE(isolated->key);
     TERMINATE(isolated->subject);
     TERMINATE(isolated->step);
     const struct trail_call *call = guilty_call(loss);
-    bool in_step = isolated->key[0] && isolated->origin <= FROM_REQUIRE_OPTION;
+    bool in_step = isolated->has_begun && isolated->origin <= FROM_REQUIRE_OPTION;
     const char *subject = in_step ? isolated->subject : call ? call->subject : "start-up";
 
     struct buffer actual = { 0 };

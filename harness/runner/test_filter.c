@@ -17,7 +17,7 @@ struct marking {
     const struct test *const *tests;
     size_t count;
     bool *marks; /* parallel to the tests */
-    struct name_index *names;
+    struct name_index *names; /* made on first use */
     bool mark; /* this and the rest are of the glob in hand */
     bool matched;
     bool matched_quick;
@@ -28,17 +28,24 @@ static struct marking marking_begin(void)
     struct marking marking = { 0 };
     marking.tests = catalog_tests(&marking.count);
     marking.marks = allocate(marking.count * sizeof *marking.marks);
+    return marking;
+}
+
+static struct name_index *names_of_tests(struct marking *marking)
+{
+    if (marking->names)
+        return marking->names;
     string_list names = { 0 };
-    for (size_t i = 0; i < marking.count; i++) {
-        const char *name = marking.tests[i]->name;
+    for (size_t i = 0; i < marking->count; i++) {
+        const char *name = marking->tests[i]->name;
         size_t suite_length = strcspn(name, ".");
         array_push(names, copy_string(name));
         array_push(names, copy_bytes(name, suite_length));
         array_push(names, copy_string(name + suite_length + (name[suite_length] != '\0')));
     }
-    marking.names = name_index_create((const char *const *)names.items, names.count);
+    marking->names = name_index_create((const char *const *)names.items, names.count);
     string_list_free(&names);
-    return marking;
+    return marking->names;
 }
 
 static void mark_test(void *data, size_t position)
@@ -72,8 +79,11 @@ static bool mark_tests(const char *glob, struct marking *marking, bool mark)
     marking->matched = marking->matched_quick = false;
     if (strchr(glob, '/'))
         mark_tests_that_can_raise(glob, marking);
+    else if (equal_ignoring_case(glob, "all"))
+        for (size_t test = 0; test < marking->count; test++)
+            mark_test(marking, test * NAMES_OF_A_TEST);
     else
-        name_index_match(marking->names, equal_ignoring_case(glob, "all") ? "*" : glob, mark_test, marking);
+        name_index_match(names_of_tests(marking), glob, mark_test, marking);
     return marking->matched;
 }
 
@@ -167,7 +177,8 @@ bool select_tests(const struct test_filter *filter, test_list *tests, char **err
     if (!*error && !tests->count)
         *error = format_string("%s leaves no test to run", any_marked ? "--quick" : "--exclude");
     free(marking.marks);
-    name_index_free(marking.names);
+    if (marking.names)
+        name_index_free(marking.names);
     return !*error;
 }
 

@@ -12,6 +12,7 @@
 #include "allocate.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -64,11 +65,11 @@ void process_end_descendants(void)
     }
 }
 
-void keeper_prepare(pid_t supervisor)
+/* One that has ended before this has left its pipe without a reader. */
+static void follow_supervisor(void)
 {
-    signal(DISMISSAL, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, DISMISSAL);
-    if (getppid() != supervisor)
+    if (poll(&(struct pollfd){ .fd = MESSAGES_FD }, 1, 0) > 0)
         _exit(EXIT_FAILURE);
 }
 
@@ -110,6 +111,7 @@ void keeper_fork_worker(void)
     sigfillset(&all);
     pid_t supervisor = getppid();
     pid_t keeper = getpid();
+    follow_supervisor();
     sigprocmask(SIG_BLOCK, &all, &before);
     process_adopt_descendants();
     pid_t worker = fork();
@@ -147,10 +149,6 @@ void process_adopt_descendants(void)
 }
 
 void process_end_descendants(void)
-{
-}
-
-void keeper_prepare(MAYBE_UNUSED pid_t supervisor)
 {
 }
 

@@ -5,9 +5,7 @@
 
 #include <sys/types.h>
 
-/* In a child, before it starts the program anew. */
-void keeper_prepare(pid_t supervisor);
-/* After that. The process becomes the keeper, and ends as the worker does. This returns in the worker. */
+/* The supervisor's child becomes the keeper, and ends as the worker does. This returns in the worker. */
 void keeper_fork_worker(void);
 /* In the supervisor: tells a keeper to end all that it keeps, and then itself. */
 void keeper_dismiss(pid_t keeper);

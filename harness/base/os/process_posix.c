@@ -14,6 +14,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,6 +24,8 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/syscall.h>
+#else
+extern char **environ;
 #endif
 
 struct child {
@@ -97,26 +100,53 @@ struct child_ends {
     int commands, messages, output, shared;
 };
 
-static _Noreturn void become_child(const char *argument, struct child_ends ends, pid_t parent)
+static int connect_child(posix_spawn_file_actions_t *actions, struct child_ends ends)
 {
-    /* A group of its own keeps Ctrl-C from it, and lets the parent end whatever a driver has started. */
-    setpgid(0, 0);
-    keeper_prepare(parent);
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    int nothing = open("/dev/null", O_RDONLY);
-    if (nothing > STDIN_FILENO) {
-        dup2(nothing, STDIN_FILENO);
-        close(nothing);
+    const int copies[][2] = { { ends.output, STDOUT_FILENO },
+                              { ends.output, STDERR_FILENO },
+                              { ends.commands, COMMANDS_FD },
+                              { ends.messages, MESSAGES_FD },
+                              { ends.shared, SHARED_FD } };
+    int error = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    for (size_t i = 0; i < ARRAY_COUNT(copies) && !error; i++)
+        error = posix_spawn_file_actions_adddup2(actions, copies[i][0], copies[i][1]);
+    return error;
+}
+
+/* A group of its own keeps Ctrl-C from the child, and lets the parent end whatever a driver has started. */
+static int shield_child(posix_spawnattr_t *attributes)
+{
+    sigset_t defaults;
+    sigemptyset(&defaults);
+    sigaddset(&defaults, SIGPIPE);
+    sigaddset(&defaults, SIGXFSZ);
+    sigaddset(&defaults, SIGTERM);
+    int error = posix_spawnattr_setsigdefault(attributes, &defaults);
+    return error ? error : posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+}
+
+/* Not fork(): after that, the parent's first write to each of its pages is a fault. Gives -1, with errno set. */
+static pid_t spawn_child(const char *argument, struct child_ends ends)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    char *arguments[] = { own_path, (char *)argument, NULL };
+    pid_t pid = -1;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error) {
+        errno = error;
+        return -1;
     }
-    dup2(ends.output, STDOUT_FILENO);
-    dup2(ends.output, STDERR_FILENO);
-    dup2(ends.commands, COMMANDS_FD);
-    dup2(ends.messages, MESSAGES_FD);
-    dup2(ends.shared, SHARED_FD);
-    execlp(process_own_path(), own_path, argument, (char *)NULL);
-    perror(own_path);
-    _exit(127);
+    error = posix_spawnattr_init(&attributes);
+    if (!error) {
+        error = connect_child(&actions, ends);
+        error = error ? error : shield_child(&attributes);
+        error = error ? error : posix_spawnp(&pid, process_own_path(), &actions, &attributes, arguments, environ);
+        posix_spawnattr_destroy(&attributes);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    errno = error;
+    return error ? -1 : pid;
 }
 
 struct child *child_start(const char *argument, size_t shared_size)
@@ -124,15 +154,12 @@ struct child *child_start(const char *argument, size_t shared_size)
     struct child *child = allocate(sizeof *child);
     *child = (struct child){ .pid = -1, .commands = -1, .streams = { -1, -1 }, .shared_size = shared_size };
     struct child_ends ends = { -1, -1, -1, open_shared_memory(shared_size) };
-    pid_t parent = getpid();
     child->shared = ends.shared < 0 ? NULL : map_shared(ends.shared, shared_size);
 
     if (child->shared && open_private_pipe(&ends.commands, &child->commands) &&
         open_private_pipe(&child->streams[CHILD_MESSAGES], &ends.messages) &&
         open_private_pipe(&child->streams[CHILD_OUTPUT], &ends.output))
-        child->pid = fork();
-    if (child->pid == 0)
-        become_child(argument, ends, parent);
+        child->pid = spawn_child(argument, ends);
 
     int saved = errno;
     close_once(&ends.commands);
@@ -144,7 +171,7 @@ struct child *child_start(const char *argument, size_t shared_size)
         errno = saved;
         return NULL;
     }
-    setpgid(child->pid, child->pid);
+    setpgid(child->pid, child->pid); /* in case posix_spawn has returned before the child got there */
     never_block(child->commands);
     never_block(child->streams[CHILD_MESSAGES]);
     never_block(child->streams[CHILD_OUTPUT]);

@@ -7,6 +7,16 @@
 
 enum { LONGEST_STEP_WORDS = 48 };
 
+/* The lengths are bounded, since a driver may have written over the trail. */
+struct step_key step_key(const struct trail_step *step)
+{
+    struct step_key key;
+    snprintf(key.text, sizeof key.text, "%d:%d %.*s %.*s %.*s", step->place.platform, step->place.device,
+             (int)sizeof step->test - 1, step->test, (int)sizeof step->subject - 1, step->subject,
+             (int)sizeof step->step - 1, step->step);
+    return key;
+}
+
 static bool is_word_character(char character)
 {
     return character && strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", character);

@@ -25,7 +25,8 @@ struct recent_call {
 #define RECENT_CALL_DATA(call) ((struct call_data){ (call)->data, sizeof((call)->data), false })
 
 struct trail_step {
-    char key[400]; /* empty outside an isolated step */
+    uint32_t has_begun;         /* 0 outside an isolated step */
+    char test[TRAIL_NAME_SIZE]; /* empty for a step that is the same in every test */
     char subject[TRAIL_NAME_SIZE];
     char step[2 * TRAIL_NAME_SIZE];
     struct place place;
@@ -34,6 +35,12 @@ struct trail_step {
     uint32_t is_tests_own;    /* a test began it, and may have others with the same subject */
     uint32_t expects_refusal; /* its call is wrong on purpose, and must give an error */
 };
+
+/* What tells a step from all others, in every worker. */
+struct step_key {
+    char text[5 * TRAIL_NAME_SIZE];
+};
+struct step_key step_key(const struct trail_step *step);
 
 /* The subject of the finding for a worker that is lost in the step, while `function` is in progress or with NULL. In a
    test's own step it is SUBJECT:STEP or SUBJECT:STEP:FUNCTION, so that different calls have different ids. A

@@ -50,7 +50,7 @@ static bool is_worth_repeating(struct task *task, const struct loss *loss)
     bool within_budget = loss->rule == &rule_crash ? ++task->crashes < MOST_CRASHES
                                                    : ++task->hangs < MOST_HANGS || task->job.kind == JOB_DISCOVER;
     /* Workers that run side by side can each meet the same fatal step, so a repeat is no reason to give up. */
-    if (loss->trail.isolated.key[0])
+    if (loss->trail.isolated.has_begun)
         return within_budget && task->job.kind != JOB_FINISH;
     /* Outside a step there is nothing to avoid. But all that follows rests on these jobs, and the loss may not recur.
      */
@@ -60,10 +60,10 @@ static bool is_worth_repeating(struct task *task, const struct loss *loss)
 
 static void avoid_step(struct pool *pool, const struct loss *loss, const char *subject)
 {
-    const char *key = loss->trail.isolated.key;
-    if (key[0] && string_map_add_new(&pool->avoided, key))
+    struct step_key key = step_key(&loss->trail.isolated);
+    if (loss->trail.isolated.has_begun && string_map_add_new(&pool->avoided, key.text))
         message_encode(&pool->settings,
-                       &(struct message){ .kind = SET_AVOID, .text = key, .name = loss->rule->id, .subject = subject });
+                       &(struct message){ .kind = SET_AVOID, .text = key.text, .name = loss->rule->id, .subject = subject });
 }
 
 static bool may_be_on_drivers_thread(const struct slot *slot, const struct loss *loss)
@@ -84,7 +84,7 @@ static void take_tentative_loss(struct slot *slot, struct loss *loss)
 {
     struct task *task = &slot->task;
     bool is_crash = loss->rule == &rule_crash;
-    if (is_crash && string_map_add_new(&slot->pool->crashed_once, loss->trail.isolated.key)) {
+    if (is_crash && string_map_add_new(&slot->pool->crashed_once, step_key(&loss->trail.isolated).text)) {
         task_doubt_loss(task, loss, loss->rule);
         return;
     }
@@ -112,7 +112,7 @@ void take_loss(struct slot *slot, struct loss *loss)
     if (loss->will_retry)
         task_doubt_held(task);
     task_record_held(task, pool->run);
-    if (loss->will_retry && loss->trail.isolated.key[0] && loss->trail.isolated.tentative) {
+    if (loss->will_retry && loss->trail.isolated.has_begun && loss->trail.isolated.tentative) {
         take_tentative_loss(slot, loss);
         return;
     }

@@ -24,7 +24,6 @@ static struct known_address *addresses; /* in the order of function_table */
 
 void entry_points_use(struct listed_extensions listed)
 {
-    name_set_free(&driver.names);
     driver = listed;
     worker_lock();
     for (size_t i = 0; addresses && i < function_count; i++)

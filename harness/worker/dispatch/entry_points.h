@@ -16,7 +16,7 @@ struct listed_extensions {
     struct name_set names;       /* the device's first, then the platform's */
 };
 
-/* Takes over the names. */
+/* The names are borrowed, until the next call. */
 void entry_points_use(struct listed_extensions listed);
 
 /* NULL, after blocking or skipping the test, unless the function is there with a signature that is known and fits. */

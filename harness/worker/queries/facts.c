@@ -176,6 +176,31 @@ static void add_listed(struct name_set *names, const struct record *record)
         name_set_add(names, listed->items[i].name, strlen(listed->items[i].name), listed->items[i].version);
 }
 
+static void add_assumed(struct name_set *names, const struct record *record)
+{
+    size_t count;
+    const struct extension *known = registry_extensions(&count);
+    for (size_t i = 0; i < count; i++)
+        if (record_assumes(full_record(record), known[i].name))
+            name_set_add(names, known[i].name, strlen(known[i].name), 0);
+}
+
+/* Most tests follow another on the same device, and answers are read only once. */
+static const struct name_set *callable_extensions(const struct record *record, const struct record *platform)
+{
+    static struct name_set names;
+    static const struct record *named;
+    if (record == named)
+        return &names;
+    name_set_free(&names);
+    named = record;
+    add_listed(&names, record);
+    if (record != platform)
+        add_listed(&names, platform);
+    add_assumed(&names, record);
+    return &names;
+}
+
 void prepare_wrappers(const struct record *record)
 {
     const struct record *platform = record->owner == OF_PLATFORM ? record : platform_record(record->platform);
@@ -184,15 +209,8 @@ void prepare_wrappers(const struct record *record)
     if (!is_replay()) {
         listed.platform_version = version_if_known(platform);
         listed.version = version_if_known(record);
-        add_listed(&listed.names, record);
-        if (record != platform)
-            add_listed(&listed.names, platform);
+        listed.names = *callable_extensions(record, platform);
     }
-    size_t count;
-    const struct extension *known = registry_extensions(&count);
-    for (size_t i = 0; !is_replay() && i < count; i++)
-        if (record_assumes(full_record(record), known[i].name))
-            name_set_add(&listed.names, known[i].name, strlen(known[i].name), 0);
     entry_points_use(listed);
     on_new_sub_device(records_forget_handle);
 }

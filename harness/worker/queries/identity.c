@@ -34,6 +34,7 @@ static const cl_uint identifying[MOST_IDENTIFYING] = {
 struct expectation {
     struct place place;
     struct identity identity;
+    bool is_met; /* answers are read once, so it stays met */
 };
 static ARRAY_OF(struct expectation) expectations;
 
@@ -127,13 +128,13 @@ void identity_send(const struct full_record *record)
         .kind = EVENT_IDENTITY, .place = record->place, .bytes = &identity, .size = sizeof identity });
 }
 
-static struct identity *expected_at(struct place place)
+static struct expectation *expectation_at(struct place place)
 {
     FOR_EACH (struct expectation, expectation, expectations)
         if (expectation->place.platform == place.platform && expectation->place.device == place.device)
-            return &expectation->identity;
+            return expectation;
     array_push(expectations, (struct expectation){ .place = place });
-    return &expectations.items[expectations.count - 1].identity;
+    return &expectations.items[expectations.count - 1];
 }
 
 /* The earliest word on each answer counts. */
@@ -143,7 +144,9 @@ void identity_expect(const struct message *setting)
     if (setting->size != sizeof told)
         return;
     memcpy(&told, setting->bytes, sizeof told);
-    struct identity *expected = expected_at(setting->place);
+    struct expectation *expectation = expectation_at(setting->place);
+    struct identity *expected = &expectation->identity;
+    expectation->is_met = false;
     expected->listed_with = expected->listed_with ? expected->listed_with : told.listed_with;
     for (size_t i = 0; i < MOST_IDENTIFYING; i++)
         expected->digests[i] = expected->digests[i] ? expected->digests[i] : told.digests[i];
@@ -155,5 +158,9 @@ const char *identity_confirm(const struct full_record *record)
         return NULL;
     const struct full_record *platform = records_at((struct place){ record->place.platform, NOWHERE });
     const char *difference = record == platform ? NULL : identity_confirm(platform);
-    return difference ? difference : identity_difference(record, expected_at(record->place));
+    struct expectation *expectation = expectation_at(record->place);
+    if (!difference && !expectation->is_met)
+        difference = identity_difference(record, &expectation->identity);
+    expectation->is_met = !difference;
+    return difference;
 }

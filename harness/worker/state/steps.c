@@ -11,8 +11,6 @@
 #include "os_threads.h"
 #include "watched.h"
 
-#include <stdio.h>
-
 struct loss {
     char *rule;
     char *subject;
@@ -91,7 +89,7 @@ void call_leave(void)
     allow_early_end();
     worker_lock();
     own_call->in_progress = false;
-    if (!worker.trail->isolated.key[0])
+    if (!worker.trail->isolated.has_begun)
         report_survival(own_call->subject, (struct filing){ 0 });
     else if (loss_subject_adds(&worker.trail->isolated, own_call->function))
         report_step_survival(own_call->function);
@@ -112,10 +110,10 @@ static const struct loss *describe_step(struct trail_step *isolated, struct fili
     isolated->origin = filing.origin;
     copy_into(isolated->subject, sizeof isolated->subject, subject);
     copy_into(isolated->step, sizeof isolated->step, step);
-    snprintf(isolated->key, sizeof isolated->key, "%d:%d %.64s %s %s", isolated->place.platform, isolated->place.device,
-             is_tests_own && worker.job.test && !spans_tests ? worker.job.test->name : "", isolated->subject,
-             isolated->step);
-    const struct string_map_entry *entry = string_map_find(&loss_by_key, isolated->key);
+    copy_into(isolated->test, sizeof isolated->test,
+              is_tests_own && worker.job.test && !spans_tests ? worker.job.test->name : "");
+    isolated->has_begun = true;
+    const struct string_map_entry *entry = losses.count ? string_map_find(&loss_by_key, step_key(isolated).text) : NULL;
     return entry ? &losses.items[entry->value] : NULL;
 }
 

@@ -5,7 +5,7 @@
 #include "clconform/declare.h"
 
 /* Until the first call, all are watched. From then on, only those that a call has named. `start` holds no colon. */
-void watch_passes(const char *rule, const char *start);
+void watch_passes(const char *id, const char *start);
 bool pass_is_watched(const struct rule *rule, const char *subject);
 
 #endif
