@@ -34,17 +34,21 @@ static void on_case_end(void *data, struct result *result)
         console_case_ended(&progress->console, result);
 }
 
-/* All that can be wrong with the user's input is found before any driver starts. */
-static bool prepare(const struct options *options, test_list *tests, struct baseline *baseline,
-                    struct baseline_output *new_baseline, char **error)
+static bool read_baselines(const struct options *options, struct baseline *baseline, char **error)
 {
-    if (!select_tests(&options->tests, tests, error))
-        return false;
     FOR_EACH (const char *const, path, options->baseline_paths)
         if (!baseline_read(baseline, *path, error))
             return false;
-    return outputs_probe(options, error) &&
-           (!new_baseline->path || baseline_output_open(new_baseline, baseline, error));
+    return true;
+}
+
+/* A quick run gains by that. Not for a pipe: once a worker has started, Ctrl-C would not end the wait for it. */
+static bool reads_baselines_while_drivers_load(const struct options *options)
+{
+    bool can = !options->in_process && !options->new_baseline_path;
+    FOR_EACH (const char *const, path, options->baseline_paths)
+        can = can && baseline_is_on_disk(*path);
+    return can;
 }
 
 static void take_shard(struct run *run, test_list *tests, struct shard shard)
@@ -93,37 +97,54 @@ static void note_options(struct run *run, const struct options *options)
     run->skips_exit_0 = options->cts_results_path != NULL;
 }
 
-static void run_and_report(struct survey *survey, struct options *options, const test_list *tests,
-                           struct baseline_output *new_baseline)
+/* All that can be wrong with the user's input is found here, before any test runs or any file is written. */
+static bool start(struct progress *progress, struct options *options, test_list *tests,
+                  struct baseline_output *new_baseline, char **error)
 {
-    struct run *run = &survey->run;
-    struct progress progress = { .survey = survey,
-                                 .cts = { run, options->program, buffer_string(&options->typed_options), { 0 } } };
-    struct console *console = &progress.console;
+    struct survey *survey = progress->survey;
+    bool overlaps = reads_baselines_while_drivers_load(options);
+    if (!select_tests(&options->tests, tests, error) ||
+        (!overlaps && !read_baselines(options, &survey->baseline, error)) || !outputs_probe(options, error) ||
+        (new_baseline->path && !baseline_output_open(new_baseline, &survey->baseline, error)))
+        return false;
+
+    take_shard(&survey->run, tests, options->tests.shard);
+    note_options(&survey->run, options);
     options->supervisor.pool.on_start = on_case_start;
     options->supervisor.pool.on_end = on_case_end;
-    options->supervisor.pool.data = &progress;
-    note_options(run, options);
+    options->supervisor.pool.data = progress;
+    survey_start(survey, options);
+    if (!overlaps || read_baselines(options, &survey->baseline, error))
+        return true;
+    supervisor_cancel(&survey->supervisor);
+    return false;
+}
+
+static void run_and_report(struct progress *progress, const test_list *tests, struct baseline_output *new_baseline)
+{
+    struct survey *survey = progress->survey;
+    const struct options *options = survey->options;
+    struct run *run = &survey->run;
+    struct console *console = &progress->console;
 
     respell_failed(true); /* until it is known that the run fails */
-    bool any_selected = survey_begin(survey, options);
+    bool any_selected = survey_select(survey);
     *console = console_open(console_stream(options, survey->out), options->verbose);
     if (any_selected)
-        run_cases(&progress, tests);
+        run_cases(progress, tests);
     survey_finish(survey, any_runs_on_devices(tests) || options->supervisor.required.count);
-    options->supervisor.pool.data = NULL;
 
     /* Before the summary, whose last line must not say "pass" if this fails. */
     char *error = NULL;
     if (new_baseline->path && !baseline_output_write(new_baseline, &survey->baseline, run, survey->out, &error))
         fail_to_write(run, error);
     struct run_reports reports = {
-        .options = options, .standard_output = survey->out, .run = run, .cts = &progress.cts
+        .options = options, .standard_output = survey->out, .run = run, .cts = &progress->cts
     };
     write_run_reports(&reports);
     respell_failed(!run_fails(run));
     if (options->cts_results_path)
-        cts_remaining_outcomes(&progress.cts, console);
+        cts_remaining_outcomes(&progress->cts, console);
     console_folded_cases(console);
     console_findings(console, run);
     if (any_selected || run->interrupt)
@@ -131,7 +152,7 @@ static void run_and_report(struct survey *survey, struct options *options, const
     if (new_baseline->path)
         baseline_output_describe(new_baseline, console->stream);
     if (options->cts_results_path)
-        cts_totals(&progress.cts, console->stream);
+        cts_totals(&progress->cts, console->stream);
     confirm_run_reports(&reports);
 }
 
@@ -139,17 +160,20 @@ int command_run(struct options *options)
 {
     struct survey survey = { 0 };
     struct baseline_output new_baseline = { .path = options->new_baseline_path, .renews_pins = options->renews_pins };
+    struct progress progress = {
+        .survey = &survey, .cts = { &survey.run, options->program, buffer_string(&options->typed_options), { 0 } }
+    };
     test_list tests = { 0 };
     char *error;
     int status;
-    if (prepare(options, &tests, &survey.baseline, &new_baseline, &error)) {
-        take_shard(&survey.run, &tests, options->tests.shard);
-        run_and_report(&survey, options, &tests, &new_baseline);
+    if (start(&progress, options, &tests, &new_baseline, &error)) {
+        run_and_report(&progress, &tests, &new_baseline);
         status = survey_end(&survey);
     } else {
         survey_free(&survey);
         status = could_not_run(error);
     }
+    options->supervisor.pool.data = NULL;
     baseline_output_free(&new_baseline);
     array_free(tests);
     return status;

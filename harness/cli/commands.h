@@ -38,6 +38,9 @@ struct survey {
 
 /* Discovers and selects. `survey` is zeroed but for its baseline. Gives whether a platform or device is selected. */
 bool survey_begin(struct survey *survey, struct options *options);
+/* The same in two steps, between which a worker loads the drivers. */
+void survey_start(struct survey *survey, struct options *options);
+bool survey_select(struct survey *survey);
 /* Tears down, and judges the run. With `needs_device`, a run without one is in trouble. */
 void survey_finish(struct survey *survey, bool needs_device);
 /* Explains any trouble, frees the survey, and gives the run's exit status. */

@@ -100,7 +100,7 @@ static void point_out_idle_items(const struct survey *survey)
                          *item);
 }
 
-bool survey_begin(struct survey *survey, struct options *options)
+void survey_start(struct survey *survey, struct options *options)
 {
     struct run *run = &survey->run;
     survey->options = options;
@@ -123,14 +123,25 @@ bool survey_begin(struct survey *survey, struct options *options)
     options->supervisor.baseline = &survey->baseline;
     if (!needs_workers(options))
         admit_driver(survey);
-    supervisor_discover(&survey->supervisor, run, &options->supervisor);
+    supervisor_start(&survey->supervisor, run, &options->supervisor);
+}
 
-    survey->device_count = select_devices(run, &options->devices);
+bool survey_select(struct survey *survey)
+{
+    struct run *run = &survey->run;
+    supervisor_discover(&survey->supervisor);
+    survey->device_count = select_devices(run, &survey->options->devices);
     point_out_idle_items(survey);
     bool any = false;
     FOR_EACH (struct target *, platform, run->platforms)
         any |= (*platform)->selected;
     return any;
+}
+
+bool survey_begin(struct survey *survey, struct options *options)
+{
+    survey_start(survey, options);
+    return survey_select(survey);
 }
 
 static char *why_no_device(const struct survey *survey)

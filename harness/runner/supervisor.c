@@ -21,7 +21,7 @@ static void watch_checks(void *pool, const struct rule *rule, const char *start)
     pool_add_setting(pool, &(struct message){ .kind = SET_WATCH, .name = rule->id, .subject = start });
 }
 
-static void discover_in_new_pool(struct supervisor *supervisor)
+static void start_new_pool(struct supervisor *supervisor)
 {
     const struct supervisor_options *options = supervisor->options;
     struct pool_options pool_options = options->pool;
@@ -43,13 +43,32 @@ static void discover_in_new_pool(struct supervisor *supervisor)
         pool_add_setting(pool, &(struct message){ .kind = SET_TRACE });
     FOR_EACH (char *const, name, options->required)
         pool_add_setting(pool, &(struct message){ .kind = SET_REQUIRE, .name = *name });
-    pool_do(pool, &(struct pool_job){ .kind = JOB_DISCOVER, .place = { 0, NOWHERE } }, 1, ONE_WORKER);
+    pool_start(pool, (struct pool_job){ .kind = JOB_DISCOVER, .place = { 0, NOWHERE } });
 }
 
-void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options)
+static void discover_in_new_pool(struct supervisor *supervisor)
+{
+    start_new_pool(supervisor);
+    pool_await(supervisor->pool);
+}
+
+void supervisor_start(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options)
 {
     *supervisor = (struct supervisor){ .run = run, .options = options };
-    discover_in_new_pool(supervisor);
+    start_new_pool(supervisor);
+}
+
+void supervisor_cancel(struct supervisor *supervisor)
+{
+    pool_free(supervisor->pool);
+    supervisor->pool = NULL;
+}
+
+void supervisor_discover(struct supervisor *supervisor)
+{
+    struct run *run = supervisor->run;
+    const struct supervisor_options *options = supervisor->options;
+    pool_await(supervisor->pool);
     if (options->replay) {
         report_broken_drivers(&options->replay->broken, run);
         return;

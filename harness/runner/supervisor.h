@@ -28,8 +28,12 @@ struct supervisor {
     size_t repeats_done;
 };
 
+/* Has a worker load the drivers, and does not wait for it. Nothing uses the baseline before the next step. */
+void supervisor_start(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options);
+/* In place of all the steps below. */
+void supervisor_cancel(struct supervisor *supervisor);
 /* Adds every platform and device to the run. */
-void supervisor_discover(struct supervisor *supervisor, struct run *run, const struct supervisor_options *options);
+void supervisor_discover(struct supervisor *supervisor);
 /* Records the answers of the selected ones. */
 void supervisor_describe(struct supervisor *supervisor);
 /* Runs the planned cases. */

@@ -45,6 +45,8 @@ struct baseline {
 bool baseline_read(struct baseline *baseline, const char *path, char **error);
 /* Adds the paths that it would read. */
 bool baseline_files(const char *path, string_list *files, char **error);
+/* Whether all of those are regular files, so that reading them cannot block. */
+bool baseline_is_on_disk(const char *path);
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, char **error);
 void baseline_free(struct baseline *baseline);
 

@@ -244,6 +244,18 @@ bool baseline_files(const char *path, string_list *files, char **error)
     return !*error;
 }
 
+bool baseline_is_on_disk(const char *path)
+{
+    string_list files = { 0 };
+    char *error;
+    bool is_on_disk = baseline_files(path, &files, &error) && !strings_equal(path, "-");
+    FOR_EACH (char *, file, files)
+        is_on_disk = is_on_disk && os_path_kind(*file) == PATH_FILE;
+    string_list_free(&files);
+    free(error);
+    return is_on_disk;
+}
+
 bool baseline_read(struct baseline *baseline, const char *path, char **error)
 {
     string_list files = { 0 };

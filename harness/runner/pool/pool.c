@@ -234,6 +234,17 @@ void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, struc
     }
 }
 
+void pool_start(struct pool *pool, struct pool_job job)
+{
+    if (!must_stop(pool))
+        slot_start(pool->slots, (struct task){ .job = job });
+}
+
+void pool_await(struct pool *pool)
+{
+    pool_do(pool, NULL, 0, ONE_WORKER);
+}
+
 void pool_finish(struct pool *pool)
 {
     finish_workers(pool, NULL);

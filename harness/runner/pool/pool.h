@@ -56,6 +56,9 @@ void pool_add_settings(struct pool *pool, const struct buffer *encoded);
 /* Starts the jobs of each class in order. What may have failed because of the other workers is tried again alone.
    It returns early on an interrupt, or if the run is in trouble. */
 void pool_do(struct pool *pool, const struct pool_job *jobs, size_t count, struct staffing staffing);
+/* Starts the first job of a new pool, and returns at once. pool_await() then does for it what pool_do() would. */
+void pool_start(struct pool *pool, struct pool_job job);
+void pool_await(struct pool *pool);
 /* Lets each worker tear down and exit, and frees the pool. */
 void pool_finish(struct pool *pool);
 /* Kills the workers instead. */
