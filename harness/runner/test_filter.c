@@ -16,9 +16,9 @@ enum { NAMES_OF_A_TEST = 3 };
 struct marking {
     const struct test *const *tests;
     size_t count;
-    bool *marks; /* parallel to the tests */
+    bool *marks;              /* parallel to the tests */
     struct name_index *names; /* made on first use */
-    bool mark; /* this and the rest are of the glob in hand */
+    bool mark;                /* this and the rest are of the glob in hand */
     bool matched;
     bool matched_quick;
 };

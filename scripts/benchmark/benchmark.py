@@ -5,18 +5,23 @@ import argparse
 import fcntl
 import json
 import os
+import re
 import select
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MIB = 1024 * 1024
 
 Command = list[str]
+
+NEW_CONTEXT = re.compile(rb"(\S+ ){4}clCreateContext(FromType)?\(.*\) = context")
 
 # With a cache, every turn after the first would measure reading files.
 CACHES_OFF = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1", "MESA_SHADER_CACHE_DISABLE": "true",
@@ -79,6 +84,31 @@ def checks_and_peaks(command: Command) -> tuple[int, int, int]:
     return int(json.loads(result)["summary"]["checks"]), of_supervisor, of_all
 
 
+def contexts_of_workers(suite: Command) -> list[int]:
+    """How many contexts each worker of a run makes, the largest number first."""
+    made: Counter[bytes] = Counter()
+    with tempfile.NamedTemporaryFile() as trace:
+        seconds([*suite, "--trace", trace.name], (0, 1))
+        with open(trace.name, "rb") as lines:
+            for line in lines:
+                made[line.split(b" ", 1)[0]] += bool(NEW_CONTEXT.match(line))
+    return sorted(made.values(), reverse=True)
+
+
+def report_contexts(suite: Command, reference: Command, rounds: int) -> None:
+    """What the driver takes for the run's workers and contexts, with no test in them and every core at hand."""
+    counts = contexts_of_workers(suite)
+    ratios = []
+    for _ in range(rounds):
+        unit = seconds(reference)
+        start = time.perf_counter()
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(seconds, [[*reference, str(count)] for count in counts]))
+        ratios.append((time.perf_counter() - start) / unit)
+    print(f"  its {len(counts)} workers and {sum(counts)} contexts alone: {statistics.median(ratios):.2f} times "
+          "a context and a queue")
+
+
 def report(title: str, command: Command, units: dict[str, Command], rounds: int) -> None:
     checks, supervisor, of_all = checks_and_peaks(command)  # this run also brings the driver's files into memory
     suite_time, *unit_times = median_times(command, list(units.values()), rounds)
@@ -119,6 +149,7 @@ def main() -> None:
         print(f"{len(os.sched_getaffinity(0))} cores, {arguments.icd}, kernel cache off; medians")
         report("--quick", [*suite, "--quick"], start_up, quick_rounds)
         report("whole run", suite, {**start_up, "one trivial kernel": [str(reference), "kernel"]}, arguments.rounds)
+        report_contexts(suite, [str(reference)], arguments.rounds)
 
 
 if __name__ == "__main__":

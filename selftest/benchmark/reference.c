@@ -1,10 +1,13 @@
 /* The reference programs of scripts/benchmark/benchmark.py: the least that a program can do with the first device.
-   With no argument it creates a context and a queue. With one, it also builds and runs a trivial kernel. */
+   With no argument it creates a context and a queue. With "kernel", it also builds and runs a trivial kernel. With a
+   number, it creates so many contexts and queues, one after another. */
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include <CL/cl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void must(cl_int code, const char *doing)
 {
@@ -38,21 +41,28 @@ static void run_trivial_kernel(cl_context context, cl_command_queue queue)
     clReleaseProgram(program);
 }
 
-int main(int argc, char **argv)
+static void use_new_context(cl_device_id device, bool runs_kernel)
 {
-    (void)argv;
-    cl_platform_id platform;
-    cl_device_id device;
     cl_int code;
-    must(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-    must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
     must(code, "creating the context");
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, &code);
     must(code, "creating the queue");
-    if (argc > 1)
+    if (runs_kernel)
         run_trivial_kernel(context, queue);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);
+}
+
+int main(int argc, char **argv)
+{
+    bool runs_kernel = argc > 1 && strcmp(argv[1], "kernel") == 0;
+    long contexts = argc > 1 && !runs_kernel ? strtol(argv[1], NULL, 10) : 1;
+    cl_platform_id platform;
+    cl_device_id device;
+    must(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
+    must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
+    for (long i = 0; i < contexts; i++)
+        use_new_context(device, runs_kernel);
     return EXIT_SUCCESS;
 }

@@ -69,6 +69,24 @@ class StalledOutputs(ProcessTest):
             self.assert_stops(process, signal.SIGTERM)
 
 
+class Baselines(ProcessTest):
+    def test_a_bad_one_is_refused_without_waiting_for_the_driver(self):
+        self.save("known.txt", "a/b fail a reason\nc/d mend a reason\n")
+        self.save("json", "an earlier result")
+        arguments = GREEN, "--baseline", "known.txt", "--json", "json", "--timeout", "600"
+        with self.started(*arguments, driver=told("clGetDeviceIDs", "hang")) as process:
+            self.assertEqual(process.wait(60), 2)
+        self.assertEqual(self.read("json"), "an earlier result")
+
+    def test_the_wait_for_one_from_a_pipe_can_be_interrupted(self):
+        os.mkfifo(self.folder / "known.txt")
+        for baseline in "known.txt", ".":
+            with self.started(GREEN, "--baseline", baseline) as process, open(self.folder / "known.txt", "wb"):
+                self.assertEqual(children_of(process.pid), [])
+                process.terminate()
+                self.assertEqual(process.wait(60), -signal.SIGTERM)
+
+
 class Leftovers(ProcessTest):
     def driver(self, actions):
         return told("clCreateContext", actions, children=self.folder / self.save("children", ""))
@@ -94,6 +112,13 @@ class Leftovers(ProcessTest):
                 wait_until(lambda: len(self.children()) == 2)
                 run.send_signal(number)
                 self.assert_none_is_left()
+
+    def test_a_supervisor_that_is_killed_as_its_worker_starts(self):
+        for _ in range(10):
+            with self.started(GREEN, driver=told("clGetDeviceIDs", "hang")) as process:
+                while not (children := children_of(process.pid)):
+                    self.assertIsNone(process.poll())
+            wait_until(lambda started=children: not any(map(is_running, started)))
 
     def test_a_reader_that_the_shell_started_is_spared(self):
         line = f'exec 3> >(sleep 1; cat > copy; touch done); exec "$0" {GREEN} --in-process --json /dev/fd/3'

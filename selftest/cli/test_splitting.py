@@ -2,7 +2,9 @@
 
 import os
 import re
+import tempfile
 import unittest
+from pathlib import Path
 
 import support
 
@@ -80,15 +82,32 @@ class BuildsAhead(unittest.TestCase):
 
 
 class Contexts(unittest.TestCase):
+    def makers_of_slow_contexts(self, tests, **env):
+        run, made = calls_of("clCreateContext", tests, "--quick", "--jobs", "2", faults="does_as_it_is_told",
+                             env={"CLCONFORM_FAULT_IN": "clCreateContext", "CLCONFORM_FAULT_DOES": "pause", **env})
+        self.assertEqual(run.status, 0, run.output)
+        return sorted(line.split()[0] for line in made)
+
     def test_a_context_at_risk_is_replaced_only_after_a_finding(self):
         for told, count in (("", 1), ("fail", 2)):
             _, made = calls_of("clCreateContext", "spoils_*", "--jobs", "1", env={"PROBE_PART_0": told})
             self.assertEqual(len(made), count)
 
     def test_a_quick_run_starts_more_workers_where_a_context_is_slow(self):
-        run, made = calls_of("clCreateContext", "spoils_*", "--quick", "--jobs", "2", faults="does_as_it_is_told",
-                             env={"CLCONFORM_FAULT_IN": "clCreateContext", "CLCONFORM_FAULT_DOES": "pause"})
-        self.assertEqual((run.status, sorted(line.split()[0] for line in made)), (0, ["w1", "w2"]))
+        self.assertEqual(self.makers_of_slow_contexts("spoils_*"), ["w1", "w2"])
+
+    def test_a_worker_that_has_given_up_a_slow_context_leaves_the_cheap_tests_to_the_others(self):
+        with tempfile.TemporaryDirectory() as folder:
+            signal = Path(folder, "signal")
+            signal.touch()
+            self.assertEqual(self.makers_of_slow_contexts("turn_*", PROBE_SIGNAL=str(signal)), ["w1", "w2"])
+
+    def test_a_test_with_its_own_context_shares_it_with_none_and_costs_only_one(self):
+        run, calls = calls_of("clCreateContext", "turn_*", "--jobs", "1")
+        self.assertEqual((run.status, [line.split()[3] for line in calls]),
+                         (0, ["probe.turn_1_own", "probe.turn_2_shared", "probe.turn_3_own"]))
+        _, calls = calls_of("clReleaseContext", "turn_*", "--jobs", "1")
+        self.assertEqual([line.split()[3] for line in calls], ["probe.turn_1_own", "probe.turn_3_own", "(finishing)"])
 
 
 class Workers(unittest.TestCase):

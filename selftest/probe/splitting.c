@@ -61,3 +61,36 @@ TEST(spoils_nothing, .summary = "Runs after that")
     test_error(clFinish(queue), "finishing");
     return TEST_PASS;
 }
+
+static int finish(cl_command_queue queue)
+{
+    test_error(clFinish(queue), "finishing");
+    return TEST_PASS;
+}
+
+TEST(turn_1_own, .own_context = true, .start = START_FIRST,
+     .summary = "Has its own context, and ends once the file in PROBE_SIGNAL, if any, is gone")
+{
+    const char *path = getenv("PROBE_SIGNAL");
+    while (path && access(path, F_OK) == 0)
+        sleep_for(10);
+    return finish(queue);
+}
+
+TEST(turn_2_shared, .summary = "Removes that file, and then takes a while")
+{
+    const char *path = getenv("PROBE_SIGNAL");
+    if (path && unlink(path) == 0)
+        sleep_for(500);
+    return finish(queue);
+}
+
+TEST(turn_3_own, .own_context = true, .cost = 1, .summary = "Has its own context")
+{
+    return finish(queue);
+}
+
+TEST(turn_4_shared, .summary = "Has the worker's context")
+{
+    return finish(queue);
+}

@@ -94,8 +94,8 @@ static enum job_class class_of(const struct test *test, size_t workers)
     return test->cost > 1 ? CLASS_ORDINARY : CLASS_BUILDS_NOTHING;
 }
 
-/* Further workers, which may never start, have the slow tests waiting. But one that needs two contexts goes to the first
-   worker, which has a head start. */
+/* Further workers, which may never start, have the slow tests waiting. But one that needs two contexts goes to the
+   first worker, which has a head start. */
 static enum job_class class_on_demand(const struct test *test)
 {
     return test->start == START_FIRST && !test->shares_spare_context ? CLASS_ORDINARY : CLASS_SHARES_BUILDS;

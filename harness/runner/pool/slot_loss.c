@@ -62,8 +62,9 @@ static void avoid_step(struct pool *pool, const struct loss *loss, const char *s
 {
     struct step_key key = step_key(&loss->trail.isolated);
     if (loss->trail.isolated.has_begun && string_map_add_new(&pool->avoided, key.text))
-        message_encode(&pool->settings,
-                       &(struct message){ .kind = SET_AVOID, .text = key.text, .name = loss->rule->id, .subject = subject });
+        message_encode(
+            &pool->settings,
+            &(struct message){ .kind = SET_AVOID, .text = key.text, .name = loss->rule->id, .subject = subject });
 }
 
 static bool may_be_on_drivers_thread(const struct slot *slot, const struct loss *loss)
