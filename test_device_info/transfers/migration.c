@@ -208,7 +208,7 @@ TEST(migration_calls, .needs = "CL_VERSION_1_2", .cost = 1, .shares_spare_contex
     return TEST_PASS;
 }
 
-TEST(svm_migration, .needs = "CL_VERSION_2_1", .setup = needs_svm, .cost = 1,
+TEST(svm_migration, .needs = "CL_VERSION_2_1", .setup = needs_svm, .cost = 1, .shares_spare_context = true,
      .summary = "SVM keeps its contents when it migrates, and bad ranges are refused")
 {
     const struct store_kind kinds[] = { { .class = SVM },

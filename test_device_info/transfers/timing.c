@@ -227,7 +227,7 @@ TEST(image_command_events, .setup = needs_plain_images, .cost = 1,
     return TEST_PASS;
 }
 
-TEST(svm_command_events, .setup = needs_svm, .cost = 1,
+TEST(svm_command_events, .setup = needs_svm, .cost = 1, .shares_spare_context = true,
      .summary = "Copying, filling, mapping and unmapping SVM have their events, and follow their wait lists")
 {
     check_events(test_env, SVM);
