@@ -14,6 +14,8 @@ from support import replaying
 SKIPPED = 77
 FEWEST_PASSES = 30  # of a single suite, so that a driver which has lost its extensions does not pass by skipping
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
+# A check site needs a fault of its own: what a real driver trips can depend on the order of the tests.
+UNRECORDED = {"CLCONFORM_FAILURE_LOG": None}
 TRUE_MACHINE = {"HWLOC_SYNTHETIC": os.environ.get("HWLOC_SYNTHETIC")}  # and not support.ENOUGH_MEMORY
 ZINK = {"RUSTICL_ENABLE": "llvmpipe", "GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"}
 
@@ -56,7 +58,8 @@ def problems_of(name, driver):
         print(f"SKIPPED {name}: there is no {driver.icd}")
         return None
     icd = ("--icd", driver.icd)
-    captured = replaying.capture(*icd, env=driver.env)
+    env = {**driver.env, **UNRECORDED}
+    captured = replaying.capture(*icd, env=env)
     [platform] = json.loads(captured)["platforms"]
     releases = [device["clGetDeviceInfo"]["CL_DRIVER_VERSION"] for device in platform.get("devices", [])]
     if releases and not (driver.release and releases[0].startswith(driver.release)):
@@ -66,7 +69,7 @@ def problems_of(name, driver):
     tests = () if driver.release else replaying.PLATFORM_TESTS
     selected = (*replaying.query_tests(), driver.suite, *driver.further_tests) if driver.suite else tests
     run = support.run(*icd, *selected, *replaying.BASELINES, "--strict", "--timeout", str(driver.timeout),
-                      env=driver.env, timeout=1500)
+                      env=env, timeout=1500)
     if run.status != 0:
         return [f"the exit status is {run.status}\n{run.output}"]
     summary = run.result["summary"]
@@ -82,7 +85,7 @@ def problems_of(name, driver):
         problems.append("no kernel was compiled")
 
     queries = (*(tests or replaying.query_tests()), *replaying.BASELINES)
-    live, replayed = support.run(*icd, *queries, env=driver.env), replaying.replay(captured, *queries)
+    live, replayed = support.run(*icd, *queries, env=env), replaying.replay(captured, *queries, env=UNRECORDED)
     return problems + [f"in a replay, {each}" for each in replaying.differences(live, replayed)]
 
 

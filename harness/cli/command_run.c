@@ -42,7 +42,7 @@ static bool read_baselines(const struct options *options, struct baseline *basel
     return true;
 }
 
-/* A quick run gains by that. Not for a pipe: once a worker has started, Ctrl-C would not end the wait for it. */
+/* A quick run gains by the overlap. Not for a pipe: once a worker has started, Ctrl-C would not end the wait. */
 static bool reads_baselines_while_drivers_load(const struct options *options)
 {
     bool can = !options->in_process && !options->new_baseline_path;

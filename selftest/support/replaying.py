@@ -28,10 +28,10 @@ def capture(*arguments, **options):
     return run.stdout
 
 
-def replay(content, *arguments, **options):
+def replay(content, *arguments, env=None, **options):
     """`content` is a capture's text, bytes or parsed JSON."""
     with support.text_file(json.dumps(content) if isinstance(content, dict) else content) as path:
-        return support.run(*arguments, "--replay", path, env=NO_DRIVER, **options)
+        return support.run(*arguments, "--replay", path, env={**NO_DRIVER, **(env or {})}, **options)
 
 
 def real_capture(name):
