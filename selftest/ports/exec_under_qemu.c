@@ -2,17 +2,21 @@
    this starts each worker through the script that started the supervisor. */
 #define _POSIX_C_SOURCE 200809L
 
-#include <stdarg.h>
+#include <errno.h>
+#include <spawn.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-__attribute__((visibility("default"))) int execlp(const char *file, const char *arg, ...)
+extern char **environ;
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved */
+__attribute__((visibility("default"))) int posix_spawnp(pid_t *pid, const char *file,
+                                                        const posix_spawn_file_actions_t *actions,
+                                                        const posix_spawnattr_t *attributes, char *const arguments[],
+                                                        char *const environment[])
 {
-    va_list rest;
-    va_start(rest, arg);
-    char *arguments[] = { (char *)file, va_arg(rest, char *), NULL };
-    va_end(rest);
+    (void)file;
+    (void)environment;
     unsetenv("LD_PRELOAD"); /* the host cannot load it */
     const char *launcher = getenv("CLCONFORM_LAUNCHER");
-    return launcher ? execv(launcher, arguments) : -1;
+    return launcher ? posix_spawn(pid, launcher, actions, attributes, arguments, environ) : ENOENT;
 }
