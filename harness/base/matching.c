@@ -136,8 +136,7 @@ bool is_glob(const char *pattern)
 
 char *trim(char *string)
 {
-    while (*string == ' ' || *string == '\t')
-        string++;
+    string += strspn(string, " \t");
     size_t length = strlen(string);
     while (length && (string[length - 1] == ' ' || string[length - 1] == '\t'))
         string[--length] = '\0';

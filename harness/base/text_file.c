@@ -67,23 +67,8 @@ static size_t add_with_plain_line_ends(const char *bytes, struct buffer *text)
     return line;
 }
 
-/* As most files are: no NUL, carriage return, Ctrl-Z or byte order mark. */
-static bool is_plain(const char *bytes, size_t size)
-{
-    static const char marks[] = { '\0', '\r', '\x1A', '\xEF', '\xFE' };
-    for (size_t i = 0; i < sizeof marks; i++)
-        if (memchr(bytes, marks[i], size))
-            return false;
-    return true;
-}
-
 bool text_decode(const char *name, const char *bytes, size_t size, struct buffer *text, char **error)
 {
-    *error = NULL;
-    if (size && is_plain(bytes, size)) {
-        buffer_add(text, bytes, size);
-        return true;
-    }
     struct buffer utf8 = { 0 };
     enum encoding encoding = guess_encoding((const unsigned char *)bytes, size);
     bool converted = encoding == UTF8 || convert_utf16((const unsigned char *)bytes, size, encoding, &utf8);
@@ -91,6 +76,7 @@ bool text_decode(const char *name, const char *bytes, size_t size, struct buffer
     buffer_add(text, "", 0);
     size_t line = add_with_plain_line_ends(utf8.data, text);
 
+    *error = NULL;
     if (strlen(utf8.data) != utf8.size)
         *error = format_string("%s:%zu: a NUL byte, so this is not a text file, or it mixes encodings", name, line);
     else if (!converted)
@@ -143,10 +129,9 @@ char *next_line(char **text)
     char *line = *text;
     if (!*line)
         return NULL;
-    char *end = strchr(line, '\n');
-    *text = end ? end + 1 : line + strlen(line);
-    if (end)
-        *end = '\0';
+    *text += strcspn(line, "\n");
+    if (**text)
+        *(*text)++ = '\0';
     replace_no_break_spaces(line);
     return trim(line);
 }

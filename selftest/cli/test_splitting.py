@@ -2,11 +2,10 @@
 
 import os
 import re
-import tempfile
 import unittest
-from pathlib import Path
 
 import support
+from support import fickle
 
 
 def run_probe(name, *arguments, **options):
@@ -75,16 +74,15 @@ class BuildsAhead(unittest.TestCase):
 
     def test_a_crash_ahead_is_a_finding_even_if_it_does_not_come_again(self):
         with support.text_file("") as counter:
-            run = run_probe("builds_ahead", "--jobs", "3", faults="does_as_it_is_told", env={
-                "CLCONFORM_FAULT_IN": "clBuildProgram", "CLCONFORM_FAULT_DOES": "crash",
-                "CLCONFORM_FAULT_COUNTER": counter, "CLCONFORM_FAULT_PROCESSES": "2"})
+            run = run_probe("builds_ahead", "--jobs", "3", faults="does_as_it_is_told",
+                            env=fickle.told("clBuildProgram", "crash", counter=counter, processes="2"))
         self.assertEqual(run.finding_ids, self.WRONG | {"crash/numbers"})
 
 
 class Contexts(unittest.TestCase):
     def makers_of_slow_contexts(self, tests, **env):
         run, made = calls_of("clCreateContext", tests, "--quick", "--jobs", "2", faults="does_as_it_is_told",
-                             env={"CLCONFORM_FAULT_IN": "clCreateContext", "CLCONFORM_FAULT_DOES": "pause", **env})
+                             env={**fickle.told("clCreateContext", "pause"), **env})
         self.assertEqual(run.status, 0, run.output)
         return sorted(line.split()[0] for line in made)
 
@@ -97,10 +95,8 @@ class Contexts(unittest.TestCase):
         self.assertEqual(self.makers_of_slow_contexts("spoils_*"), ["w1", "w2"])
 
     def test_a_worker_that_has_given_up_a_slow_context_leaves_the_cheap_tests_to_the_others(self):
-        with tempfile.TemporaryDirectory() as folder:
-            signal = Path(folder, "signal")
-            signal.touch()
-            self.assertEqual(self.makers_of_slow_contexts("turn_*", PROBE_SIGNAL=str(signal)), ["w1", "w2"])
+        with support.text_file("") as signal:
+            self.assertEqual(self.makers_of_slow_contexts("turn_*", PROBE_SIGNAL=signal), ["w1", "w2"])
 
     def test_a_test_with_its_own_context_shares_it_with_none_and_costs_only_one(self):
         run, calls = calls_of("clCreateContext", "turn_*", "--jobs", "1")

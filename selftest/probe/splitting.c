@@ -56,16 +56,15 @@ TEST(spoils_context, .setup = risks_context, .summary = "Fails if PROBE_PART_0 s
     return TEST_PASS;
 }
 
-TEST(spoils_nothing, .summary = "Runs after that")
+static int finish(cl_command_queue queue)
 {
     test_error(clFinish(queue), "finishing");
     return TEST_PASS;
 }
 
-static int finish(cl_command_queue queue)
+TEST(spoils_nothing, .summary = "Runs after that")
 {
-    test_error(clFinish(queue), "finishing");
-    return TEST_PASS;
+    return finish(queue);
 }
 
 TEST(turn_1_own, .own_context = true, .start = START_FIRST,

@@ -144,8 +144,6 @@ static void add_word(struct string_map *words, const char *word, size_t length)
 bool names_a_test(const char *glob)
 {
     static struct string_map words;
-    if (catalog_test(glob))
-        return true;
     if (is_glob(glob)) {
         FOR_EACH (const struct test *, test, tests)
             if (test_name_matches(glob, (*test)->name))
