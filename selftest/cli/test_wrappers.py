@@ -106,6 +106,17 @@ def test_a_null_count_reaches_the_driver_and_the_objects_are_still_released():
     assert len(calls_of(run, "clReleaseKernel")) == 2
 
 
+@pytest.mark.parametrize("name, fault, questions", [
+    ("leaves_a_sub_device", "lets_go_of_queues_late", 4),
+    ("leaves_a_sub_device", "never_lets_go_of_queues", 100),
+    ("leaves_a_queue", "never_lets_go_of_queues", 0),
+])
+def test_only_a_sub_devices_queue_waits_for_the_driver_to_let_go(name, fault, questions):
+    run, case = probe(name, faults=[fault])
+    calls = re.findall(r" probe\.\w+ (clReleaseCommandQueue|clGetCommandQueueInfo)\(", run.stdout)
+    assert (case["status"], calls) == ("pass", ["clGetCommandQueueInfo"] * questions + ["clReleaseCommandQueue"])
+
+
 def test_a_failed_prerequisite_names_the_call_that_gave_its_code():
     assert probe("tidies_before_judging")[0].finding_ids == {"call_succeeds/clCreateBuffer"}
 

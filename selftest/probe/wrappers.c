@@ -143,6 +143,21 @@ TEST(asks_for_no_counts, .summary = "Makes kernels and sub-devices in lists with
     return TEST_PASS;
 }
 
+TEST(leaves_a_queue, .summary = "Makes a context and a queue")
+{
+    test_error(needs_own_context(&test_env), "creating a context and a queue");
+    return TEST_PASS;
+}
+
+TEST(leaves_a_sub_device, .summary = "Makes a sub-device, with a context and a queue")
+{
+    const cl_device_partition_property one[] = { CL_DEVICE_PARTITION_BY_COUNTS, 1,
+                                                 CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0 };
+    test_error(clCreateSubDevices(device, one, 1, &test_env.device, NULL), "partitioning");
+    test_error(needs_own_context(&test_env), "creating a context and a queue");
+    return TEST_PASS;
+}
+
 TEST(tidies_before_judging, .summary = "Makes another call between a failure and its test_error")
 {
     cl_int error;

@@ -2,6 +2,7 @@
 
 #include "clconform/checks.h"
 #include "last_calls.h"
+#include "os_threads.h"
 #include "ownership.h"
 #include "state.h"
 
@@ -32,12 +33,37 @@ static void finish_queued_work(cl_command_queue queue)
     }
 }
 
+static bool owns_sub_device(void)
+{
+    struct owned item;
+    for (size_t i = 0; owned_at(i, &item); i++)
+        if (item.kind == OBJECT_DEVICE || item.kind == OBJECT_DEVICE_EXT)
+            return true;
+    return false;
+}
+
+/* A driver's thread may hold a finished queue a little longer. If it frees the queue after the sub-device, PoCL 7.1
+   reads freed memory, and a later test gets the blame. The count may be stale, so the wait is short. */
+static void await_last_reference(cl_command_queue queue)
+{
+    enum { MOST_PAUSES = 100 };
+    for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
+        cl_uint count = 1;
+        if (clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof count, &count, NULL) != CL_SUCCESS ||
+            count <= 1)
+            return;
+        os_pause(1);
+    }
+}
+
 static cl_int release(struct owned item)
 {
     switch (item.kind) {
     case OBJECT_CONTEXT:
         return clReleaseContext(item.object);
     case OBJECT_QUEUE:
+        if (!item.is_retained && owns_sub_device())
+            await_last_reference(item.object);
         return clReleaseCommandQueue(item.object);
     case OBJECT_MEMORY:
         return clReleaseMemObject(item.object);

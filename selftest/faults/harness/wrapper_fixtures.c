@@ -102,6 +102,24 @@ FIXTURE(prints_count_pointers)
     intercept_calls("clCreateKernelsInProgram", print_count_pointer);
 }
 
+static void count_down(struct api_call *call)
+{
+    static cl_uint holders = 4;
+    call_below(call);
+    if (ARGUMENT(call, cl_command_queue_info, "param_name") == CL_QUEUE_REFERENCE_COUNT)
+        *ARGUMENT(call, cl_uint *, "param_value") = holders--;
+}
+
+FIXTURE(lets_go_of_queues_late)
+{
+    intercept_calls("clGetCommandQueueInfo", count_down);
+}
+
+FIXTURE(never_lets_go_of_queues)
+{
+    set_uint(OBJECTS, CL_QUEUE_REFERENCE_COUNT, 2);
+}
+
 FIXTURE(dies_making_buffers)
 {
     crash_in("clCreateBuffer");
