@@ -219,6 +219,19 @@ static void check_shapes(struct asking asking, size_t largest, struct answer siz
     }
 }
 
+/* The Khronos loader refused a NULL device itself until 2020, and that of CUDA 13 still does. Neither has
+   cl_loader_info, whose function ocl-icd gives out only where no platform is named. */
+static struct test_outcome excuse_old_loader(struct asking asking, cl_int code)
+{
+    struct test_outcome outcome = outcome_of(code);
+    if (code != CL_INVALID_DEVICE || asking.by_extension ||
+        !record_has_extension(platform_record(device_platform(asking.env.device)), "cl_khr_icd") ||
+        clGetExtensionFunctionAddress("clGetICDLoaderInfoOCLICD"))
+        return outcome;
+    return UNPROVEN("%s, which an old ICD loader gives in the driver's place: name a newer one with --opencl-library",
+                    outcome.seen);
+}
+
 static void check_errors(struct asking asking)
 {
     getter get = asking.by_extension ? clGetKernelSubGroupInfoKHR : clGetKernelSubGroupInfo;
@@ -233,8 +246,9 @@ static void check_errors(struct asking asking)
                  get(asking.kernel, device, query, 0, &local, sizeof value, &value, NULL), CL_INVALID_VALUE);
     expect_error(kernel_errors, text("%s:null", function), "a NULL kernel",
                  get(NULL, device, query, sizeof local, &local, sizeof value, &value, NULL), CL_INVALID_KERNEL);
-    check_outcome(sub_group_info_value, text("%s:null_device", function), "a NULL device, where the kernel has one",
-                  get(asking.kernel, NULL, query, sizeof local, &local, sizeof value, &value, NULL));
+    check_outcome(
+        sub_group_info_value, text("%s:null_device", function), "a NULL device, where the kernel has one",
+        excuse_old_loader(asking, get(asking.kernel, NULL, query, sizeof local, &local, sizeof value, &value, NULL)));
 }
 
 static struct test_outcome needs_sub_groups(struct test_env *env)

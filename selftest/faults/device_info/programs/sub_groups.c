@@ -87,6 +87,19 @@ static void need_a_device(struct api_call *call)
         call->error = CL_INVALID_DEVICE;
 }
 
+FAULT(sub_group_query_needs_a_device, ON_SUB_GROUPS,
+      .expect = "sub_group_info_value/clGetKernelSubGroupInfo:null_device")
+{
+    intercept_calls("clGetKernelSubGroupInfo", need_a_device);
+}
+
+/* As the loader of CUDA 13 does. */
+LEGAL(old_loader_refuses_a_null_device, ON_SUB_GROUPS, .expect = "claim_unproven/clGetKernelSubGroupInfo:null_device")
+{
+    hide_function("clGetICDLoaderInfoOCLICD");
+    intercept_calls("clGetKernelSubGroupInfo", need_a_device);
+}
+
 FAULT(sub_group_answers_are_wrong, ON_SUB_GROUPS,
       .expect = "sub_group_info_value/CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:too_large "
                 "sub_group_info_value/CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE "
